@@ -1,0 +1,1 @@
+"""jevc: a compiler from policies to benchmarks."""

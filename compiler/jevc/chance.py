@@ -1,0 +1,91 @@
+"""Counter-based randomness: a draw is a hash of what it is for.
+
+No state is carried and no library generator is used, so a draw is the same on every machine, in
+every process and in any order.
+"""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+Keys = NDArray[np.uint64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+T = TypeVar("T")
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def digest(*labels: object) -> int:
+    """A 64-bit hash of strings and integers."""
+    return xxhash.xxh3_64_intdigest("\x1f".join(map(str, labels)).encode("utf-8", "surrogatepass"))
+
+
+def _scramble(keys: Keys) -> Keys:
+    """The SplitMix64 finaliser, in place."""
+    keys ^= keys >> np.uint64(30)
+    keys *= np.uint64(0xBF58476D1CE4E5B9)
+    keys ^= keys >> np.uint64(27)
+    keys *= np.uint64(0x94D049BB133111EB)
+    keys ^= keys >> np.uint64(31)
+    return keys
+
+
+def stream(count: int, *labels: object) -> Keys:
+    """`count` keys that the labels fix."""
+    return _scramble(np.arange(count, dtype=np.uint64) * _GOLDEN + np.uint64(digest(*labels)))
+
+
+def fork(keys: Keys, *labels: object) -> Keys:
+    """For each key, an unrelated key for the purpose that the labels name."""
+    return _scramble(keys ^ np.uint64(digest(*labels)))
+
+
+def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:
+    """Keys that also depend on a column of values."""
+    return _scramble((keys + _GOLDEN) ^ (column.astype(np.uint64) * _GOLDEN))
+
+
+def below(keys: Keys, size: int | Ints) -> Ints:
+    """For each key, an integer from 0 to size - 1."""
+    sizes = np.asarray(size).astype(np.uint64)
+    if sizes.max(initial=0) <= 1 << 20:  # a multiplication is faster than a remainder
+        return (((keys >> np.uint64(20)) * sizes) >> np.uint64(44)).view(np.int64)
+    return (keys % sizes).view(np.int64)
+
+
+def order(keys: Keys) -> Ints:
+    """The permutation that sorts the keys: a shuffle."""
+    return np.argsort(keys, kind="stable")
+
+
+class Dice:
+    """One draw at a time, for code that makes one situation at a time."""
+
+    def __init__(self, *labels: object) -> None:
+        self._seed = digest(*labels)
+        self._rolls = 0
+
+    def integer(self, low: int, high: int) -> int:
+        """From low to high, both included."""
+        if high < low:
+            raise ValueError(f"no integer lies from {low} to {high}")
+        self._rolls += 1
+        roll = xxhash.xxh3_64_intdigest(self._rolls.to_bytes(8, "little"), self._seed)
+        return low + roll % (high - low + 1)
+
+    def chance(self, times: int, out_of: int) -> bool:
+        return self.integer(1, out_of) <= times
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.integer(0, len(options) - 1)]
+
+    def sample(self, options: Sequence[T], count: int) -> list[T]:
+        rest = list(options)
+        return [rest.pop(self.integer(0, len(rest) - 1)) for _ in range(count)]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return self.sample(options, len(options))

@@ -1,0 +1,67 @@
+"""The `jevc` command. Each command lives in the module of its name and imports its work lazily."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from jevc.cli.terminal import tell
+from jevc.errors import JevcError
+
+COMMANDS = {
+    "Write a policy": ("new", "check", "fmt", "diff", "decide"),
+    "Make items": ("compile", "show", "verify", "export"),
+    "Test a model": ("eval", "score", "arena"),
+}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"jevc {version('jevc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _jevc(
+    _version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Compile a policy to benchmark items with exact gold, and name the clause that a model misreads."""
+
+
+for _panel, _names in COMMANDS.items():
+    for _name in _names:
+        if not find_spec(f"jevc.cli.{_name}"):
+            continue
+        _command = import_module(f"jevc.cli.{_name}").command
+        if isinstance(_command, typer.Typer):
+            app.add_typer(_command, name=_name, rich_help_panel=_panel)
+        else:
+            app.command(_name, rich_help_panel=_panel)(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # A polite kill unwinds like Ctrl-C, so that scratch files are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="jevc")
+    except JevcError as error:
+        message = str(error)
+        tell(message if message.startswith(("error:", "warning:")) else f"error: {message}")
+        sys.exit(1)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno else str(error)
+        tell(f"error: {error.filename}: {reason}" if error.filename else f"error: {reason}")
+        sys.exit(1)

@@ -1,0 +1,47 @@
+"""Standard output for results, standard error for everything else."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+
+# Markup is off, so that users' text stays text.
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LEVEL = re.compile(r"^(error|warning|note):", re.MULTILINE)
+_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+
+
+def printable(text: str) -> str:
+    """Text whose control characters cannot steer the terminal."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def tell(text: str) -> None:
+    """Print to standard error, with `error:`, `warning:` and `note:` in colour on a terminal."""
+    text = printable(text)
+    if err.color_system and not err.no_color:
+        text = _LEVEL.sub(lambda found: f"\x1b[{_COLOURS[found[1]]}m{found[0]}\x1b[0m", text)
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str, total: int | None, *, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """A progress bar on a terminal. Yields the function that advances it."""
+    if not err.is_terminal:
+        yield lambda _count: None
+        return
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=err, transient=True) as bar:
+        task = bar.add_task(escape(label), total=total, completed=done)
+        yield lambda count: bar.advance(task, count)

@@ -1,0 +1,1 @@
+"""The row model, and reading and writing item files."""
