@@ -1,0 +1,1 @@
+"""Public data sets, read as facts and gold. The spec that names one holds its wording."""
