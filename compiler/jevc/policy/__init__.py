@@ -1,0 +1,1 @@
+"""Names and types resolved: the checked, immutable policy."""

@@ -1,0 +1,88 @@
+"""Mistakes in a spec: frozen data, and how it is drawn."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+from jevc.errors import JevcError
+from jevc.syntax.source import Source, Span
+
+_WIDTH = 120
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    message: str
+    span: Span
+    hint: str = ""  # stands beside the carets
+    notes: tuple[str, ...] = ()
+    severity: Literal["error", "warning"] = "error"
+
+
+class Mistake(Exception):
+    """Ends the work on one part of a spec. The other parts are still checked."""
+
+    def __init__(self, message: str, span: Span, hint: str = "", notes: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(message, span, hint, notes)
+
+
+class SpecError(JevcError):
+    """A spec with mistakes. The message shows each one in place."""
+
+    def __init__(self, source: Source, diagnostics: Iterable[Diagnostic]) -> None:
+        self.source = source
+        self.diagnostics = in_order(diagnostics)
+        super().__init__("\n\n".join(draw(source, diagnostic) for diagnostic in self.diagnostics))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SpecError, (self.source, self.diagnostics)
+
+
+def warning(message: str, span: Span, hint: str = "") -> Diagnostic:
+    return Diagnostic(message, span, hint, severity="warning")
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span.start))
+
+
+def refuse_errors(source: Source, diagnostics: Iterable[Diagnostic]) -> None:
+    found = list(diagnostics)
+    if any(diagnostic.severity == "error" for diagnostic in found):
+        raise SpecError(source, found)
+
+
+def suggest(word: str, known: Iterable[str], quote: str = "`") -> str:
+    """A hint that names the nearest known word, or nothing."""
+    by_folded = {name.casefold(): name for name in known}
+    near = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)
+    return f"did you mean {quote}{by_folded[near[0]]}{quote}?" if near else ""
+
+
+def draw(source: Source, diagnostic: Diagnostic) -> str:
+    start, end = diagnostic.span.start, diagnostic.span.end
+    number, column = source.line(start), source.column(start)
+    line = source.text.split("\n")[number - 1]
+    skipped = column - 1 - _WIDTH // 2 if column > _WIDTH else 0
+    shown = line[skipped : skipped + 2 * _WIDTH].replace("\t", " ")
+    first = column - 1 - skipped
+    carets = "^" * max(1, _cells(shown[first : first + end - start]))
+    gutter = " " * len(str(number))
+    return "\n".join(
+        [
+            f"{diagnostic.severity}: {diagnostic.message}",
+            f"{gutter}--> {source.name}:{number}:{column}",
+            f"{gutter} |",
+            f"{number} | {shown}".rstrip(),
+            f"{gutter} | {' ' * _cells(shown[:first])}{carets} {diagnostic.hint}".rstrip(),
+            *(f"{gutter} = {note}" for note in diagnostic.notes),
+        ]
+    )
+
+
+def _cells(text: str) -> int:
+    """How wide a terminal draws the text."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)

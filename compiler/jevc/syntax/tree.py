@@ -1,0 +1,226 @@
+"""A spec as it was typed: no name is resolved and no type is checked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from jevc.syntax.source import Span
+
+
+@dataclass(frozen=True)
+class Node:
+    span: Span
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    text: str
+
+
+@dataclass(frozen=True)
+class Number(Node):
+    text: str  # digits and perhaps a point; trailing zeros give the precision
+
+
+@dataclass(frozen=True)
+class Date(Node):
+    text: str
+
+
+@dataclass(frozen=True)
+class String(Node):
+    text: str  # without quotes and escapes
+
+
+@dataclass(frozen=True)
+class Boolean(Node):
+    value: bool
+
+
+@dataclass(frozen=True)
+class Unary(Node):
+    operator: str  # not + -
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Arithmetic(Node):
+    operator: str  # + - * /
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Junction(Node):
+    operator: str  # and or unless
+    operands: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Comparison(Node):
+    operators: tuple[str, ...]  # several in a chain: 18 <= age < 25
+    operands: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class InList(Node):
+    subject: Expression
+    values: tuple[Expression, ...]
+    negated: bool
+
+
+@dataclass(frozen=True)
+class InRange(Node):
+    subject: Expression
+    low: Expression
+    high: Expression
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    function: Name
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Parenthesised(Node):
+    inner: Expression
+
+
+Label = Name | String | Number | Boolean
+Expression = Label | Date | Unary | Arithmetic | Junction | Comparison | InList | InRange | Call | Parenthesised
+
+
+@dataclass(frozen=True)
+class NamedType(Node):
+    kind: str  # bool city country person company
+
+
+@dataclass(frozen=True)
+class RangeType(Node):
+    kind: str  # int decimal date
+    low: Expression
+    high: Expression
+    step: Expression | None
+
+
+@dataclass(frozen=True)
+class OneOfType(Node):
+    values: tuple[tuple[String, String | None], ...]  # each with its `as` wording
+
+
+@dataclass(frozen=True)
+class CodeType(Node):
+    pattern: String
+
+
+@dataclass(frozen=True)
+class PickType(Node):
+    options: tuple[Expression, ...]
+
+
+Type = NamedType | RangeType | OneOfType | CodeType | PickType
+
+
+@dataclass(frozen=True)
+class Phrase(Node):
+    part: str  # says else called unit
+    text: String
+
+
+@dataclass(frozen=True)
+class Otherwise(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class ValueArm(Node):
+    value: Expression
+    condition: Expression | Otherwise | None
+
+
+@dataclass(frozen=True)
+class AnswerArm(Node):
+    label: Label
+    description: String | None
+    condition: Expression | Otherwise | None
+
+
+@dataclass(frozen=True)
+class Levels(Node):
+    labels: tuple[Label, ...]
+
+
+@dataclass(frozen=True)
+class Unstated(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Setting(Node):
+    """A header line."""
+
+    key: str  # skill items missing license source split state pick
+    value: Name | String | Number | None
+
+
+@dataclass(frozen=True)
+class Origin(Node):
+    """`world "snake" with size = 9`, or `dataset "bfcl"`."""
+
+    kind: str
+    name: String
+    arguments: tuple[tuple[Name, Expression], ...]
+
+
+@dataclass(frozen=True)
+class Variable(Node):
+    role: str  # fact param
+    names: tuple[Name, ...]
+    type: Type
+    guard: Expression | None
+    phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class ValueTable(Node):
+    kind: str  # points first
+    arms: tuple[ValueArm, ...]
+
+
+@dataclass(frozen=True)
+class Let(Node):
+    name: Name
+    value: Expression | ValueTable
+    phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Question(Node):
+    kind: str  # noul choice score
+    key: Name
+    text: String
+    lines: tuple[AnswerArm | Levels | Unstated, ...]
+
+
+@dataclass(frozen=True)
+class Assume(Node):
+    condition: Expression
+
+
+@dataclass(frozen=True)
+class Expect(Node):
+    claim: Expression
+    condition: Expression | None
+
+
+@dataclass(frozen=True)
+class Unreadable(Node):
+    """A declaration with a syntax error. Its names are kept, so that their uses raise no more errors."""
+
+    keyword: str
+    names: tuple[str, ...]
+
+
+Declaration = Setting | Origin | Variable | Let | Question | Assume | Expect | Unreadable
