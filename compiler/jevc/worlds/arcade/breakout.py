@@ -2,8 +2,8 @@
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import Cell, cells, picture
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.board import Cell, cells, picture
 
 WIDTH = 11
 BRICK_ROWS = 2
@@ -22,7 +22,7 @@ def draw(dice: Dice) -> Situation | None:
         return None
     marks = dict.fromkeys(bricks, "#") | {(floor, paddle + side): "=" for side in (-1, 0, 1)} | {ball: "O"}
     position = {
-        "board": picture(floor + 1, WIDTH, marks),
+        "board": picture(marks, floor + 1, WIDTH),
         "vertical": "down" if down > 0 else "up",
         "horizontal": "right" if right > 0 else "left",
     }

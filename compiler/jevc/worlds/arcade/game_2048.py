@@ -2,8 +2,8 @@
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import DIRECTIONS, Cell, cells, picture
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.board import Cell, cells
 
 Tiles = dict[Cell, int]
 
@@ -23,13 +23,13 @@ LINES = {
 def draw(dice: Dice) -> Situation | None:
     tiles = _play(dice, turns=dice.integer(15, 60))
     moves = []
-    for direction in DIRECTIONS:
+    for direction in LINES:
         after = _swipe(tiles, direction)
         if after != tiles:
             merges, pairs = len(tiles) - len(after), _pairs(after)
             facts = {"direction": direction, "merges": merges, "pairs": pairs}
             moves.append(Move(direction, facts, (merges, pairs)))
-    board = picture(SIDE, SIDE, {cell: str(tile) for cell, tile in tiles.items()})
+    board = [[tiles.get(cell, ".") for cell in row] for row in _ROWS]
     return rivals(dice, {"board": board}, moves)
 
 
@@ -37,7 +37,7 @@ def _play(dice: Dice, turns: int) -> Tiles:
     """A position from a game of random swipes."""
     tiles = _spawn(dice, _spawn(dice, {}))
     for _ in range(turns):
-        after = _swipe(tiles, dice.choice(list(DIRECTIONS)))
+        after = _swipe(tiles, dice.choice(list(LINES)))
         if after != tiles:
             tiles = _spawn(dice, after)
     return tiles

@@ -2,8 +2,9 @@
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import Cell, cells, neighbours, picture
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.arcade.steps import neighbours
+from jevc.worlds.board import Cell, cells, picture
 
 HEIGHT, WIDTH = 7, 9
 HORIZON = 9  # the longest way that a reader is asked to count
@@ -32,7 +33,7 @@ def draw(dice: Dice) -> Situation | None:
         moves.append(Move(direction, facts, (1, -pellet) if ghost else (0,)))
     marks = {cell: "#" for cell in cells(HEIGHT, WIDTH) if cell not in corridors}
     marks |= dict.fromkeys(pellets, "o") | dict.fromkeys(ghosts, "G") | {pac_man: "P"}
-    return rivals(dice, {"maze": picture(HEIGHT, WIDTH, marks)}, moves)
+    return rivals(dice, {"maze": picture(marks, HEIGHT, WIDTH)}, moves)
 
 
 def _maze(dice: Dice) -> set[Cell]:

@@ -2,8 +2,9 @@
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import Cell, cells, manhattan, neighbours, picture
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.arcade.steps import manhattan, neighbours
+from jevc.worlds.board import Cell, cells, picture
 
 Snake = tuple[Cell, ...]  # head first
 
@@ -27,7 +28,7 @@ def draw(dice: Dice) -> Situation | None:
         merit = (0,) if steps is None else (1, -steps)
         moves.append(Move(direction, {"direction": direction, "crash": crash, "steps": steps}, merit))
     marks = {cell: str(index) for index, cell in enumerate(snake)} | {snake[0]: "H", food: "F"}
-    return rivals(dice, {"board": picture(size, size, marks), "tail": len(snake) - 1}, moves)
+    return rivals(dice, {"board": picture(marks, size, size), "tail": len(snake) - 1}, moves)
 
 
 def _grow(dice: Dice, size: int, length: int) -> Snake | None:

@@ -2,8 +2,8 @@
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import Cell, picture
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.board import Cell, picture
 
 Blocks = frozenset[Cell]  # here rows count upward, from 0 at the floor
 
@@ -80,5 +80,5 @@ def _width(blocks: Blocks) -> int:
     return max(column + 1 for _, column in blocks)
 
 
-def _picture(blocks: Blocks, width: int) -> list[list[str]]:
-    return picture(_height(blocks), width, dict.fromkeys(blocks, "#"))[::-1]
+def _picture(blocks: Blocks, width: int) -> list[str]:
+    return picture(dict.fromkeys(blocks, "#"), _height(blocks), width)[::-1]

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 
 from jevc.chance import Dice
 from jevc.situation import Situation
-from jevc.worlds.arcade.board import manhattan
 from jevc.worlds.arcade.moves import Move, rivals
+from jevc.worlds.arcade.steps import manhattan
 
 SIDE = 3  # holes are numbered from 1, row by row
 
