@@ -12,7 +12,8 @@ class Source:
     title: str
     credit: str
     adapter: str  # "module.function" in this package
-    files: tuple[str, ...]  # in the order of the adapter's arguments; `*` where a name is not known
+    files: tuple[str, ...]  # in the order of the adapter's arguments
+    guessed: bool = False  # its one file's name is only the hub's convention, so any test file will do
     repository: str = ""  # a data set on the Hugging Face hub
     address: str = ""  # or else the address of its one file
     left_out: str = ""  # the parts that we never take, for the card
@@ -22,8 +23,6 @@ class Source:
     def page(self) -> str:
         return self.address or f"https://huggingface.co/datasets/{self.repository}"
 
-
-_ANY_TEST_FILE = "test*"
 
 SOURCES = {
     source.name: source
@@ -57,7 +56,8 @@ SOURCES = {
             credit="Saeidi et al. (2018) and Verma et al. (2020)",
             adapter="rules.sharc",
             repository="tasksource/sharc",
-            files=(_ANY_TEST_FILE,),
+            files=("data/test-00000-of-00001.parquet",),
+            guessed=True,
         ),
         Source(
             name="patent_phrases",
@@ -65,7 +65,8 @@ SOURCES = {
             credit="Aslanyan and Wetherbee (2022) at Google",
             adapter="rules.patent_phrases",
             repository="tasksource/patent-phrase-similarity",
-            files=(_ANY_TEST_FILE,),
+            files=("data/test-00000-of-00001.parquet",),
+            guessed=True,
         ),
         Source(
             name="chessbench",
