@@ -151,7 +151,7 @@ class _Errand:
         return {"label": control.label if control.section else "", "means": control.means}
 
     def _show(self, pair: Pair) -> list[tuple[Control, str]]:
-        """Put a pair on the page (one of it, if the tier is easy), each with the value a goal would give it."""
+        """Put a pair on the page (one of it, in the easy tier), each with the value for a goal."""
         dice = self.dice
         wanted, stale = ["", ""], [""]
         if pair[0].values:
