@@ -1,4 +1,4 @@
-"""The argument and the options of every command that reads items."""
+"""The argument and the options that the commands which read or score items share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,11 +18,11 @@ SkillOption = Annotated[
     str | None, typer.Option("--skill", metavar="NAME", help="Keep one skill, such as rules/rental.")
 ]
 
-# For the commands that score.
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")]
-ReportOption = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report to open or send.")
-]
+
+def _page(path: Path | None) -> Path | None:
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter(f"the report's name ends in .html, and {path} does not")
+    return path
 
 
 def _fraction(value: float | None) -> float | None:
@@ -31,6 +31,13 @@ def _fraction(value: float | None) -> float | None:
     return value
 
 
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")]
+ReportOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--report", metavar="FILE.html", help="Also write a report to open or send.", callback=_page
+    ),
+]
 MinAccuracyOption = Annotated[
     float | None,
     typer.Option(

@@ -84,7 +84,7 @@ def _items(path: Path, files: list[Path], skill: str | None) -> Iterator[Item]:
         raise JevcError(f"{path} holds no items")
 
 
-def _item(place: str, row: dict[str, Any]) -> Item:
+def _item(place: str, row: object) -> Item:
     try:
         return Item.model_validate(row)
     except ValidationError as error:

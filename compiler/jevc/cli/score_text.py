@@ -1,0 +1,50 @@
+"""Scores as text for a terminal."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from jevc.cli.terminal import printable, say
+from jevc.scoring import tables
+from jevc.scoring.diagnosis import Finding
+from jevc.scoring.scores import Scores
+
+
+def show(models: Sequence[Scores]) -> None:
+    if len(models) == 1:
+        views = (tables.skills_table, tables.extras_table, tables.thresholds_table)
+        shown = [view(models[0]) for view in views]
+    else:
+        shown = tables.comparison_tables(models)
+    paragraphs = [_aligned(table) for table in shown if table.rows]
+    for scores in models:
+        prefix = f"{scores.model}: " if len(models) > 1 else ""
+        for name, skill in scores.skills.items():
+            if skill.findings:
+                paragraphs.append(f"{prefix}Misreadings in {name}, best explanation first:")
+                paragraphs += [_finding(number, found) for number, found in enumerate(skill.findings, 1)]
+        remarks = [prefix + remark for remark in (tables.verdict(scores), *scores.notes) if remark]
+        paragraphs += ["\n".join(remarks)] * bool(remarks)
+    say("\n\n".join(paragraphs))
+
+
+def _aligned(table: tables.Table) -> str:
+    rows = [[printable(" ".join(cell.split())) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if column < table.names else gap + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)
+
+
+def _finding(number: int, finding: Finding) -> str:
+    lines = [
+        f"{number}. {finding.misreading.text}",
+        f"{finding.policy.file}:{finding.misreading.line} | {tables.misread_line(finding)}",
+        tables.evidence(finding),
+        *(f"Answers alike, on line {note.line}: {note.text}" for note in finding.alike),
+        f"Examples: {', '.join(finding.examples[:3])}",
+    ]
+    return "\n   ".join(lines)

@@ -1,0 +1,1 @@
+"""Metrics, the diagnosis of misreadings (from `meta` alone) and the report."""

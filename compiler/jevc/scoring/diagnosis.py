@@ -1,0 +1,186 @@
+"""Which misreadings explain a model's errors.
+
+A misreading is suspect when the model gives its wrong answer more often on the questions that expose
+it than on like questions that do not. Noise, or a fondness for one answer, raises both rates alike.
+An exact test decides what is listed, and a likelihood ratio decides the order.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from jevc.items.meta import MisreadingNote, PolicyNote
+from jevc.scoring.significance import Contrast, log_likelihood_ratio, p_value
+
+FALSE_ALARMS = 0.05  # the chance that noise alone gets any finding, over all skills and misreadings
+ENOUGH = 40  # unexposed questions that make a fair comparison
+EXAMPLES = 5
+
+
+class Outcome(NamedTuple):
+    """All that the diagnosis knows of one answer. Equal ones are counted together."""
+
+    key: str
+    gold: str
+    edge: bool
+    answer: str
+    misread: tuple[tuple[int, str], ...]  # each exposed misreading's index and wrong answer
+
+
+@dataclass
+class Evidence:
+    """A model's answers to the rows of one spec in one skill."""
+
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    errors: dict[Outcome, list[str]] = field(default_factory=dict)  # a few ids of each
+
+    def add(self, outcome: Outcome, item_id: str) -> None:
+        self.counts[outcome] += 1
+        if outcome.answer != outcome.gold and self.counts[outcome] <= EXAMPLES:
+            self.errors.setdefault(outcome, []).append(item_id)
+
+    def tried(self) -> int:
+        return len({index for outcome in self.counts for index, _ in outcome.misread})
+
+
+@dataclass(frozen=True)
+class Finding:
+    policy: PolicyNote
+    misreading: MisreadingNote
+    alike: list[MisreadingNote]  # these answers cannot tell it from these
+    exposed: int
+    followed: int
+    elsewhere: float | None  # the error rate on the questions that no finding touches
+    examples: list[str]
+
+
+class _Peers(NamedTuple):
+    """The questions on which `wrong` would be a wrong answer. None stands for any gold, or any edge."""
+
+    key: str
+    wrong: str
+    gold: str | None = None
+    edge: bool | None = None
+
+
+@dataclass
+class _Suspect:
+    exposed: Counter[_Peers] = field(default_factory=Counter)
+    followed: Counter[_Peers] = field(default_factory=Counter)
+    outcomes: list[tuple[Outcome, str]] = field(default_factory=list)  # each with its wrong answer
+
+
+class _Answers:
+    """How often each answer was given, by question, gold and edge."""
+
+    def __init__(self, counts: Mapping[Outcome, int]) -> None:
+        self._given: dict[tuple[str, str | None, bool | None], Counter[str]] = defaultdict(Counter)
+        for (key, gold, edge, answer, _), count in counts.items():
+            for kind in ((key, gold, edge), (key, gold, None), (key, None, None)):
+                self._given[kind][answer] += count
+
+    def among(self, peers: _Peers) -> tuple[int, int]:
+        """How many such questions there are, and how many got the wrong answer."""
+        given = self._given[peers.key, peers.gold, peers.edge]
+        if peers.gold is not None:
+            return given.total(), given[peers.wrong]
+        right = self._given[peers.key, peers.wrong, None]
+        return given.total() - right.total(), given[peers.wrong] - right[peers.wrong]
+
+
+def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding]:
+    """The findings, best first. `tried` counts the misreadings of the whole run."""
+    unexplained = dict(evidence.counts)
+    found = []
+    while best := _best_explanation(unexplained, policy, FALSE_ALARMS / max(tried, 1)):
+        found.append(best)
+        for outcome, _ in best[1].outcomes:
+            del unexplained[outcome]
+    errors = sum(count for outcome, count in unexplained.items() if outcome.answer != outcome.gold)
+    return [
+        Finding(
+            policy=policy,
+            misreading=notes[0],
+            alike=notes[1:],
+            exposed=suspect.exposed.total(),
+            followed=suspect.followed.total(),
+            elsewhere=errors / sum(unexplained.values()) if unexplained else None,
+            examples=_examples(suspect, evidence),
+        )
+        for notes, suspect in found
+    ]
+
+
+def _best_explanation(
+    counts: Mapping[Outcome, int], policy: PolicyNote, level: float
+) -> tuple[list[MisreadingNote], _Suspect] | None:
+    answers = _Answers(counts)
+    suspects = {
+        index: suspect
+        for index, suspect in sorted(_suspects(counts).items())
+        if suspect.followed and 0 <= index < len(policy.misreadings)
+    }
+
+    def fit(suspect: _Suspect) -> float:
+        pooled = {peers: _Peers(peers.key, peers.wrong) for peers in suspect.exposed}
+        return log_likelihood_ratio(_contrasts(suspect, pooled, answers))
+
+    for best in sorted(suspects.values(), key=fit, reverse=True):
+        if p_value(list(_contrasts(best, _fair_peers(best, answers), answers))) <= level:
+            alike = (index for index, suspect in suspects.items() if suspect.outcomes == best.outcomes)
+            return [policy.misreadings[index] for index in alike], best
+    return None
+
+
+def _suspects(counts: Mapping[Outcome, int]) -> dict[int, _Suspect]:
+    suspects: dict[int, _Suspect] = defaultdict(_Suspect)
+    for outcome, count in counts.items():
+        for index, wrong in outcome.misread:
+            if wrong != outcome.gold:
+                suspect, peers = suspects[index], _Peers(outcome.key, wrong, outcome.gold, outcome.edge)
+                suspect.outcomes.append((outcome, wrong))
+                suspect.exposed[peers] += count
+                if outcome.answer == wrong:
+                    suspect.followed[peers] += count
+    return suspects
+
+
+def _fair_peers(suspect: _Suspect, answers: _Answers) -> dict[_Peers, _Peers]:
+    """What to compare each kind of exposed question with: the most alike, where there are enough.
+
+    So a model that is shaky on every threshold, or drifts to a neighbouring level, is not blamed on a clause.
+    """
+    kinds: dict[_Peers, list[_Peers]] = defaultdict(list)
+    for peers in suspect.exposed:
+        kinds[peers._replace(edge=None)].append(peers)
+    chosen: dict[_Peers, _Peers] = {}
+    for same_gold, parts in kinds.items():
+        exposed = sum(suspect.exposed[peers] for peers in parts)
+        followed = sum(suspect.followed[peers] for peers in parts)
+        if all(answers.among(peers)[0] - suspect.exposed[peers] >= ENOUGH for peers in parts):
+            chosen |= {peers: peers for peers in parts}
+        elif answers.among(same_gold)[0] - exposed >= ENOUGH or 2 * followed <= exposed:
+            chosen |= dict.fromkeys(parts, same_gold)
+        else:  # it takes in nearly all of one gold, as swapped arms do, and is mostly followed there
+            chosen |= dict.fromkeys(parts, same_gold._replace(gold=None))
+    return chosen
+
+
+def _contrasts(suspect: _Suspect, chosen: Mapping[_Peers, _Peers], answers: _Answers) -> Iterator[Contrast]:
+    exposed: Counter[_Peers] = Counter()
+    followed: Counter[_Peers] = Counter()
+    for kind, peers in chosen.items():
+        exposed[peers] += suspect.exposed[kind]
+        followed[peers] += suspect.followed[kind]
+    return (Contrast(*answers.among(peers), exposed[peers], followed[peers]) for peers in exposed)
+
+
+def _examples(suspect: _Suspect, evidence: Evidence) -> list[str]:
+    ids = {
+        item_id
+        for outcome, wrong in suspect.outcomes
+        if outcome.answer == wrong
+        for item_id in evidence.errors[outcome]
+    }
+    return sorted(ids, key=lambda item_id: (len(item_id), item_id))[:EXAMPLES]

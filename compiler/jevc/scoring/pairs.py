@@ -1,0 +1,40 @@
+"""Missing-fact pairs: does a model's confidence fall when a question becomes undecidable?"""
+
+from collections import defaultdict
+
+from jevc.items.row import Item
+from jevc.scoring.metrics import auroc
+
+_METRICS = {"complete": "auroc", "control": "auroc_control"}
+
+
+def stem(item: Item) -> str:
+    """The part of an id that the rows of a pair share."""
+    return item.id.removesuffix(item.variant).rstrip("-_:/") if item.variant else item.id
+
+
+class Pairs:
+    def __init__(self) -> None:
+        # (task, variant, question key) -> stem -> top probability
+        self._confidence: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
+        self._stems: set[str] = set()  # of the `missing` rows
+
+    def add(self, item: Item, key: str, confidence: float) -> None:
+        if item.variant == "missing":
+            self._stems.add(stem(item))
+            if item.targets.get(key):
+                return
+        parts = item.source.split(":")
+        task = ":".join(parts[1:-1]) or parts[-1]
+        self._confidence[task, str(item.variant), key][stem(item)] = confidence
+
+    def aurocs(self) -> dict[str, float]:
+        sides: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+        for (task, variant, key), twins in self._confidence.items():
+            emptied = self._confidence.get((task, "missing", key))
+            if emptied and variant in _METRICS:
+                higher, lower = sides[f"{_METRICS[variant]}/{task}"]
+                # A question that stays decidable in its twin says nothing; one with no twin may.
+                higher += [p for name, p in twins.items() if name in emptied or name not in self._stems]
+                lower += emptied.values()
+        return {name: auroc(higher, lower) for name, (higher, lower) in sorted(sides.items()) if higher}

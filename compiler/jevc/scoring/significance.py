@@ -1,0 +1,59 @@
+"""Two measures of "this answer is given more often on these questions than on the rest"."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_NEGLIGIBLE = 45  # outcomes e^45 times rarer than the likeliest are dropped
+
+
+class Contrast(NamedTuple):
+    """A 2 x 2 table: of `total` questions, `given` got the answer; of the `exposed` ones, `followed` did."""
+
+    total: int
+    given: int
+    exposed: int
+    followed: int
+
+
+def p_value(contrasts: Sequence[Contrast]) -> float:
+    """The chance of so many followed in all, had the answers been dealt at random within each table.
+
+    This is Fisher's exact test, one-sided and summed over strata.
+    """
+    least, chances = 0, np.ones(1)
+    for contrast in contrasts:
+        start, more = _hypergeometric(contrast)
+        least, chances = least + start, np.convolve(chances, more)
+    followed = sum(contrast.followed for contrast in contrasts)
+    return float(chances[max(followed - least, 0) :].sum())
+
+
+def log_likelihood_ratio(contrasts: Iterable[Contrast]) -> float:
+    """How much better the answers fit once all exposed questions share a rate of their own."""
+    gain, all_exposed, all_followed = 0.0, 0, 0
+    for total, given, exposed, followed in contrasts:
+        gain += _fit(given - followed, total - exposed) - _fit(given, total)
+        all_exposed += exposed
+        all_followed += followed
+    return gain + _fit(all_followed, all_exposed)
+
+
+def _fit(hits: int, trials: int) -> float:
+    return sum(count * math.log(count / trials) for count in (hits, trials - hits) if count)
+
+
+def _hypergeometric(contrast: Contrast) -> tuple[int, NDArray[np.float64]]:
+    """The least count worth a thought, and the chance of each count from there up."""
+    total, given, exposed, _ = contrast
+    least = max(0, exposed + given - total)
+    k = np.arange(least, min(exposed, given), dtype=np.float64)
+    steps = np.log((given - k) * (exposed - k) / ((k + 1) * (total - given - exposed + k + 1)))
+    logs = np.concatenate([[0.0], np.cumsum(steps)])
+    logs -= logs.max()
+    kept = np.flatnonzero(logs > -_NEGLIGIBLE)
+    chances = np.exp(logs[kept])
+    return least + int(kept[0]), chances / chances.sum()
