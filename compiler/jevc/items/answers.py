@@ -80,7 +80,7 @@ def distribution(question: Question, answer: Any) -> list[float] | None:
     if not isinstance(answer, Mapping) or not isinstance(answer.get("probabilities"), Mapping):
         form = '{"noul": p_yes}' if question.type == "noul" else '{"probabilities": {option: p}}'
         raise ValueError(f"expected {form}, not {answer!r:.80}")
-    given = {str(option): _probability(p) for option, p in answer["probabilities"].items()}
+    given = {_name(option): _probability(p) for option, p in answer["probabilities"].items()}
     if len(given) < len(answer["probabilities"]):
         raise ValueError("an option is given twice, as a number and as a string")
     if not given:
@@ -92,12 +92,21 @@ def distribution(question: Question, answer: Any) -> list[float] | None:
     return [weight / total for weight in weights]
 
 
+def _name(option: Any) -> str:
+    return str(option).lower() if isinstance(option, bool) else str(option)
+
+
 def _options(question: Question, given: dict[str, float]) -> Sequence[str]:
     """The names that an answer uses. Levels may look like indices, so the whole key set says which."""
-    for names in (question.answer_ids, question.labels):
-        if given.keys() <= set(names) and len(set(names)) == len(names):
-            return names
-    known = question.answer_ids if given.keys() & set(question.answer_ids) else question.labels
+    ids, labels = question.answer_ids, question.labels
+    as_labels = given.keys() <= set(labels) and len(set(labels)) == len(labels)
+    if given.keys() <= set(ids):
+        if as_labels and len(given) < len(ids) and any(ids.index(key) != labels.index(key) for key in given):
+            raise ValueError(f"{', '.join(given)} could be levels or indices: give every level a probability")
+        return ids
+    if as_labels:
+        return labels
+    known = ids if given.keys() & set(ids) else labels
     strange = next((option for option in given if option not in known), next(iter(given)))
     raise ValueError(f'"{strange}" is not one of its options: {", ".join(known)}')
 

@@ -98,16 +98,17 @@ def _is_parquet(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".jev":
         raise JevcError(f"{path} is a spec. Make its items first: jevc compile {path}")
-    if suffix in (".parquet", ".jsonl") or not path.is_file():
-        return suffix == ".parquet"
+    if not path.is_file():  # a pipe can be read only once
+        return False
     with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+        start = file.read(32)
+    if start.startswith(b"version https://git-lfs"):
+        raise JevcError(f"{path} is a Git LFS pointer: run git lfs pull")
+    return suffix == ".parquet" or start.startswith(b"PAR1")
 
 
 def _line_rows(path: Path) -> _Rows:
     for number, text in read_lines(path):
-        if text.startswith("version https://git-lfs"):
-            raise JevcError(f"{path} is a Git LFS pointer: run git lfs pull")
         yield f"{path}, line {number}", parse_line(path, number, text)
 
 

@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
 class Evidence:
     """A model's answers to the rows of one spec in one skill."""
 
+    spec: str
     counts: Counter[Outcome] = field(default_factory=Counter)
     errors: dict[Outcome, list[str]] = field(default_factory=dict)  # a few ids of each
 
@@ -46,13 +47,18 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Finding:
+    spec: str
     policy: PolicyNote
-    misreading: MisreadingNote
-    alike: list[MisreadingNote]  # these answers cannot tell it from these
+    index: int  # in policy.misreadings
+    alike: list[MisreadingNote]  # those that answer as it does on every question left
     exposed: int
     followed: int
     elsewhere: float | None  # the error rate on the questions that no finding touches
     examples: list[str]
+
+    @property
+    def misreading(self) -> MisreadingNote:
+        return self.policy.misreadings[self.index]
 
 
 class _Peers(NamedTuple):
@@ -100,21 +106,23 @@ def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding
     errors = sum(count for outcome, count in unexplained.items() if outcome.answer != outcome.gold)
     return [
         Finding(
+            spec=evidence.spec,
             policy=policy,
-            misreading=notes[0],
-            alike=notes[1:],
+            index=index,
+            alike=[policy.misreadings[other] for other in alike],
             exposed=suspect.exposed.total(),
             followed=suspect.followed.total(),
             elsewhere=errors / sum(unexplained.values()) if unexplained else None,
             examples=_examples(suspect, evidence),
         )
-        for notes, suspect in found
+        for (index, *alike), suspect in found
     ]
 
 
 def _best_explanation(
     counts: Mapping[Outcome, int], policy: PolicyNote, level: float
-) -> tuple[list[MisreadingNote], _Suspect] | None:
+) -> tuple[list[int], _Suspect] | None:
+    """The best fit among the misreadings that chance does not explain, then those that answer alike."""
     answers = _Answers(counts)
     suspects = {
         index: suspect
@@ -128,8 +136,7 @@ def _best_explanation(
 
     for best in sorted(suspects.values(), key=fit, reverse=True):
         if p_value(list(_contrasts(best, _fair_peers(best, answers), answers))) <= level:
-            alike = (index for index, suspect in suspects.items() if suspect.outcomes == best.outcomes)
-            return [policy.misreadings[index] for index in alike], best
+            return [index for index, suspect in suspects.items() if suspect.outcomes == best.outcomes], best
     return None
 
 

@@ -46,7 +46,7 @@ def figures(scores: Scores) -> dict[str, Any]:
         "diagnosis": {
             name: [_finding(finding) for finding in skill.findings]
             for name, skill in skills.items()
-            if skill.tally.evidence or skill.policies
+            if skill.tally.evidence
         },
         "notes": scores.notes,
     }

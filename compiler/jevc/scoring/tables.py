@@ -114,7 +114,7 @@ def evidence(finding: Finding) -> str:
 
 def verdict(scores: Scores) -> str | None:
     """What to say when misreadings were tried and none is listed."""
-    tried = [skill for skill in scores.skills.values() if skill.policies]
+    tried = [skill for skill in scores.skills.values() if skill.policies and skill.tried]
     if not tried or any(skill.findings for skill in tried):
         return None
     if any(skill.tally.failed for skill in tried):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from jevc.items.row import Item
-from jevc.scoring.diagnosis import EXAMPLES, Evidence, Outcome
+from jevc.scoring.diagnosis import EXAMPLES, Evidence, Finding, Outcome
 from jevc.scoring.intervals import Groups
 from jevc.scoring.metrics import Calibration, Mark, Mean, leaders, mark
 from jevc.scoring.pairs import Pairs, stem
@@ -18,6 +18,17 @@ class Failure:
     item: Item
     reply: Reply
     keys: list[str]  # the questions that it got wrong
+
+    def follows(self, finding: Finding) -> bool:
+        meta = self.item.meta
+        if meta is None or meta.spec != finding.spec:
+            return False
+        return any(
+            [self.item.questions[key].answer_ids[top] for top in leaders(given)]
+            == [meta.misread.get(key, {}).get(finding.index)]
+            for key in self.keys
+            if (given := self.reply.probabilities[key])
+        )
 
     def summary(self) -> str:
         if len(self.keys) > 1:
@@ -43,7 +54,7 @@ class Tally:
         self.sampled = 0
         # A question's labels -> (gold, answer) -> count. The answer None is a tie, or no answer.
         self.confusion: dict[tuple[str, ...], Counter[tuple[str, str | None]]] = defaultdict(Counter)
-        self.evidence: dict[str, Evidence] = defaultdict(Evidence)  # by spec
+        self.evidence: dict[str, Evidence] = {}  # by spec
         self.failed = 0
         self.failures: dict[str, Failure] = {}
         self._followed: Counter[tuple[str, int]] = Counter()
@@ -63,8 +74,7 @@ class Tally:
             self.unanswered += probabilities is None
             result = mark(probabilities, ids.index(gold), len(ids))
             self._count(item, key, gold, result)
-            if result.answer is not None:
-                telling |= self._witness(item, key, gold, ids[result.answer])
+            telling |= self._witness(item, key, gold, None if result.answer is None else ids[result.answer])
             if result.credit < 1:
                 wrong.append(key)
         if item.pick:
@@ -99,15 +109,17 @@ class Tally:
         answer = None if result.answer is None else labels[result.answer]
         self.confusion[labels][labels[question.answer_ids.index(gold)], answer] += 1
 
-    def _witness(self, item: Item, key: str, gold: str, answer: str) -> bool:
+    def _witness(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
         """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
         meta = item.meta
         if meta is None or meta.spec is None:
             return False
-        misread = meta.misread.get(key, {})
-        self.evidence[meta.spec].add(
-            Outcome(key, gold, bool(meta.edge), answer, tuple(misread.items())), item.id
-        )
+        if meta.spec not in self.evidence:
+            self.evidence[meta.spec] = Evidence(meta.spec)
+        evidence, misread = self.evidence[meta.spec], meta.misread.get(key, {})
+        if answer is None:
+            return False  # a tie or a gap follows no reading at all
+        evidence.add(Outcome(key, gold, bool(meta.edge), answer, tuple(misread.items())), item.id)
         if answer == gold:
             return False
         followed = [(meta.spec, index) for index, wrong in misread.items() if wrong == answer]
