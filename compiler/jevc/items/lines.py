@@ -28,13 +28,15 @@ def parse_line(path: Path, number: int, text: str) -> dict[str, Any]:
     try:
         row = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise JevcError(
-            f"{path}, line {number}: not one whole JSON object ({error.msg}, at column {error.colno})"
-        ) from None
+        if text.startswith("{"):
+            raise JevcError(
+                f"{path}, line {number}: not one whole JSON object ({error.msg}, at column {error.colno})"
+            ) from None
+        row = None
     except (ValueError, RecursionError) as error:
         raise JevcError(f"{path}, line {number}: {error}") from None
     if not isinstance(row, dict):
-        raise JevcError(f"{path}, line {number}: expected one JSON object a line, not {text[:20]}...")
+        raise JevcError(f"{path}, line {number}: expected one JSON object a line, not {text[:30]!r}")
     return row
 
 
