@@ -33,7 +33,7 @@ def command(
     answers: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[ANSWERS]...",
+            metavar="ANSWERS",
             help='Files of {"id", "answers"} lines. Several are compared with the first.',
             show_default=False,
         ),
