@@ -23,10 +23,11 @@ def read(name: str, settings: Mapping[str, object], source_dir: Path | None = No
     from jevc.sources.pool import agreed
 
     pin = pin_of(name, settings)
-    module, _, adapter = pin.source.adapter.partition(".")
+    module, _, function = pin.source.adapter.partition(".")
     try:
+        adapter = getattr(import_module(f"{__name__}.{module}"), function)  # a missing extra shows first
         files = files_of(pin, source_dir)
-        pool = agreed(getattr(import_module(f"{__name__}.{module}"), adapter)(*files))
+        pool = agreed(adapter(*files))
         if not pool:
             raise JevcError(f"{files[0]} has no usable rows. Compare it with {pin.source.page}")
     except JevcError as error:

@@ -43,9 +43,9 @@ def rewardbench(path: Path) -> Iterator[Situation]:
         if (prompt, worse, better) not in sections
     ]
     for (section, prompt, better, worse), first in halves(undisputed):
-        a, b, answer = (better, worse, "A") if first else (worse, better, "B")
+        one, other, answer = (better, worse, "first") if first else (worse, better, "second")
         yield Situation(
-            facts={"prompt": prompt, "response_a": a, "response_b": b},
+            facts={"prompt": prompt, "first_response": one, "second_response": other},
             golds=(Gold(question="better", answer=answer),),
             subtask=section,
             label=answer,
