@@ -27,7 +27,7 @@ def draw(dice: Dice) -> Situation | None:
         "horizontal": "right" if right > 0 else "left",
     }
     moves = [Move(name, {"action": name, "gap": gap}, (-gap,)) for name, gap in gaps.items()]
-    return rivals(dice, position, moves)
+    return rivals(position, moves, label_by=dice)
 
 
 def _landing(ball: Cell, down: int, right: int, bricks: set[Cell], floor: int) -> int:

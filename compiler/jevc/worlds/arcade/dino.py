@@ -1,6 +1,6 @@
 """Dino: run, duck or jump, so as to hit nothing and spend the least energy."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from jevc.chance import Dice
 from jevc.situation import Situation
@@ -37,10 +37,10 @@ def draw(dice: Dice) -> Situation | None:
     obstacles = [_obstacle(dice, speed * tick) for tick in ticks]
     moves = []
     for name, action in ACTIONS.items():
-        hit = _first_hit(action, speed, obstacles)
+        hit = _hits(action, speed, obstacles)
         facts = {"action": name, "energy": action.energy, "hit": hit}
         moves.append(Move(name, facts, (0,) if hit else (1, -action.energy)))
-    return rivals(dice, {"speed": speed, "obstacles": [asdict(each) for each in obstacles]}, moves)
+    return rivals({"speed": speed, "obstacles": obstacles}, moves, label_by=dice)
 
 
 def _obstacle(dice: Dice, distance: int) -> Obstacle:
@@ -50,10 +50,10 @@ def _obstacle(dice: Dice, distance: int) -> Obstacle:
     return Obstacle("bird", distance, bottom, top=bottom + 1)
 
 
-def _first_hit(action: Action, speed: int, obstacles: list[Obstacle]) -> str | None:
+def _hits(action: Action, speed: int, obstacles: list[Obstacle]) -> bool:
     for tick, lift in enumerate(action.lift, start=1):
         feet, head = lift + 1, lift + action.height
         for obstacle in obstacles:
             if obstacle.distance == speed * tick and obstacle.bottom <= head and feet <= obstacle.top:
-                return obstacle.kind
-    return None
+                return True
+    return False

@@ -30,7 +30,7 @@ def draw(dice: Dice) -> Situation | None:
             facts = {"direction": direction, "merges": merges, "pairs": pairs}
             moves.append(Move(direction, facts, (merges, pairs)))
     board = [[tiles.get(cell, ".") for cell in row] for row in _ROWS]
-    return rivals(dice, {"board": board}, moves)
+    return rivals({"board": board}, moves)
 
 
 def _play(dice: Dice, turns: int) -> Tiles:

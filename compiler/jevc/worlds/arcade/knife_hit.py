@@ -19,4 +19,4 @@ def draw(dice: Dice) -> Situation | None:
         gap = min(min((slot - knife) % slots, (knife - slot) % slots) for knife in knives)
         moves.append(Move(f"wait_{wait}", {"wait": wait, "gap": gap}, (gap,)))
     position = {"slots": slots, "knives": knives, "facing": facing, "spin": spin, "flight": flight}
-    return rivals(dice, position, moves)
+    return rivals(position, moves, label_by=dice)

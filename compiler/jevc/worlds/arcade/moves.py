@@ -14,11 +14,11 @@ class Move:
     merit: tuple[int, ...]  # higher is better; a later number only breaks a tie
 
 
-def rivals(dice: Dice, position: Facts, moves: Sequence[Move], *, labelled: bool = True) -> Situation | None:
+def rivals(position: Facts, moves: Sequence[Move], *, label_by: Dice | None = None) -> Situation | None:
     """Ask of each move whether it is a best one, unless all are equally good.
 
-    The label is a best move's key, so that the compiler makes each key win equally often. A game in
-    which some keys are seldom legal goes without, since those would then win whenever they appear.
+    With `label_by`, the label is a best move's key, so the compiler makes each key win equally often.
+    That suits a game whose moves are always legal: a key that is seldom legal would win whenever it is.
     """
     top = max((move.merit for move in moves), default=())
     best = [move.key for move in moves if move.merit == top]
@@ -26,10 +26,10 @@ def rivals(dice: Dice, position: Facts, moves: Sequence[Move], *, labelled: bool
         return None
     golds = tuple(
         Gold(question="move", key=move.key, answer=move.key in best, facts={"move": move.facts})
-        for move in dice.shuffled(moves)
+        for move in moves
     )
     return Situation(
         facts={**position, "moves": [move.facts for move in moves]},
         golds=golds,
-        label=dice.choice(best) if labelled else "",
+        label=label_by.choice(best) if label_by else "",
     )

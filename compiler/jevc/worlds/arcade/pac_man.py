@@ -33,7 +33,7 @@ def draw(dice: Dice) -> Situation | None:
         moves.append(Move(direction, facts, (1, -pellet) if ghost else (0,)))
     marks = {cell: "#" for cell in cells(HEIGHT, WIDTH) if cell not in corridors}
     marks |= dict.fromkeys(pellets, "o") | dict.fromkeys(ghosts, "G") | {pac_man: "P"}
-    return rivals(dice, {"maze": picture(marks, HEIGHT, WIDTH)}, moves)
+    return rivals({"maze": picture(marks, HEIGHT, WIDTH)}, moves)
 
 
 def _maze(dice: Dice) -> set[Cell]:

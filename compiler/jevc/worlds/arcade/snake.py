@@ -28,7 +28,7 @@ def draw(dice: Dice) -> Situation | None:
         merit = (0,) if steps is None else (1, -steps)
         moves.append(Move(direction, {"direction": direction, "crash": crash, "steps": steps}, merit))
     marks = {cell: str(index) for index, cell in enumerate(snake)} | {snake[0]: "H", food: "F"}
-    return rivals(dice, {"board": picture(marks, size, size), "tail": len(snake) - 1}, moves)
+    return rivals({"board": picture(marks, size, size), "tail": len(snake) - 1}, moves)
 
 
 def _grow(dice: Dice, size: int, length: int) -> Snake | None:

@@ -16,15 +16,20 @@ def draw(dice: Dice) -> Situation | None:
     stack = _play(dice, pieces=dice.integer(3, 8))
     if not 2 <= _height(stack) <= TALLEST:
         return None
+    # Play leaves its deep gaps at the walls, which would favour the outer columns.
+    shift = dice.integer(0, WIDTH - 1)
+    stack = frozenset((row, (column + shift) % WIDTH) for row, column in stack)
     piece = _piece(dice)
     moves = []
     for column in _columns(piece):
         after, cleared = _drop(stack, piece, column)
         holes, height = _holes(after), _height(after)
+        if holes > 9:  # a second digit would mark a bad move by its length
+            return None
         facts = {"column": column + 1, "cleared": cleared, "holes": holes, "height": height}
         moves.append(Move(f"column_{column + 1}", facts, (cleared, -holes, -height)))
     position = {"well": _picture(stack, WIDTH), "piece": _picture(piece, _width(piece))}
-    return rivals(dice, position, moves, labelled=False)
+    return rivals(position, moves)
 
 
 def _play(dice: Dice, pieces: int) -> Blocks:
