@@ -1,0 +1,36 @@
+"""What `eval` and `arena run` say during a long run, and when it is cut short."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import TypeVar
+
+import typer
+
+from jevc.cli.terminal import err, progress, tell
+
+T = TypeVar("T")
+
+LOG_SECONDS = 30
+
+
+def tracked(results: Iterable[T], label: str, total: int, *, done: int = 0) -> Iterator[T]:
+    """The same results, under a progress bar. A log gets a line now and then instead."""
+    logged = monotonic()
+    with progress(label, total, done=done) as advance:
+        for count, result in enumerate(results, done + 1):
+            advance(1)
+            if not err.is_terminal and monotonic() - logged > LOG_SECONDS:
+                tell(f"{label}: {count:,} of {total:,}")
+                logged = monotonic()
+            yield result
+
+
+@contextmanager
+def resumable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        tell(f"Stopped. {path} has all that came in, and the same command resumes.")
+        raise typer.Exit(130) from None

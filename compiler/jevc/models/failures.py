@@ -1,0 +1,69 @@
+"""How a call to a model fails, and when it is tried again.
+
+A Refusal is recorded against its item and the run goes on. Any other JevcError ends the run.
+"""
+
+import random
+from collections.abc import Callable
+from itertools import count
+from time import sleep
+from typing import TypeVar
+
+from jevc.errors import JevcError
+
+T = TypeVar("T")
+
+TRIES = 6
+TRIES_UNDER_LOAD = 12  # enough to outlast a limit that is counted by the minute
+LONGEST_BACKOFF = 15.0
+LONGEST_WAIT = 600.0
+OUTAGE = 5
+
+
+class Refusal(JevcError):
+    """One request got no answer. `kind` is our own word for why, and holds nothing of the server's."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Setback(Refusal):
+    """A refusal that may not happen next time. `wait` is the pause that the server asked for, in seconds."""
+
+    def __init__(self, kind: str, message: str, wait: float | None = None) -> None:
+        super().__init__(kind, message)
+        self.wait = wait
+
+
+def patiently(call: Callable[[], T]) -> T:
+    """Call, and call again after each setback, with longer and longer pauses."""
+    tries = count(1)
+    while True:
+        try:
+            return call()
+        except Setback as setback:
+            tried = next(tries)
+            if tried >= (TRIES_UNDER_LOAD if setback.kind == "rate_limit" else TRIES):
+                raise
+            if setback.wait is None:
+                # The jitter keeps threads that failed together from coming back together.
+                sleep(min(2.0 ** (tried - 2), LONGEST_BACKOFF) * random.uniform(0.75, 1))
+            elif setback.wait <= LONGEST_WAIT:
+                sleep(setback.wait)
+            else:
+                raise JevcError(
+                    f"the server asks for a pause of {setback.wait / 60:,.0f} minutes ({setback})"
+                ) from setback
+
+
+class Fuse:
+    """Ends a run when one request after another has used up its tries: the server is down."""
+
+    def __init__(self) -> None:
+        self._in_a_row = 0
+
+    def note(self, refusal: Refusal | None) -> None:
+        self._in_a_row = self._in_a_row + 1 if isinstance(refusal, Setback) else 0
+        if self._in_a_row >= OUTAGE:
+            raise JevcError(f"{OUTAGE} requests in a row failed on every try ({refusal})")
