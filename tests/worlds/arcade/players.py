@@ -144,7 +144,7 @@ def game_2048(state):
             after.append([*line, *"...."][:4])
         pairs = sum(a == b != "." for line in [*after, *zip(*after, strict=True)] for a, b in pairwise(line))
         if after != rows:
-            moves[name] = [f"merges {merges}, pairs left {pairs}"], (-merges, -pairs)
+            moves[name] = [f"merges {merges}, pairs afterwards {pairs}"], (-merges, -pairs)
         rows = [list(column) for column in zip(*rows[::-1], strict=True)]
     return moves
 
