@@ -154,11 +154,12 @@ def test_an_outage_ends_the_run_and_the_next_one_fills_the_gap(jevc, servers):
     assert (len(up.bodies), [line["answers"] for line in saved()]) == (18, [YES["answers"]] * 20)
 
 
-def test_items_that_always_fail_are_no_outage(jevc, servers):
+@pytest.mark.parametrize("concurrency", [1, 8])
+def test_items_that_always_fail_are_no_outage(jevc, servers, concurrency):
     items(2 * OUTAGE, ["allow"])
     server = servers.scripted(lambda body: Http(500) if int(body["state"][-1]) % 2 else YES)
     for _ in range(2):
-        run = evaluate(jevc, "systemone:m", "--base-url", server.url, "--concurrency", 1)
+        run = evaluate(jevc, "systemone:m", "--base-url", server.url, "--concurrency", concurrency)
         assert (run.status, f"Refused items: {OUTAGE}" in run.out) == (0, True)
 
 

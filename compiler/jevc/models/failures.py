@@ -60,10 +60,12 @@ def patiently(call: Callable[[], T]) -> T:
 class Fuse:
     """Ends a run when one request after another has used up its tries: the server is down."""
 
-    def __init__(self) -> None:
+    def __init__(self, concurrency: int) -> None:
+        # Failures are slow, so those already under way end in a row even when the server is well.
+        self._most = OUTAGE + concurrency - 1
         self._in_a_row = 0
 
     def note(self, refusal: Refusal | None) -> None:
         self._in_a_row = self._in_a_row + 1 if isinstance(refusal, Setback) else 0
-        if self._in_a_row >= OUTAGE:
-            raise JevcError(f"{OUTAGE} requests in a row failed on every try ({refusal})")
+        if self._in_a_row >= self._most:
+            raise JevcError(f"{self._in_a_row} requests in a row failed on every try ({refusal})")

@@ -62,7 +62,7 @@ class Run:
 
     def ask(self, concurrency: int) -> Iterator[AnswerLine]:
         """Ask about every pending item. A line is in the file by the time that it is yielded."""
-        pending, fuse = self.pending, Fuse()
+        pending, fuse = self.pending, Fuse(concurrency)
         cases = (Case(item.state, item.questions) for item in pending)
         for position, outcome in self._model.decide_many(cases, concurrency):
             item = pending[position]

@@ -1,0 +1,1 @@
+"""The arena: models ranked by a judge's choice between pairs of their answers."""

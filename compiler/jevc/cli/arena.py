@@ -1,0 +1,151 @@
+"""`jevc arena`."""
+
+import json
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jevc.cli.options import ReportOption
+from jevc.cli.resuming import resumable, tracked
+from jevc.cli.terminal import printable, say, tell
+from jevc.errors import JevcError
+
+if TYPE_CHECKING:
+    from jevc.arena.file import Arena
+    from jevc.arena.standings import Board
+
+command = typer.Typer(no_args_is_help=True, help="Rank models by judged pairs, where there is no gold.")
+
+FileArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A jev-benchmark/v1 file.", show_default=False)
+]
+
+
+@command.command()
+def run(
+    plan: Annotated[
+        Path,
+        typer.Argument(metavar="ARENA.toml", help="The models, questions and judge.", show_default=False),
+    ],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The file to make, or add to.", show_default=False
+        ),
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the calls, and make none.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Ask again for whatever has failed.")] = False,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="With --retry: a larger budget for those answers.")
+    ] = None,
+    concurrency: Annotated[int, typer.Option(metavar="N", min=1, max=1024, help="Calls at once.")] = 4,
+) -> None:
+    """Get every model's answers, and have each pair judged.
+
+    The same command resumes a run that was stopped, and asks only for what the file lacks.
+    """
+    from jevc.arena.ledger import Ledger
+    from jevc.arena.plan import read_plan
+    from jevc.arena.run import Run
+
+    if max_tokens and not retry:
+        raise typer.BadParameter("--max-tokens goes with --retry; first budgets are set in ARENA.toml")
+    settings = read_plan(plan)
+    with resumable(output), closing(Ledger(output)) as ledger, ExitStack() as connections:
+        work = Run(settings, ledger, retry=retry, budget=max_tokens)
+        answers, judgments = work.count_calls()
+        at_most = "up to " if answers and judgments else ""
+        calls = f"Calls to make: {answers:,} for answers and {at_most}{judgments:,} for judgments."
+        if dry_run:
+            say(calls)
+            return
+        if answers or judgments:
+            work.connect(connections)
+        ledger.save()
+        tell(calls)
+        try:
+            for label, find_jobs in (("Answering", work.answer_jobs), ("Judging", work.judgment_jobs)):
+                jobs = find_jobs()
+                for job, refusal in tracked(work.work(jobs, concurrency), label, len(jobs)):
+                    if refusal:
+                        tell(f"warning: {job.label}: {refusal}")
+        finally:
+            arena = ledger.save()
+    if not arena.finished:
+        raise JevcError(f"no model gave an answer. The attempts are in {output}")
+    _show(arena, every_question=False)
+    failed = Counter(work.failures())
+    if failed:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in failed.most_common())
+        budget = " --max-tokens N" if "truncated" in failed else ""
+        tell(f"warning: not everything came in ({kinds}). To ask again, add --retry{budget}")
+    tell(f"Wrote {output}")
+
+
+@command.command()
+def rank(
+    file: FileArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the rankings object.")] = False,
+    report: ReportOption = None,
+) -> None:
+    """Replay Elo, cost and value from the judgments."""
+    from jevc.arena.file import arena_in, read_document
+    from jevc.arena.rankings import replay
+    from jevc.arena.verify import verify
+
+    document = read_document(file)
+    arena, doubt = arena_in(document, file), None
+    try:
+        verify(document, file)
+    except JevcError as error:
+        doubt = str(error).removeprefix(f"{file}: ")
+        tell(f"warning: {file} does not verify: {doubt}")
+    if as_json:
+        print(json.dumps(replay(arena).model_dump(mode="json"), indent=2))
+    else:
+        _show(arena, every_question=True)
+    if report:
+        from jevc.arena.report import write_report
+
+        write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), doubt=doubt)
+        tell(f"Wrote {report}")
+
+
+@command.command()
+def verify(file: FileArgument) -> None:
+    """Check a file's checksum, its joins and its rankings."""
+    from jevc.arena import verify
+    from jevc.arena.file import read_document
+    from jevc.arena.standings import extent
+
+    arena = verify.verify(read_document(file), file)
+    say(f"{file}: the checksum, the joins and the rankings hold.\n{extent(arena)}")
+
+
+def _show(arena: "Arena", *, every_question: bool) -> None:
+    from jevc.arena.standings import CAVEAT, SHUFFLES, boards, extent, spending
+
+    found = boards(arena)
+    for board in found if every_question else found[:1]:
+        say(" ".join(board.title.split()))
+        _print_table(board)
+        say(f"{board.side_a}\n")
+    shuffles = f"A shuffled rank is the range over {SHUFFLES} other orders of replay."
+    say("\n".join(filter(None, (extent(arena), spending(arena), shuffles, CAVEAT))))
+
+
+def _print_table(board: "Board") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from jevc.arena.standings import HEADINGS
+
+    columns = (Column(heading, justify="left" if heading == "model" else "right") for heading in HEADINGS)
+    table = Table(*columns, box=None, pad_edge=False)
+    for standing in board.standings:
+        table.add_row(*(Text(printable(" ".join(cell.split()))) for cell in standing.cells))
+    Console(width=10_000).print(table)  # no figure is ever cut short

@@ -1,0 +1,1 @@
+from tests.models.servers import pauses, servers  # noqa: F401 (fixtures)
