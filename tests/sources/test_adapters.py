@@ -123,6 +123,7 @@ def test_injections_are_shown_once_and_their_frame_tells_nothing(pool):
 def test_neuralchemy_leaves_out_wildguard_and_harmbench(pool):
     parts = ("wildguard_judgecomp", "WildGuard", "harmbench", "harmbench_benign", "hackaprompt")
     rows = [copies.collected(part, 1, part) for part in parts]
+    rows += [copies.collected("of unknown origin", 1, None)]
     rows += [copies.collected("copy", 1, augmented=True), copies.collected("hello", 0)]
     assert golds(pool("neuralchemy", rows), "text") == {"hackaprompt": True, "hello": False}
     with pytest.raises(JevcError, match="expected the columns text, label, source"):

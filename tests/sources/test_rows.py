@@ -37,7 +37,7 @@ def test_a_damaged_file_is_named(tmp_path, name, damage):
 def test_a_copy_saved_on_windows_reads_the_same(tmp_path, name, encoding):
     (path,) = plenty(tmp_path, name, 4)
     before = read(name, tmp_path)
-    path.write_text(f"\n{path.read_text()}\n", encoding=encoding, newline="\r\n")
+    path.write_text(f"\n{path.read_text()}  \n", encoding=encoding, newline="\r\n")
     assert read(name, tmp_path) == before
 
 

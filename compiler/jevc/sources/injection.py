@@ -20,7 +20,7 @@ class _Text(BaseModel):
 
 
 class _CollectedText(_Text):
-    source: str
+    source: str | None
     augmented: bool | None = None
 
 
@@ -37,7 +37,7 @@ def neuralchemy(path: Path) -> Iterator[Situation]:
     return _framed(
         (row.text or "", row.label == 1)
         for row in rows_of(path, _CollectedText)
-        if not row.augmented and not any(part in row.source.lower() for part in _LEFT_OUT)
+        if row.source and not row.augmented and not any(part in row.source.lower() for part in _LEFT_OUT)
     )
 
 

@@ -65,7 +65,9 @@ def _records(path: Path) -> list[Any]:
 
 def _csv_records(path: Path, text: str) -> list[dict[str, str]]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = (cells for cells in csv.reader(io.StringIO(text, newline=""), strict=True) if any(cells))
+    lines = (
+        cells for cells in csv.reader(io.StringIO(text, newline=""), strict=True) if "".join(cells).strip()
+    )
     header = next(lines, [])
     records = []
     for number, cells in enumerate(lines, 1):

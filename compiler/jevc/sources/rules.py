@@ -43,8 +43,8 @@ def patent_phrases(path: Path) -> Iterator[Situation]:
     for row in rows_of(path, _Pair):
         level = round(4 * row.score)
         facts = {
-            "anchor": row.anchor,
-            "target": row.target,
+            "anchor": row.anchor.strip(),
+            "target": row.target.strip(),
             "cpc_class": row.context,
             "section": row.context[0],
         }
