@@ -1,0 +1,63 @@
+"""The options of the commands which read the user's records. Each is a field of RecordOptions."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class DateOrder(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
+    YMD = "ymd"
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+def _encoding(name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise typer.BadParameter(f'"{name}" is not an encoding; try utf-8, cp1252 or shift_jis') from None
+    return name
+
+
+_PANEL = "Reading records"
+
+DatesOption = Annotated[
+    DateOrder | None,
+    typer.Option(
+        "--dates",
+        case_sensitive=False,
+        help="The order of day, month and year in dates such as 03/04/2026.",
+        rich_help_panel=_PANEL,
+    ),
+]
+DecimalOption = Annotated[
+    DecimalMark | None,
+    typer.Option(
+        "--decimal",
+        case_sensitive=False,
+        help="The decimal mark: point reads 1,234.5 and comma reads 1.234,5.",
+        rich_help_panel=_PANEL,
+    ),
+]
+SheetOption = Annotated[
+    str | None,
+    typer.Option(
+        "--sheet", metavar="NAME", help="Which sheet of a workbook to read.", rich_help_panel=_PANEL
+    ),
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of a text file that is not Unicode, such as cp1250.",
+        callback=_encoding,
+        rich_help_panel=_PANEL,
+    ),
+]
