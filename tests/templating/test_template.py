@@ -170,7 +170,7 @@ DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x
         ("{% for a in range(999) %}{% for b in range(999) if false %}{% endfor %}{% endfor %}", TURNS),
         ("{{ range(10 ** 30) }}", TURNS),
         ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "nests too deeply"),
-        ("{% macro m(n) %}{% if n %}{{ m(n - 1) }}{{ m(n - 1) }}{% endif %}{% endmacro %}{{ m(40) }}", WORK),
+        ("{% macro m(n) %}{% if n %}{{ m(n - 1) }}{{ m(n - 1) }}{% endif %}{% endmacro %}{{ m(40) }}", TURNS),
         ("{{ 'a' * 10 ** 9 }}", LENGTH),
         ("{{ [0] * 10 ** 9 }}", LENGTH),
         ("{{ 9 ** (9 ** 9) }}", "digits"),

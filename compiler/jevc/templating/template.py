@@ -72,7 +72,7 @@ class UserTemplate:
             METER.reset(token)
 
     def _fill(self, given: Mapping[str, Any]) -> str:
-        parts = []
+        parts: list[object] = []
         for literal, name in self.pieces or ():
             parts.append(literal)
             if name is not None:

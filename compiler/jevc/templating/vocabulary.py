@@ -193,9 +193,9 @@ GLOBALS: dict[str, Function] = {
     "joiner": Joiner,
 }
 
-_PLAIN_METHODS = """capitalize casefold count endswith find index isalnum isalpha isdigit islower isspace isupper
-    lower lstrip partition removeprefix removesuffix rfind rpartition rsplit rstrip split splitlines startswith
-    strip swapcase title upper"""
+_PLAIN_METHODS = """capitalize casefold count endswith find index isalnum isalpha isdigit islower isspace
+    isupper lower lstrip partition removeprefix removesuffix rfind rpartition rsplit rstrip split splitlines
+    startswith strip swapcase title upper"""
 TEXT_METHODS: dict[str, Function] = {
     **{name: getattr(str, name) for name in _PLAIN_METHODS.split()},
     **{name: _padding(getattr(str, name)) for name in ("center", "ljust", "rjust", "zfill")},
@@ -212,8 +212,8 @@ _TEXT_FILTERS: dict[str, Function] = {
     "replace": _replace,
     "wordwrap": _wordwrap,
 }
-_PLAIN_FILTERS = """abs dictsort filesizeformat float groupby int items list map max min reject rejectattr reverse
-    select selectattr sort"""
+_PLAIN_FILTERS = """abs dictsort filesizeformat float groupby int items list map max min reject rejectattr
+    reverse select selectattr sort"""
 _OTHER_FILTERS: dict[str, Function] = {
     **{name: filters.FILTERS[name] for name in _PLAIN_FILTERS.split()},
     "batch": _batch,
@@ -233,10 +233,11 @@ FILTERS: dict[str, Function] = {
 
 _COMPARING_TESTS = "in == eq equalto != ne > gt greaterthan ge >= < lt lessthan <= le"
 _KIND_TESTS = "defined undefined boolean false true integer string mapping number sequence iterable callable"
+_TESTS: dict[str, Any] = tests.TESTS
 TESTS: dict[str, Function] = {
-    **{name: tests.TESTS[name] for name in _KIND_TESTS.split()},
-    **{name: metered(tests.TESTS[name]) for name in _COMPARING_TESTS.split()},
-    **{name: metered(_on_text(tests.TESTS[name])) for name in ("lower", "upper")},
+    **{name: _TESTS[name] for name in _KIND_TESTS.split()},
+    **{name: metered(_TESTS[name]) for name in _COMPARING_TESTS.split()},
+    **{name: metered(_on_text(_TESTS[name])) for name in ("lower", "upper")},
     "divisibleby": lambda value, num: _number(value) % _number(num) == 0,
     "even": lambda value: _number(value) % 2 == 0,
     "odd": lambda value: abs(_number(value)) % 2 == 1,
