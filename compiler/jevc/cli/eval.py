@@ -132,9 +132,9 @@ def _default_output(items: Path, config: str | None, model: str, *more: str | No
 def _ask(run: "Run", concurrency: int, output: Path) -> None:
     saved, pending = len(run.lines), len(run.pending)
     if saved:
-        tell(f"{output} has answers to {saved:,} items, and {pending:,} are left to ask.")
+        tell(f"Items to ask: {pending:,}. Already answered in {output}: {saved:,}.")
     else:
-        tell(f"Asking {pending:,} items. Answers go to {output}")
+        tell(f"Items to ask: {pending:,}. Answers go to {output}")
     warned = False
     for line in tracked(run.ask(concurrency), "Asking", saved + pending, done=saved):
         if line.error is not None and not warned:
