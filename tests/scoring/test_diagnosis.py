@@ -78,9 +78,13 @@ def test_a_slip_made_only_at_times_is_found():
     assert named(erring_on([n for n in EXPOSED[2] if n % 5 < 2])) == ["slip 2"]
 
 
-@pytest.mark.parametrize("yes", [0, 0.5, 1])
-def test_a_constant_answer_is_no_misreading(yes):
-    assert named(lambda state, questions: {"q": {"noul": yes}}) == []
+@pytest.mark.parametrize(("yes", "habits"), [(0, ["no"]), (0.5, []), (1, ["yes"])])
+def test_a_constant_answer_is_a_habit_and_no_misreading(yes, habits):
+    result = evaluate(lambda state, questions: {"q": {"noul": yes}}, nouls())
+    assert result["diagnosis"] == {"rules/test": []}
+    assert result["notes"] == [
+        f'In rules/test the model answers "{a}" to 100% of the questions.' for a in habits
+    ]
 
 
 def test_failing_on_every_threshold_is_no_misreading():

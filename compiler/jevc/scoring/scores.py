@@ -131,6 +131,8 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
             f"with no probabilities: {sampled:,}."
         )
     for name, tally in sorted(tallies.items()):
+        if habit := tally.habit():
+            notes.append(f'In {name} the model answers "{habit[0]}" to {habit[1]:.0%} of the questions.')
         if any(spec not in policies and evidence.tried() for spec, evidence in tally.evidence.items()):
             notes.append(f"{name} has no diagnosis: the rows whose meta holds the policy were left out.")
     return notes

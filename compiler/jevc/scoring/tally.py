@@ -87,6 +87,20 @@ class Tally:
         """How many misreadings these answers put to the test."""
         return sum(evidence.tried() for evidence in self.evidence.values())
 
+    def habit(self) -> tuple[str, float] | None:
+        """An answer that the model gives nearly always, and far more often than it is right; and its share."""
+        given: Counter[str | None] = Counter()
+        due: Counter[str] = Counter()
+        for counts in self.confusion.values():
+            for (gold, answer), count in counts.items():
+                given[answer] += count
+                due[gold] += count
+        n = self.chance.n
+        for answer, count in given.most_common(1):
+            if answer is not None and n >= 20 and count >= 0.9 * n and due[answer] <= 0.7 * n:
+                return answer, count / n
+        return None
+
     def extras(self) -> dict[str, float]:
         recalls = [mean.value for mean in self._recall.values()]
         balanced = {"balanced_accuracy": sum(recalls) / len(recalls)} if recalls else {}
