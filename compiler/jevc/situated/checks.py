@@ -75,7 +75,8 @@ def _out_of_place(source: Source, line: tree.Node, kind: str) -> Diagnostic:
 
 def _question(source: Source, question: tree.Question, origin_kind: str) -> Question:
     options: dict[str, Template] = {}
-    each, levels = None, []
+    levels: list[str] = []
+    each = None
     for line in question.lines:
         match line:
             case tree.AnswerArm(condition=tree.Node() as condition):

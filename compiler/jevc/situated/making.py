@@ -46,7 +46,7 @@ def make(
     source_dir: Path | None = None,
     exclude: Container[str] = (),
 ) -> Made:
-    """Rows for `count` items, or as many as the spec asks. `exclude` holds `meta.case` values to pass over."""
+    """`count` rows, or as many as the spec asks for. `exclude` holds `meta.case` values to pass over."""
     origin = spec.origin
     supply: Supply = (
         Draws(origin, seed, exclude)

@@ -28,6 +28,13 @@ class Row:
     gold: int
 
 
+@dataclass(frozen=True)
+class _Answer:
+    value: bool | str | int  # as a Gold gives it
+    id: str  # as `targets` does
+    name: str  # as people do
+
+
 def row_of(spec: SituatedSpec, case: Case, seed: int) -> Row:
     situation, dice = case.situation, Dice(seed, "options", case.digest)
     if not situation.golds:
@@ -43,23 +50,15 @@ def row_of(spec: SituatedSpec, case: Case, seed: int) -> Row:
         questions[key] = {"type": question.kind, "instructions": question.text.render(facts)}
         if question.kind == "choice":
             questions[key]["criteria"] = options = _options(spec, question, gold, facts, dice)
-            choices: list[tuple[object, str, str]] = [(option, option, option) for option in options]
+            possible = [_Answer(option, option, option) for option in options]
         elif question.kind == "score":
             questions[key]["criteria"] = question.levels
-            choices = [(index, str(index), level) for index, level in enumerate(question.levels)]
+            possible = [_Answer(index, str(index), level) for index, level in enumerate(question.levels)]
         else:
-            choices = [(False, "false", "no"), (True, "true", "yes")]
-        right = [
-            (id_, name)
-            for value, id_, name in choices
-            if (type(value), value) == (type(gold.answer), gold.answer)
-        ]
-        if not right:
-            known = ", ".join(repr(value) for value, _, _ in choices)
-            message = f"{spec.origin} answers {gold.answer!r}, which is no answer to this {question.kind}"
-            raise spec.fault(message, question.span, f"it takes {known}")
-        targets[key] = {id_: float(id_ == right[0][0]) for _, id_, _ in choices}
-        answers.append((question.key, right[0][1]))
+            possible = [_Answer(False, "false", "no"), _Answer(True, "true", "yes")]
+        right = _right(spec, question, gold, possible)
+        targets[key] = {answer.id: float(answer is right) for answer in possible}
+        answers.append((question.key, right.name))
     state = _state(spec, situation.facts)
     return Row(
         case=case.digest,
@@ -104,8 +103,16 @@ def _question(spec: SituatedSpec, gold: Gold) -> Question:
     return spec.questions[gold.question]
 
 
+def _right(spec: SituatedSpec, question: Question, gold: Gold, possible: list[_Answer]) -> _Answer:
+    for answer in possible:
+        if answer.value == gold.answer and isinstance(answer.value, bool) == isinstance(gold.answer, bool):
+            return answer
+    message = f"{spec.origin} answers {gold.answer!r}, which is no answer to this {question.kind}"
+    raise spec.fault(message, question.span, f"it takes {', '.join(repr(each.value) for each in possible)}")
+
+
 def _options(spec: SituatedSpec, question: Question, gold: Gold, facts: Facts, dice: Dice) -> dict[str, str]:
-    offered: Facts = dict.fromkeys(question.options, {}) if gold.options is None else gold.options
+    offered: Facts = {id_: {} for id_ in question.options} if gold.options is None else gold.options
     if len(offered) < 2:
         message = f"{spec.origin} and this spec offer fewer than two options"
         raise spec.fault(message, question.span, "list them" if gold.options is None else "")

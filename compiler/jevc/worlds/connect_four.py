@@ -1,11 +1,12 @@
 """Connect Four, one move deep: win at once, or stop the other side from doing so."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
 from jevc.worlds.board import Cell, moved, picture
 
+Task = Literal["win_now", "move"]
 Board = dict[Cell, str]
 
 _HEIGHT, _WIDTH = 6, 7
@@ -13,8 +14,8 @@ _LINES = ((0, 1), (1, 0), (1, 1), (1, -1))
 _TRIES = 40
 
 
-def draw(dice: Dice, *, task: Literal["win_now", "move"] | None = None) -> Situation | None:
-    name = task or dice.choice(["win_now", "move"])
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     # Both are fixed before play, or a fuller board would hint at a win.
     discs, can_win = dice.integer(10, 26), dice.chance(1, 2)
     player, opponent = "XO" if discs % 2 == 0 else "OX"

@@ -1,35 +1,38 @@
 """Reading an ASCII grid. The answer is drawn first and the grid built round it, so its look tells nothing."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
-from jevc.situation import Gold, Situation
+from jevc.situation import Facts, Gold, Situation
 from jevc.worlds.board import CORNERS, SIDES, Cell, cells, moved, picture, place
 
+Task = Literal["relative", "empty", "row_count", "column_count", "adjacent"]
 Marks = dict[Cell, str]
 
 _LETTERS = "ABCDEFGHKMNPRSTUWZ"
-_DIRECTIONS = SIDES | CORNERS
-_MOST_COUNTED = 4
+_COUNTS_OFFERED = 4
 
 
-def draw(
-    dice: Dice, *, task: Literal["relative", "empty", "row_count", "column_count", "adjacent"] | None = None
-) -> Situation:
+def draw(dice: Dice, *, task: Task | None = None) -> Situation:
     size = dice.integer(5, 9)
-    name = task or dice.choice(list(_TASKS))
+    name: Task = task or dice.choice(get_args(Task))
     marks, gold = _TASKS[name](dice, size)
     facts = {"size": size, "rows": picture(marks, size, size)}
-    return Situation(facts=facts, golds=(gold,), subtask=name, label=str(gold.answer))
+    # A count is balanced by its rank among those on offer: some counts are on offer more often than others.
+    label = list(gold.options or ()).index(str(gold.answer)) if name.endswith("count") else gold.answer
+    return Situation(facts=facts, golds=(gold,), subtask=name, label=str(label))
 
 
 def _relative(dice: Dice, size: int) -> tuple[Marks, Gold]:
-    direction = dice.choice(list(_DIRECTIONS))
-    down, right = _DIRECTIONS[direction]
+    directions = dice.choice([SIDES, CORNERS])
+    direction = dice.choice(list(directions))
+    down, right = directions[direction]
     offset = (down * dice.integer(1, size - 2), right * dice.integer(1, size - 2))
     marks, letters = _two_letters(dice, size, offset)
-    return marks, Gold(question="relative", answer=direction, facts=letters)
+    options: dict[str, Facts] = {name: {} for name in directions}
+    return marks, Gold(question="relative", answer=direction, facts=letters, options=options)
 
 
 def _adjacent(dice: Dice, size: int) -> tuple[Marks, Gold]:
@@ -54,7 +57,8 @@ def _empty(dice: Dice, size: int) -> tuple[Marks, Gold]:
 def _count(line: str, dice: Dice, size: int) -> tuple[Marks, Gold]:
     """Every line is filled in the same way, so the one that is asked about does not stand out."""
     marks = {}
-    counts = [dice.integer(0, _MOST_COUNTED) for _ in range(size)]
+    offered = range(least := dice.integer(0, size - 5), least + _COUNTS_OFFERED)
+    counts = [dice.choice(offered) for _ in range(size)]
     for index, count in enumerate(counts):
         for along in dice.sample(range(size), count):
             marks[(index, along) if line == "row" else (along, index)] = "#"
@@ -65,7 +69,7 @@ def _count(line: str, dice: Dice, size: int) -> tuple[Marks, Gold]:
         question=f"{line}_count",
         answer=str(counts[asked]),
         facts={line: asked + 1},
-        options={str(count): {"count": count} for count in range(_MOST_COUNTED + 1)},
+        options={str(count): {"count": count} for count in offered},
     )
 
 
@@ -81,7 +85,7 @@ def _two_letters(dice: Dice, size: int, offset: Cell) -> tuple[Marks, dict[str, 
     return marks, {"first": letters[0], "second": letters[1]}
 
 
-_TASKS = {
+_TASKS: dict[Task, Callable[[Dice, int], tuple[Marks, Gold]]] = {
     "relative": _relative,
     "empty": _empty,
     "row_count": partial(_count, "row"),

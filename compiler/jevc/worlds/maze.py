@@ -1,14 +1,16 @@
 """Mazes, solved by a breadth-first search from the goal."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
 from jevc.worlds.board import SIDES, Cell, cells, moved, picture
 
+Task = Literal["reachable", "step"]
 
-def draw(dice: Dice, *, task: Literal["reachable", "step"] | None = None) -> Situation | None:
-    name = task or dice.choice(["reachable", "step"])
+
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     across = dice.integer(3, 5)
     size = 2 * across + 1
     rooms = [(2 * row + 1, 2 * column + 1) for row, column in cells(across, across)]

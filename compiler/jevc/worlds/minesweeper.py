@@ -1,17 +1,19 @@
 """Minesweeper. Gold comes from every layout that fits the visible numbers, never from the hidden one."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
 from jevc.worlds.board import CORNERS, SIDES, Cell, cell_id, cells, moved, picture, place
 
+Task = Literal["mine", "safe_cell"]
+
 _OFFERED = 6
 
 
-def draw(dice: Dice, *, task: Literal["mine", "safe_cell"] | None = None) -> Situation | None:
-    name = task or dice.choice(["mine", "safe_cell"])
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     size = dice.integer(5, 6)
     board = cells(size, size)
     around = {

@@ -2,28 +2,31 @@
 
 from functools import reduce
 from operator import xor
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
+
+Task = Literal["winning", "move"]
 
 _NAMES = "ABCDE"
 _OFFERED = 6
 
 
-def draw(dice: Dice, *, task: Literal["winning", "move"] | None = None) -> Situation | None:
-    name = task or dice.choice(["winning", "move"])
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     heaps = {heap: dice.integer(1, 9) for heap in _NAMES[: dice.integer(3, 5)]}
     balance = reduce(xor, heaps.values())
     gold = _winning(balance) if name == "winning" else _move(dice, heaps, balance)
     if gold is None:
         return None
-    label = "" if gold.options else str(gold.answer)
-    return Situation(facts={"heaps": heaps}, golds=(gold,), subtask=name, label=label)
+    # Winning moves tend to be large, so a move is balanced by its rank in size among those on offer.
+    label = sorted(gold.options).index(str(gold.answer)) if gold.options else gold.answer
+    return Situation(facts={"heaps": heaps}, golds=(gold,), subtask=name, label=str(label))
 
 
 def _winning(balance: int) -> Gold | None:
-    # An odd total always wins, and so does a lone heap of 8 or 9: those positions need no thought.
+    # An odd total always wins, and so does a single heap above 7: those need no thought.
     return Gold(question="winning", answer=balance != 0) if balance in (0, 2, 4, 6) else None
 
 

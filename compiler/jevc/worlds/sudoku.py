@@ -1,12 +1,13 @@
 """Sudoku. Every puzzle has one solution, and a cell that is asked for can be filled in one step."""
 
 from itertools import combinations
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
 from jevc.worlds.board import Cell, cells, picture, place
 
+Task = Literal["legal", "correct", "digit", "candidates", "status"]
 Grid = dict[Cell, int]
 Posed = tuple[Grid, Gold] | None
 
@@ -23,10 +24,8 @@ _UNITS = {
 _PEERS = {cell: {peer for unit in _UNITS[cell] for peer in unit} - {cell} for cell in _CELLS}
 
 
-def draw(
-    dice: Dice, *, task: Literal["legal", "correct", "digit", "candidates", "status"] | None = None
-) -> Situation | None:
-    name = task or dice.choice(list(_TASKS))
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     solution: Grid = {}
     _fill(dice, solution)
     if not (posed := _TASKS[name](dice, solution)):

@@ -1,11 +1,13 @@
 """Tic-tac-toe, solved by minimax. A board is nine characters, row by row."""
 
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
 from jevc.worlds.board import cell_id, place
+
+Task = Literal["outcome", "move"]
 
 EMPTY = "." * 9
 
@@ -13,8 +15,8 @@ _LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 
 _OUTCOMES = {1: "x_wins", 0: "draw", -1: "o_wins"}
 
 
-def draw(dice: Dice, *, task: Literal["outcome", "move"] | None = None) -> Situation | None:
-    name = task or dice.choice(["outcome", "move"])
+def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
+    name: Task = task or dice.choice(get_args(Task))
     board = EMPTY
     for _ in range(dice.integer(2, 6 if name == "outcome" else 5)):
         board = dice.choice(list(moves(board).values()))

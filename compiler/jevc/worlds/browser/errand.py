@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Facts, Gold, Situation
@@ -49,9 +49,11 @@ class Step:
 
 
 def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) -> Situation | None:
-    name = domain or dice.choice(list(sites()))
-    tier = tier or dice.choice(list(_ELEMENTS))
-    page = Page(sites()[name], headings=tier != "easy", bare=tier == "hard" and dice.chance(1, 2))
+    return _situation(dice, domain or dice.choice(get_args(Domain)), tier or dice.choice(get_args(Tier)))
+
+
+def _situation(dice: Dice, domain: Domain, tier: Tier) -> Situation | None:
+    page = Page(sites()[domain], headings=tier != "easy", bare=tier == "hard" and dice.chance(1, 2))
     errand = _Errand(dice, tier, page)
     done, step, later = errand.plan()
     least, most = _ELEMENTS[tier]
@@ -80,7 +82,7 @@ def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) 
         "history": list(map(_as_done, done)),
         "elements": shown,
     }
-    return Situation(facts=facts, golds=tuple(golds), subtask=f"{name}:{tier}", label=step.kind)
+    return Situation(facts=facts, golds=tuple(golds), subtask=f"{domain}:{tier}", label=step.kind)
 
 
 def _as_done(step: Step) -> Facts:
