@@ -127,6 +127,7 @@ def test_pickles():
         ("{{ " + "(" * 5000 + "1" + ")" * 5000 + " }}", "nests too deeply"),
         ("{% for a in b %}" * 30 + "{% endfor %}" * 30, "nests too deeply"),
         ("{{ " + "9" * 300 + " }}", "digits"),
+        ("{{ a }}" * 20_000, "more than 10,000 names"),
         ("x" * (limits.SPEC_BYTES + 1), "longer than"),
     ],
     ids=lambda text: text[:30],
@@ -151,6 +152,7 @@ DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x
         ("{{ nobody }}", "'nobody' is undefined"),
         ("{{ 1 / 0 }}", "divides by zero"),
         ("{{ age + 'a' }}", "the template failed"),
+        ("{{ '{:c}'.format(55296) }}", "not valid Unicode"),
         # Code, and what differs from run to run.
         ("{{ age.__class__ }}", "no attribute"),
         ("{{ '{0.__class__}'.format(age) }}", "no attribute"),
@@ -194,6 +196,7 @@ DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x
         (DOUBLING % ("'a'", "n.x + n.x"), LENGTH),
         (DOUBLING % ("'a'", "[n.x, n.x]"), LENGTH),
         (DOUBLING % ("'a'", "dict(a=n.x, b=n.x)"), LENGTH),
+        ("{% set a = [0] * 9999 %}{% for i in range(9999) %}{{ a * 0 }}{% endfor %}", WORK),
         (DOUBLING % ("9", "n.x * n.x"), "digits"),
         (DOUBLING % ("9.5", "n.x * n.x"), "digits"),
         ("{% set x %}{% for i in range(9999) %}" + "a" * 9999 + "{% endfor %}{% endset %}", WORK),

@@ -50,7 +50,7 @@ class Batch:
 
 def encode(cells: Sequence[Any]) -> Cells:
     keys: Sequence[Any] = cells
-    if not set(map(type, cells)) <= {str, type(None)}:
+    if set(map(type, cells)) - {str, type(None)} not in (set(), {bool}, {int}):
         # Python holds that True == 1 == 1.0, and cannot hash a list.
         keys = [(type(c), c) if type(c) in (str, int, bool) else (type(c), _identity(c)) for c in cells]
     distinct = dict(zip(keys, cells, strict=True))

@@ -26,6 +26,7 @@ _TRUE = "true t yes y on 1 1.0 wahr vrai verdadero vero verdadeiro waar ja oui s
 _FALSE = "false f no n off 0 0.0 falsch faux falso onwaar nein nee non não"
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _WORD_GAP = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=\w)|(?<=\w)-(?=[^\W\d])")
 _QUOTES = str.maketrans("‘’“”–—", "''\"\"--")
 
@@ -100,7 +101,9 @@ class CellParser:
         text = cell if isinstance(cell, str) else plain(cell)
         if isinstance(domain, OneOf):
             return self._one_of(text, domain)
-        if not isinstance(domain, Flag | Range):
+        if not isinstance(domain, (Flag, Range)):
+            if _SURROGATE.search(text):
+                raise BadCell("is not valid Unicode text")
             return text.strip() or None
         text = _tidy(text)
         if text.lower() in _UNKNOWN:
@@ -111,6 +114,10 @@ class CellParser:
         if truth is None:
             raise BadCell("is neither true nor false: write true, false, yes, no, 1 or 0")
         return truth
+
+    def checked(self, reading: Value) -> Value:
+        """The reading that was chosen among several, unless it is a fraction for an int."""
+        return self._numbers.of_number(reading) if self._numbers and isinstance(reading, Decimal) else reading
 
     def _one_of(self, text: str, domain: OneOf) -> str | None:
         for spelling in text, text.strip():

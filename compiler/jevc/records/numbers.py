@@ -15,6 +15,7 @@ _CURRENCY = re.compile(
     rf"(?:US|CA?|AU?|NZ|R)?\$|[€£¥₹₩₽₺₪₫₴₦฿]|{'|'.join(_CODES)}|CHF|SEK|NOK|DKK|PLN|kr\.?|zł"
 )
 _PARTS = re.compile(r"([^\d.,]*(?:kr\.)?[^\d.,]*)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d{1,4})?(\D*)")
+_PLAIN = re.compile(r"[0-9]{1,30}(\.(?![0-9]{3}$)[0-9]{1,30})?")
 _DASHES = str.maketrans("−–’", "--'")
 
 
@@ -69,8 +70,11 @@ class Numbers:
         return int(number)
 
     def of_text(self, text: str) -> Value | Readings:
-        if text.isdecimal():
-            return self.of_number(Decimal(text))
+        if plain := _PLAIN.fullmatch(text):  # nearly every cell, so it is worth a short cut
+            if not plain[1]:
+                return int(text) if self.whole else Decimal(text)
+            if not self.whole:
+                return Readings({"point": Decimal(text)})
         parts = _PARTS.fullmatch(text.translate(_DASHES)) if len(text) < 1000 else None
         if not parts:
             raise BadCell("is not a number")

@@ -56,9 +56,7 @@ class Parsing:
         for cell in cells.distinct:
             try:
                 value = parse(cell)
-                while isinstance(value, Readings):  # once settled, it is checked like a typed cell
-                    value = parse(self._settled(fact, value, batch))
-                values.append(value)
+                values.append(self._settled(fact, value, batch) if isinstance(value, Readings) else value)
             except BadCell as bad:
                 place = batch.places[int(np.argmax(cells.indices == len(values)))]
                 shown = "the cell" if isinstance(cell, Unreadable | list | tuple | Mapping) else quoted(cell)
@@ -72,7 +70,12 @@ class Parsing:
 
     def _settled(self, fact: str, readings: Readings, batch: Batch) -> Value:
         values = readings.by_convention
-        flag = "decimal" if next(iter(values)) in numbers.CONVENTIONS else "dates"
+        flag = "decimal" if "point" in values or "comma" in values else "dates"
+        if len(values) == 1 and not getattr(self.options, flag, None):
+            return next(iter(values.values()))
+        return self._parsers[fact].checked(self._chosen(fact, values, flag, batch))
+
+    def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Batch) -> Value:
         if chosen := getattr(self.options, flag, None):
             if chosen not in values:
                 raise BadCell(f"cannot be read with --{flag} {chosen}")
@@ -114,7 +117,7 @@ class Parsing:
         scale = 10**domain.digits
         low, high, step = (int(number * scale) for number in (domain.low, domain.high, domain.step))
         for index, value in enumerate(column.values):
-            if not isinstance(value, int | Decimal | date):
+            if value is None or isinstance(value, str):
                 continue
             top, bottom = (value.toordinal() if isinstance(value, date) else value).as_integer_ratio()
             inside = low * bottom <= top * scale <= high * bottom

@@ -9,7 +9,7 @@ class BadCell(Exception):
     """The message goes on from the cell's text: "is not a number"."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Readings:
     """A cell whose meaning hangs on a convention: its value under each one that can read it."""
 

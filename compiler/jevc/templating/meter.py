@@ -29,7 +29,9 @@ METER: ContextVar[Meter] = ContextVar("meter")
 
 
 def spend(work: int) -> None:
-    meter = METER.get()
+    meter = METER.get(None)
+    if meter is None:  # our own code prints a value
+        return
     meter.work += work
     if meter.work > _WORK:
         raise TemplateFault("the template does too much work in one rendering")

@@ -79,6 +79,7 @@ def printed(value: Any) -> str:
 
 def as_json(value: Any, indent: int | None = None) -> str:
     """JSON in which numbers keep their digits and keys keep their order."""
+    spend(2 * OPERATION)
     if value is None or isinstance(value, Absent):
         return "null"
     if isinstance(value, str | date):

@@ -46,7 +46,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.tests = dict(vocabulary.TESTS)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        return weighed(vocabulary.OPERATORS[operator](exact(left), exact(right)))
+        spend(OPERATION)
+        return weighed(vocabulary.OPERATORS[operator](weighed(left), weighed(right)))
 
     def call(self, context: Context, function: Any, /, *arguments: Any, **options: Any) -> Any:
         spend(5 * OPERATION + len(arguments) + len(options))

@@ -3,6 +3,7 @@
 import decimal
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from typing import Any, Self
 
 from jinja2 import TemplateError, TemplateSyntaxError, nodes
@@ -16,6 +17,7 @@ from jevc.templating.sandbox import Sandbox
 
 Pieces = tuple[tuple[str, str | None], ...]
 
+_PARTS = 10_000  # Jinja takes seconds to compile more
 _ARITHMETIC = decimal.Context(prec=2 * limits.RESULT_DIGITS, rounding=decimal.ROUND_HALF_UP)
 
 
@@ -39,6 +41,8 @@ class UserTemplate:
         self.text = text
         try:
             tree = _sandbox().parse(text)
+            if next(islice(tree.find_all(nodes.Node), _PARTS, None), None):
+                raise TemplateFault(f"the template has more than {_PARTS:,} names, values and operations")
             self.names: frozenset[str] = names_read(tree)
             self.pieces: Pieces | None = _pieces(tree)
             metered = Metering().visit(tree).set_environment(_sandbox())
@@ -60,11 +64,10 @@ class UserTemplate:
         token = METER.set(Meter())
         try:
             given = {name: Absent(name) if value is None else exact(value) for name, value in values.items()}
-            if self._compiled is None:
-                return self._fill(given)
             with decimal.localcontext(_ARITHMETIC):
-                text = self._compiled.render(given)
+                text = self._compiled.render(given) if self._compiled else self._fill(given)
             check_length(len(text))
+            text.encode()  # half of a surrogate pair could not be written anywhere
             return text
         except Exception as error:
             raise _fault(error) from error
@@ -111,6 +114,8 @@ def _fault(error: Exception) -> TemplateFault:
             message = "the template divides by zero"
         case ArithmeticError():
             message = "the template works out a number that is undefined or too large"
+        case UnicodeEncodeError():
+            message = "the template makes text that is not valid Unicode"
         case TemplateError():
             message = str(error)
         case _:

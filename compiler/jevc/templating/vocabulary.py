@@ -38,7 +38,7 @@ def metered(function: Function) -> Function:
         total, largest = sum(sizes), max(sizes, default=0)
         # Searching one text for another can take as long as the product of their lengths.
         spend(3 * OPERATION + total + largest * (total - largest) // 100)
-        result = function(*arguments, **options)
+        result = function(*map(exact, arguments), **options)
         if isinstance(result, Iterator):
             result = list(result)
         # Markup has methods of its own, which the limits do not cover.
@@ -171,8 +171,10 @@ def _power(base: Any, exponent: Any) -> Any:
         check_digits(abs(math.log10(abs(base)) * float(_number(exponent))))
     if isinstance(base, int) and isinstance(exponent, int) and exponent >= 0:
         return base**exponent
-    spend(1000 * OPERATION)
-    return _divide(Decimal(base) ** exponent, 1)
+    spend(100 * OPERATION)
+    if exponent == int(exponent):
+        return _divide(Decimal(base) ** exponent, 1)
+    return _QUOTIENT.power(_QUOTIENT.plus(base), _QUOTIENT.plus(exponent)).normalize()
 
 
 OPERATORS: dict[str, Function] = {
