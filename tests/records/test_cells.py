@@ -45,6 +45,7 @@ def column(tmp_path):
         ),
         ("amount", D("0.125"), "0.125|0,125|.125|+0.125|1.25e-1"),
         ("amount", D("0.1000000000000000000000000000000001"), "0.1000000000000000000000000000000001"),
+        ("born", date(1919, 3, 14), "14 March 1919"),
         ("weight", 23, "23 kg|23KG"),
         ("ratio", D("0.4"), "40%|40 %|0.4"),
         ("rate", D("0.4"), "0.4%|0.4"),
@@ -75,7 +76,7 @@ def test_spellings(column, fact, expected, spellings):
     ("fact", "cells", "cause"),
     [
         ("age", "21.5|21,5|1e-1", "is not a whole number"),
-        ("income", "17.125", "is not a whole number"),
+        ("income", "17.125", "not a whole number; if it means 17125, say so with --decimal comma"),
         (
             "age",
             "about 21|21 or 22|18-25|2 1|1,2,3|--1|(1|1_000|0x10|inf|true|#DIV/0!|5k|>5|.|$",
@@ -190,6 +191,7 @@ def mapped(*rows):
         ("day", np.datetime64("2026-03-04T10:00:00.000000000"), date(2026, 3, 4)),
         ("day", np.datetime64("NaT", "D"), None),
         ("region", 2, "2"),
+        ("customer", " Zoe\u0308\u00a0Ruiz", "Zoë Ruiz"),
     ],
 )
 def test_python_values(fact, cell, expected):

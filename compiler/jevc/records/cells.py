@@ -104,7 +104,7 @@ class CellParser:
         if not isinstance(domain, (Flag, Range)):
             if _SURROGATE.search(text):
                 raise BadCell("is not valid Unicode text")
-            return text.strip() or None
+            return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip() or None
         text = _tidy(text)
         if text.lower() in _UNKNOWN:
             return None

@@ -75,7 +75,9 @@ class Numbers:
                 return int(text) if self.whole else Decimal(text)
             if not self.whole:
                 return Readings({"point": Decimal(text)})
-        parts = _PARTS.fullmatch(text.translate(_DASHES)) if len(text) < 1000 else None
+        if len(text) > 2 * limits.RESULT_DIGITS:
+            raise BadCell(f"is not a number of at most {limits.RESULT_DIGITS} digits")
+        parts = _PARTS.fullmatch(text.translate(_DASHES))
         if not parts:
             raise BadCell("is not a number")
         before, digits, exponent, after = parts.groups("")

@@ -73,7 +73,14 @@ class Parsing:
         flag = "decimal" if "point" in values or "comma" in values else "dates"
         if len(values) == 1 and not getattr(self.options, flag, None):
             return next(iter(values.values()))
-        return self._parsers[fact].checked(self._chosen(fact, values, flag, batch))
+        chosen = self._chosen(fact, values, flag, batch)
+        try:
+            return self._parsers[fact].checked(chosen)
+        except BadCell as bad:
+            if not (self.options and readings.likely):
+                raise
+            whole = plain(values[readings.likely])
+            raise BadCell(f"{bad}; if it means {whole}, say so with --decimal {readings.likely}") from None
 
     def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Batch) -> Value:
         if chosen := getattr(self.options, flag, None):
