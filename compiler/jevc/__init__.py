@@ -1,1 +1,53 @@
-"""jevc: a compiler from policies to benchmarks."""
+"""jevc: a compiler from policies to benchmarks.
+
+The names in __all__ are the whole public API. Every module below this one is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from jevc.errors import JevcError
+
+if TYPE_CHECKING:
+    from jevc.api import compile, decide, load_spec
+    from jevc.chance import Dice
+    from jevc.items.read import load_items
+    from jevc.pipeline.spec import Spec
+    from jevc.scoring.figures import evaluate
+    from jevc.situation import Gold, Situation
+
+__all__ = [
+    "Dice",
+    "Gold",
+    "JevcError",
+    "Situation",
+    "Spec",
+    "compile",
+    "decide",
+    "evaluate",
+    "load_items",
+    "load_spec",
+]
+
+# Each is imported on first use, so that `jevc --help` loads nothing heavy.
+_HOMES = {
+    "Dice": "jevc.chance",
+    "Gold": "jevc.situation",
+    "Situation": "jevc.situation",
+    "Spec": "jevc.pipeline.spec",
+    "compile": "jevc.api",
+    "decide": "jevc.api",
+    "evaluate": "jevc.scoring.figures",
+    "load_items": "jevc.items.read",
+    "load_spec": "jevc.api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jevc' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -7,6 +7,11 @@ from types import ModuleType
 class JevcError(Exception):
     """The message names the cause, and is all that the command line shows."""
 
+    @property
+    def shown(self) -> str:
+        message = str(self)
+        return message if message.startswith(("error:", "warning:")) else f"error: {message}"
+
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import a module that only an extra installs, or say how to install it."""

@@ -48,4 +48,6 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise JevcError(f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}") from error
+        raise JevcError(
+            f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}"
+        ) from error

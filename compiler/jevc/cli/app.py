@@ -58,8 +58,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="jevc")
     except JevcError as error:
-        message = str(error)
-        tell(message if message.startswith(("error:", "warning:")) else f"error: {message}")
+        tell(error.shown)
         sys.exit(1)
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)

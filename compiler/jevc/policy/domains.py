@@ -150,7 +150,11 @@ def index_of(domain: Domain, value: object) -> int | None:
         case Range():
             number = _number(text, dated=domain.kind == "date")
             index = None if number is None else (number - domain.low) / domain.step
-            return int(index) if index is not None and index.denominator == 1 and 0 <= index < domain.size else None
+            return (
+                int(index)
+                if index is not None and index.denominator == 1 and 0 <= index < domain.size
+                else None
+            )
         case OneOf():
             return next((domain.values.index(v) for v in (value, text) if v in domain.values), None)
         case Options():

@@ -50,7 +50,10 @@ def symbols(node: Node) -> dict[str, str]:
     match node:
         case Constant(value=str(value)):
             return {value: value}
-        case Read(variable=Variable(domain=OneOf() as domain)) | Pick(variable=Variable(domain=OneOf() as domain)):
+        case (
+            Read(variable=Variable(domain=OneOf() as domain))
+            | Pick(variable=Variable(domain=OneOf() as domain))
+        ):
             return dict(zip(domain.values, domain.wordings, strict=True))
         case Term():
             return symbols(node.body)

@@ -47,7 +47,9 @@ def read_header(source: Source, declarations: Iterable[tree.Declaration]) -> tup
             diagnostics.append(mistake.diagnostic)
     if header.missing and isinstance(header.state, tree.String):
         message = "`missing` cannot be used with a state template"
-        diagnostics.append(Diagnostic(message, seen["missing"], "only `state json` and `state lines` can leave a fact out"))
+        diagnostics.append(
+            Diagnostic(message, seen["missing"], "only `state json` and `state lines` can leave a fact out")
+        )
     return header, diagnostics
 
 

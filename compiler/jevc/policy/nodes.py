@@ -26,6 +26,9 @@ class Wording:
     called: str | None = None
     unit: str | None = None
 
+    def noun(self, name: str) -> str:
+        return self.called or "the " + (" ".join(name.replace("_", " ").split()) or name)
+
 
 @dataclass(frozen=True, eq=False)
 class Variable:
@@ -110,6 +113,10 @@ class Member(_Node):
     negated: bool = False
 
 
+# What each comparison turns into when it is denied, and when its sides change places.
+NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
 Function = Literal["+", "-", "*", "/", "negate", "abs", "min", "max", "floor", "ceil", "round", "count"]
 
 
@@ -141,7 +148,21 @@ class Table(_Node):
     origin: Table | None = None
 
 
-Node = Constant | Read | Term | Pick | Drawn | Not | Junction | Unless | Compare | Member | Apply | Points | Table
+Node = (
+    Constant
+    | Read
+    | Term
+    | Pick
+    | Drawn
+    | Not
+    | Junction
+    | Unless
+    | Compare
+    | Member
+    | Apply
+    | Points
+    | Table
+)
 
 
 def children(node: Node) -> tuple[Node, ...]:

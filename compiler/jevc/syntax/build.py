@@ -58,7 +58,9 @@ class Builder(Transformer_NonRecursive[Token, tree.Declaration]):
     def origin(self, meta: Meta, kind: Token, name: tree.String, *rest: Any) -> tree.Origin:
         return tree.Origin(_span(meta), str(kind), name, rest[1::2])
 
-    def variable(self, meta: Meta, role: str, names: Any, type_: Any, guard: Any, *phrases: Any) -> tree.Variable:
+    def variable(
+        self, meta: Meta, role: str, names: Any, type_: Any, guard: Any, *phrases: Any
+    ) -> tree.Variable:
         return tree.Variable(_span(meta), role, names, type_, guard, phrases)
 
     def named_type(self, meta: Meta, kind: Token) -> tree.NamedType:
@@ -93,7 +95,9 @@ class Builder(Transformer_NonRecursive[Token, tree.Declaration]):
     def value_arm(self, meta: Meta, *parts: Any) -> tree.ValueArm:
         return tree.ValueArm(_span(meta), *parts)
 
-    def question(self, meta: Meta, kind: str, key: tree.Name, text: tree.String, *lines: Any) -> tree.Question:
+    def question(
+        self, meta: Meta, kind: str, key: tree.Name, text: tree.String, *lines: Any
+    ) -> tree.Question:
         return tree.Question(_span(meta), kind, key, text, lines)
 
     def answer_arm(self, meta: Meta, *parts: Any) -> tree.AnswerArm:

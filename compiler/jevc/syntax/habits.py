@@ -68,7 +68,9 @@ def correction(source: Source, token: Token) -> tuple[Span, str] | None:
         return Span(*found.span()), f'write {amount}, and give the fact `unit "{sign}{{}}"`'
     if found := _around(_PERCENT, source, span):
         share = Decimal(found[1]).scaleb(-2)
-        return Span(*found.span()), f'write {share:f} for a ratio, or {found[1]} for a fact with `unit "{{}}%"`'
+        return Span(
+            *found.span()
+        ), f'write {share:f} for a ratio, or {found[1]} for a fact with `unit "{{}}%"`'
     if found := _around(_GROUPED, source, span):
         return Span(*found.span()), f"write {found[0].replace(',', '')}"
     if found := _around(_BARE_POINT, source, span):

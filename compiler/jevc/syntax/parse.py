@@ -24,7 +24,20 @@ _KINDS = {
     "_BREAK": "the end of the line",
     "$END": "the end of the line",
 }
-_OPERATORS = {"PLUS", "MINUS", "STAR", "SLASH", "EQUAL", "COMPARE", "IN", "_NOT", "_AND", "_OR", "UNLESS", "LPAR"}
+_OPERATORS = {
+    "PLUS",
+    "MINUS",
+    "STAR",
+    "SLASH",
+    "EQUAL",
+    "COMPARE",
+    "IN",
+    "_NOT",
+    "_AND",
+    "_OR",
+    "UNLESS",
+    "LPAR",
+}
 
 
 @dataclass(frozen=True)

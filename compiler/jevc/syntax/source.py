@@ -10,7 +10,8 @@ from jevc.errors import JevcError
 from jevc.files import encoding_of
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
-_INVISIBLE = re.compile("[\ufeff\u200b]")
+_INVISIBLE = re.compile("[\ufeff\u200b\f\x1a]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
 @dataclass(frozen=True, order=True)
@@ -50,9 +51,10 @@ def read_source(path: Path) -> Source:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise JevcError(f"{path}:{line}: this is not UTF-8 or UTF-16 text; save the spec as UTF-8") from error
-    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r+\n?", lambda m: _newlines(m[0]), text)))
+    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r*\n|\r", "\n", text)))
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise JevcError(
+            f"{path}:{line}: a spec is plain text, and this line holds the control character {control[0]!r}"
+        )
     return Source(str(path), unicodedata.normalize("NFC", text))
-
-
-def _newlines(ending: str) -> str:
-    return "\n" if ending.endswith("\n") else "\n" * len(ending)

@@ -89,7 +89,9 @@ class Parenthesised(Node):
 
 
 Label = Name | String | Number | Boolean
-Expression = Label | Date | Unary | Arithmetic | Junction | Comparison | InList | InRange | Call | Parenthesised
+Expression = (
+    Label | Date | Unary | Arithmetic | Junction | Comparison | InList | InRange | Call | Parenthesised
+)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,67 @@
+"""The functions behind the public names of `jevc`."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from jevc.deciding.decider import fields
+from jevc.deciding.results import results
+from jevc.items.schema import SCHEMA
+from jevc.pipeline.run import Options, Run
+from jevc.pipeline.settings import fixed_params, refuse_unknown
+from jevc.pipeline.spec import Spec, load, policies_among, policy_of
+from jevc.records.read import RecordOptions, from_mappings, read_records
+
+
+def load_spec(path: str | PathLike[str]) -> Spec:
+    """Read a spec and run its proofs. A JevcError shows every mistake in it."""
+    return load(Path(path))
+
+
+def compile(
+    spec: Spec | str | PathLike[str],
+    *,
+    items: int | None = None,
+    seed: int = 0,
+    params: Mapping[str, object] | None = None,
+    controls: bool = False,
+) -> pa.Table:
+    """The rows that `jevc compile` writes, as an Arrow table."""
+    specs = [_loaded(spec)]
+    refuse_unknown(params or {}, policies_among(specs))
+    run = Run(specs, Options(items, seed, params or {}, controls))
+    return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
+
+
+def decide(
+    spec: Spec | str | PathLike[str],
+    records: Iterable[Mapping[str, Any]] | pa.Table | str | PathLike[str],
+    *,
+    params: Mapping[str, object] | None = None,
+) -> list[dict[str, Any]]:
+    """For each record, its `answers`, `needs` and `values`, as `jevc decide --json` gives them."""
+    policy = policy_of(_loaded(spec), "deciding")
+    refuse_unknown(params or {}, [policy])
+    if isinstance(records, str | PathLike):
+        batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=_warn)
+    else:
+        batches = from_mappings(
+            records.to_pylist() if isinstance(records, pa.Table) else records, fields(policy), notify=_warn
+        )
+    return [
+        row
+        for batch in results(policy, fixed_params(params or {}, policy), batches, _warn)
+        for row in batch.dicts()
+    ]
+
+
+def _loaded(spec: Spec | str | PathLike[str]) -> Spec:
+    return spec if isinstance(spec, Spec) else load_spec(spec)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message.partition(": ")[2], stacklevel=2)

@@ -1,0 +1,1 @@
+"""Looks into policies and items that exist: verify, show and diff."""

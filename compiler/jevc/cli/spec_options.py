@@ -1,0 +1,59 @@
+"""What the commands that read specs share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jevc.cli.terminal import tell
+from jevc.errors import JevcError
+
+if TYPE_CHECKING:
+    from jevc.pipeline.spec import Spec
+
+SpecsArgument = Annotated[
+    list[Path],
+    typer.Argument(metavar="SPEC...", help="Specs, or directories to search for them.", show_default=False),
+]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fix a param. May be repeated.")
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", metavar="N", help="The same spec and seed give the same rows.")
+]
+
+
+def settings_of(assignments: Sequence[str] | None) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for assignment in assignments or ():
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (name and equals and value):
+            raise typer.BadParameter(f'expected NAME=VALUE, and got "{assignment}"', param_hint="--set")
+        if settings.setdefault(name, value) != value:
+            raise typer.BadParameter(f"{name} is set twice", param_hint="--set")
+    return settings
+
+
+def load_all(paths: Sequence[Path]) -> list["Spec"]:
+    """Load the specs and show their warnings. If some have errors, show those of all of them."""
+    from jevc.pipeline.spec import load, spec_files
+
+    specs, errors = [], []
+    for path in spec_files(paths):
+        try:
+            specs.append(load(path))
+        except JevcError as error:
+            errors.append(error)
+            continue
+        for warning in specs[-1].warnings:
+            tell(f"{warning}\n")
+    if errors:
+        raise JevcError("\n\n".join(error.shown for error in errors))
+    return specs
+
+
+def load_one(path: Path) -> "Spec":
+    if path.is_dir():
+        raise JevcError(f"{path} is a directory; name one spec")
+    return load_all([path])[0]

@@ -1,0 +1,70 @@
+"""The summary that a compile ends with."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jevc.cli.terminal import say
+
+if TYPE_CHECKING:
+    from collections import Counter
+
+    from jevc.generate.summary import Coverage, Summary
+
+_IN_FULL = 8  # specs; with more, each gets a line
+_MOST_LISTED = 12
+
+
+def show_summaries(summaries: Sequence["Summary"], output: Path) -> None:
+    width = max(len(summary.spec) for summary in summaries)
+    for summary in summaries:
+        if len(summaries) <= _IN_FULL:
+            say(f"{summary.spec} ({summary.skill})")
+            for label, text in _lines(summary):
+                say(f"  {label:<21}{text}")
+        else:
+            say(f"{summary.spec:<{width}}  {summary.rows:>5,} rows  {summary.skill}")
+            for label, text in _shortfalls(summary):
+                say(f"  {label:<21}{text}")
+    say(f"wrote {sum(summary.rows for summary in summaries):,} rows to {output}")
+
+
+def _lines(summary: "Summary") -> Iterator[tuple[str, str]]:
+    yield "items", f"{summary.items:,}"
+    if summary.pairs:
+        yield "missing-fact pairs", f"{summary.pairs:,}" + ", each with a control" * bool(summary.controls)
+    for key, counts in summary.answers.items():
+        yield "answers", f"{key}: {_answers(counts)}"
+    yield "distinct cases", f"{summary.cases:,}"
+    if summary.excluded is not None:
+        yield "excluded", f"the cases of {summary.excluded:,} rows"
+    if summary.boundaries:
+        yield "boundaries reached", _share(summary.boundaries, "cannot be reached")
+    if summary.misreadings:
+        yield "misreadings exposed", _share(summary.misreadings, "change no answer")
+    if summary.confirmed is not None:
+        yield "solver confirmed", f"{summary.confirmed:,} of {summary.rows:,} rows"
+    yield from _shortfalls(summary)
+
+
+def _shortfalls(summary: "Summary") -> Iterator[tuple[str, str]]:
+    yield from (("given up", text) for text in summary.given_up)
+    for label, coverage in (("not reached", summary.boundaries), ("not exposed", summary.misreadings)):
+        left = coverage.left if coverage else []
+        yield from ((label, text) for text in left[:_MOST_LISTED])
+        if len(left) > _MOST_LISTED:
+            yield label, f"and {len(left) - _MOST_LISTED:,} more; a larger --items covers more"
+
+
+def _answers(counts: "Counter[str]") -> str:
+    if len(counts) <= _MOST_LISTED:
+        return ", ".join(f"{label} {count:,}" for label, count in counts.items())
+    least, most = min(counts.values()), max(counts.values())
+    return f"{len(counts):,} answers, {least:,}{f' to {most:,}' * (most > least)} items each"
+
+
+def _share(coverage: "Coverage", why_not: str) -> str:
+    return (
+        f"{coverage.reached:,} of {coverage.possible:,}"
+        + f" ({coverage.impossible:,} more {why_not})" * bool(coverage.impossible)
+    )

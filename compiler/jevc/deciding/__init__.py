@@ -1,0 +1,1 @@
+"""Applies a policy to the user's own records."""

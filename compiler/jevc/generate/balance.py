@@ -1,0 +1,85 @@
+"""Verdicts, and the order in which items take them so that every answer is equally frequent."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from jevc.chance import Ints, Keys, Mask, absorb, order, stream
+from jevc.logic import goals
+from jevc.logic.evaluate import Evaluator
+from jevc.policy.nodes import Node
+from jevc.policy.policy import Policy
+
+_LONGEST_BLOCK = 60
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A verdict is an answer to each question. These are the ones that some record is known to get."""
+
+    answers: Ints  # a row for each question, a column for each verdict
+
+    def __len__(self) -> int:
+        return int(self.answers.shape[1])
+
+    @cached_property
+    def _keys(self) -> tuple[Keys, Ints]:
+        keys = _hashed(self.answers)
+        return np.sort(keys), order(keys)
+
+    def of(self, evaluator: Evaluator) -> Ints:
+        """Each record's verdict, or -1 for one that is not among these."""
+        (known, numbers), keys = self._keys, _hashed(evaluator.gold())
+        places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        return np.where(known[places] == keys, numbers[places], -1)
+
+    def met(self, evaluator: Evaluator, wanted: Ints) -> Mask:
+        met: Mask = (evaluator.gold() == self.answers[:, wanted]).all(axis=0)
+        return met
+
+    def goal(self, policy: Policy, verdict: int) -> Node:
+        pairs = zip(policy.questions, self.answers[:, verdict], strict=True)
+        return goals.all_of(
+            *(goals.answers(question, question.answers[answer]) for question, answer in pairs)
+        )
+
+    @property
+    def block_size(self) -> int:
+        """The fewest items in which each question can have each of its answers equally often."""
+        counts = [len(set(answers)) for answers in self.answers.tolist()]
+        return math.lcm(*counts) if math.lcm(*counts) <= _LONGEST_BLOCK else max(counts)
+
+    def schedule(
+        self, count: int, seed: int, *, so_far: Ints | None = None, spent: Mask | None = None
+    ) -> Ints:
+        """A verdict for each further item: always the one whose answers are furthest behind."""
+        cells = self.answers + np.arange(len(self.answers))[:, None] * (self.answers.max() + 1)
+        used = np.bincount(so_far if so_far is not None else np.zeros(0, np.int64), minlength=len(self))
+        tally = np.bincount(cells.ravel(), np.tile(used, len(cells))).astype(np.int64)
+        luck = order(stream(len(self), seed, "verdicts"))
+        luck = luck if spent is None else luck[~spent[luck]]
+
+        def furthest_behind() -> int:
+            return int(luck[np.argmin(tally[cells[:, luck]].sum(axis=0) * (1 << 32) + used[luck])])
+
+        def count_in(verdict: int, change: int) -> None:
+            tally[cells[:, verdict]] += change
+            used[verdict] += change
+
+        schedule = np.zeros(count, np.int64)
+        for place in range(count):
+            schedule[place] = furthest_behind()
+            count_in(schedule[place], 1)
+        # With several questions an early choice may turn out to be a poor one.
+        for place in reversed(range(count * (len(cells) > 1))):
+            count_in(schedule[place], -1)
+            if tally[cells[:, (better := furthest_behind())]].sum() < tally[cells[:, schedule[place]]].sum():
+                schedule[place] = better
+            count_in(schedule[place], 1)
+        return schedule
+
+
+def _hashed(answers: Ints) -> Keys:
+    return reduce(absorb, answers, np.zeros(answers.shape[1], np.uint64))

@@ -1,0 +1,108 @@
+"""The items past a set's first ones, in chunks that any process can make on its own."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from jevc.chance import Ints, Keys, order
+from jevc.generate.filling import Filler, Recipe, Sheet
+from jevc.generate.workshop import Rendered, Workshop
+from jevc.policy.resolve import resolve
+from jevc.syntax.parse import parse
+from jevc.syntax.source import Source
+
+_CHUNK = 32_768
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs. The spec travels as text, and is resolved again there."""
+
+    token: str  # tells one job from another
+    source: Source
+    fixed: Mapping[str, int]
+    seed: int
+    gaps: Mapping[int, Fraction]
+    recipe: Recipe
+    schedule: Ints  # it repeats
+    first: int
+    total: int
+
+    @property
+    def chunks(self) -> range:
+        # A large table's rows are long and expose much, so its chunks are smaller.
+        most = max(2_048, _CHUNK * 4_000 // max(4_000, len(self.source.text)))
+        return range(self.first, self.total, max(1, most // self.recipe.block_size) * self.recipe.block_size)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    sheet: Sheet
+    rendered: Rendered  # in shuffled order
+    items: Keys  # in the sheet's order
+    cases: Keys
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    count: int
+
+
+class ChunkMaker:
+    def __init__(self, job: Job, workshop: Workshop, filler: Filler) -> None:
+        self.job, self._workshop, self._filler = job, workshop, filler
+
+    def make(self, start: int) -> Chunk:
+        job = self.job
+        numbers = np.arange(start, min(start + job.chunks.step, job.total))
+        sheet = self._filler.sheet(
+            job.schedule[numbers % len(job.schedule)], numbers // job.recipe.block_size, job.seed, "items"
+        )
+        self._filler.fill(sheet, None)
+        return self.finish(sheet)
+
+    def finish(self, sheet: Sheet) -> Chunk:
+        workshop = self._workshop
+        rows = order(workshop.keys(np.arange(len(sheet.blocks)), "order", sheet.blocks[0]))
+        rendered = workshop.render(workshop.drafts(sheet.batch.take(rows), sheet.blocks[rows]), small=False)
+        return Chunk(
+            sheet, rendered, workshop.identity.items(sheet.batch), workshop.identity.cases(sheet.batch)
+        )
+
+
+_local = threading.local()
+
+
+def _make_in_worker(job: Job, start: int) -> Chunk:
+    maker: ChunkMaker | None = getattr(_local, "maker", None)
+    if maker is None or maker.job.token != job.token:
+        workshop = Workshop(resolve(parse(job.source)).policy, job.fixed, job.seed)
+        workshop.learn(job.gaps)
+        maker = _local.maker = ChunkMaker(
+            job, workshop, Filler(workshop.sampler, job.recipe, workshop.targets.thresholds)
+        )
+    return maker.make(start)
+
+
+def chunks(maker: ChunkMaker, workers: Workers | None) -> Iterator[Chunk]:
+    """In order. Only a few are asked for ahead, which bounds the memory."""
+    if workers is None:
+        yield from map(maker.make, maker.job.chunks)
+        return
+    waiting: deque[Future[Chunk]] = deque()
+    try:
+        for start in maker.job.chunks:
+            waiting.append(workers.executor.submit(_make_in_worker, maker.job, start))
+            if len(waiting) > workers.count + 1:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()

@@ -1,0 +1,245 @@
+"""One policy to its rows: the steps, in order."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from jevc.chance import Ints, Keys, order
+from jevc.errors import JevcError
+from jevc.generate import bulk, shortfalls
+from jevc.generate.cover import Cover
+from jevc.generate.explore import Explorer
+from jevc.generate.filling import Filler, Sheet, rehearse
+from jevc.generate.ledger import Ledger
+from jevc.generate.pairs import Pairs
+from jevc.generate.proposals import gather
+from jevc.generate.seen import Seen, repeats
+from jevc.generate.summary import Summary
+from jevc.generate.visibility import check_visibility
+from jevc.generate.workshop import Rendered, Workshop
+from jevc.logic import goals
+from jevc.logic.batch import Batch, joined
+from jevc.logic.solver import Solver
+from jevc.policy.header import DEFAULT_ITEMS
+from jevc.policy.policy import Policy
+from jevc.render.rows import Drafts, ids, with_columns
+from jevc.render.strings import chosen, repeated
+
+SMALL = 2_000  # a set up to this size is planned item by item, and confirmed in full
+_CONFIRMED_OF_A_LARGE_SET = 200
+_CONFIRMED_OF_A_CHUNK = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    items: int | None = None
+    seed: int = 0
+    fixed: Mapping[str, int] = field(default_factory=dict)
+    controls: bool = False
+    excluded: Batch | None = None  # cases to leave out
+    workers: bulk.Workers | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """Rows of one skill whose ids start alike, in order."""
+
+    skill: str
+    prefix: str
+    size: int
+    tables: Iterator[pa.Table]
+
+
+class Compilation:
+    def __init__(self, policy: Policy, request: Request) -> None:
+        self.summary = Summary(policy.source.name, policy.header.skill, confirmed=0)
+        self._policy, self._request, self._seed = policy, request, request.seed
+        self._asked = request.items or policy.header.items
+        self._count = self._asked or DEFAULT_ITEMS
+        self._shop = shop = Workshop(policy, request.fixed, request.seed)
+        solver = Solver(policy, fixed=request.fixed, pinned=True)
+        if not solver.possible(goals.TRUE):
+            raise JevcError(
+                f"{policy.source.name}: no record meets the assumptions under the params that were set"
+            )
+        self._pool = Explorer(
+            shop.sampler, shop.identity, shop.targets, solver, self._seed, min(self._count, SMALL) // 2
+        ).run()
+        check_visibility(shop, self._pool.batch)
+        recipe = rehearse(
+            shop.sampler,
+            gather(shop.sampler, self._pool.batch, self._seed),
+            shop.targets.thresholds,
+            solver,
+            self._seed,
+        )
+        self._filler = Filler(shop.sampler, recipe, shop.targets.thresholds, solver)
+        self._seen, self._excluded = Seen(), Seen()
+        if request.excluded is not None:
+            self._excluded.add(np.unique(shop.identity.cases(request.excluded)))
+        self._cases: list[Keys] = []
+        self._shown = np.zeros(len(shop.targets.all), np.int64)
+        self._strays = 0
+
+    def parts(self) -> list[Part]:
+        pairs = [self._pairs()] if self._policy.header.missing else []
+        size, small = self._filler.recipe.block_size, self._count <= SMALL
+        first = self._count if small else min(self._count, max(1, SMALL // size) * size)
+        schedule = self._filler.verdicts.schedule(first, self._seed)
+        ledger = Ledger(self._shop.identity, self._seen, self._excluded)
+        sheet = self._filler.sheet(schedule, np.arange(first) // size, self._seed, "items")
+        Cover(self._shop.sampler, self._shop.targets, self._pool, self._filler, ledger, self._seed).run(sheet)
+        drafts = self._completed(sheet, ledger, "items", must=self._asked is not None)
+        total = len(drafts.batch) if small else self._count
+        prefix = self._policy.header.source.replace(":", "-")
+        return [
+            Part(self._policy.header.skill, prefix, total, self._tables(drafts, schedule, prefix, total)),
+            *pairs,
+        ]
+
+    def _completed(self, sheet: Sheet, ledger: Ledger, label: str, *, must: bool) -> Drafts:
+        """Fill the sheet, with other verdicts in place of any that run out, and shuffle it."""
+        verdicts, count = self._filler.verdicts, len(sheet.wanted)
+        spent, sheets = np.zeros(len(verdicts), bool), [sheet]
+        while True:
+            self._filler.fill(sheets[-1], ledger)
+            spent[sheets[-1].wanted[~sheets[-1].filled]] = True
+            so_far = np.concatenate([each.wanted[each.filled] for each in sheets])
+            if len(so_far) == count or spent.all():
+                break
+            wanted = verdicts.schedule(count - len(so_far), self._seed, so_far=so_far, spent=spent)
+            blocks = (
+                sheets[-1].blocks.max()
+                + 1
+                + np.arange(len(wanted)) // min(self._filler.recipe.block_size, int((~spent).sum()))
+            )
+            sheets.append(self._filler.sheet(wanted, blocks, self._seed, label))
+        ledger.close()
+        shortage = shortfalls.shortage(self._policy, verdicts, so_far, spent, count)
+        if shortage and (must or not len(so_far)):
+            raise JevcError(
+                shortfalls.refusal(self._policy, self._count if label == "items" else count, label, shortage)
+            )
+        self.summary.given_up += shortfalls.imbalance(self._policy, verdicts, so_far, shortage)
+        self._strays += sum(each.strays for each in sheets)
+        rows = order(self._shop.keys(np.arange(len(so_far)), label, "order"))
+        blocks = np.concatenate([each.blocks[each.filled] for each in sheets])
+        return self._shop.drafts(
+            joined([each.batch.take(each.filled) for each in sheets]).take(rows), blocks[rows], label
+        )
+
+    def _pairs(self) -> Part:
+        header, shop, summary = self._policy.header, self._shop, self.summary
+        pairs = Pairs(self._policy, shop.identity, shop.targets.thresholds, shop.oracle, self._seed)
+        schedule = self._filler.verdicts.schedule(header.missing, self._seed)
+        sheet = self._filler.sheet(
+            schedule, np.arange(header.missing) // self._filler.recipe.block_size, self._seed, "pairs"
+        )
+        ledger = Ledger(shop.identity, self._seen, self._excluded, pairs.companion)
+        complete = self._completed(sheet, ledger, "pairs", must=False)
+        if len(complete.batch) < header.missing:
+            raise JevcError(shortfalls.too_few_pairs(self._policy, len(complete.batch)))
+        drafts, variants = pairs.drafts(complete, self._seen, controls=self._request.controls)
+        rendered = self._confirmed(shop.render(drafts, small=len(drafts.batch) <= SMALL), SMALL)
+        summary.pairs, summary.controls = header.missing, header.missing * self._request.controls
+        numbers, kinds = np.divmod(np.arange(len(drafts.batch)), len(variants))
+        task, skill = header.source.rpartition(":")[2], f"{header.category}/missing_facts"
+        table = with_columns(
+            rendered.table,
+            id=ids(
+                f"missing-{task}",
+                numbers,
+                header.missing,
+                chosen([f"-{variant}" for variant in variants], kinds),
+            ),
+            skill=repeated(skill, len(kinds)),
+            source=chosen([f"missing:{task}:{variant}" for variant in variants], kinds),
+            variant=chosen(variants, kinds),
+        )
+        return Part(skill, f"missing-{task}", len(table), iter([table]))
+
+    def _tables(self, first: Drafts, schedule: Ints, prefix: str, total: int) -> Iterator[pa.Table]:
+        small = total <= SMALL
+        self._cases.append(self._shop.identity.cases(first.batch))
+        rendered = self._confirmed(
+            self._shop.render(first, small=small), total if small else _CONFIRMED_OF_A_LARGE_SET
+        )
+        yield self._counted(rendered, prefix, total)
+        job = bulk.Job(
+            secrets.token_hex(8),
+            self._policy.source,
+            self._request.fixed,
+            self._seed,
+            self._shop.gaps,
+            self._filler.recipe,
+            schedule,
+            len(first.batch),
+            total,
+        )
+        maker = bulk.ChunkMaker(job, self._shop, self._filler)
+        for chunk in bulk.chunks(maker, self._request.workers):
+            chunk = self._without_duplicates(chunk, maker)
+            self._cases.append(chunk.cases)
+            self._strays += chunk.sheet.strays
+            yield self._counted(self._confirmed(chunk.rendered, _CONFIRMED_OF_A_CHUNK), prefix, total)
+        self._conclude()
+
+    def _without_duplicates(self, chunk: bulk.Chunk, maker: bulk.ChunkMaker) -> bulk.Chunk:
+        """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
+        sheet = chunk.sheet
+        spoilt = (
+            self._seen.holds(chunk.items)
+            | repeats(chunk.items)
+            | self._excluded.holds(chunk.cases)
+            | ~sheet.filled
+        )
+        if not spoilt.any():
+            self._seen.add(chunk.items)
+            return chunk
+        sheet.filled = ~np.isin(sheet.blocks, sheet.blocks[spoilt])
+        self._seen.add(chunk.items[sheet.filled])
+        ledger = Ledger(self._shop.identity, self._seen, self._excluded)
+        self._filler.fill(sheet, ledger)
+        ledger.close()
+        if not sheet.filled.all():
+            shortage = (
+                shortfalls.named(self._policy, self._filler.verdicts, sheet.wanted[~sheet.filled][0])
+                + " ran out"
+            )
+            raise JevcError(shortfalls.refusal(self._policy, self._count, "items", shortage))
+        return maker.finish(sheet)
+
+    def _confirmed(self, rendered: Rendered, count: int) -> Rendered:
+        self.summary.confirmed = (self.summary.confirmed or 0) + self._shop.confirm(rendered, count)
+        return rendered
+
+    def _counted(self, rendered: Rendered, prefix: str, total: int) -> pa.Table:
+        summary, targets = self.summary, self._shop.targets
+        summary.count_answers(self._policy, rendered.gold)
+        short = [
+            n
+            for n, target in enumerate(targets.all)
+            if self._shown[n] < target.need and not self._pool.impossible[n]
+        ]
+        self._shown[short] += targets.hits(rendered.drafts.batch, short).sum(axis=1)
+        numbers = summary.items + np.arange(len(rendered.table))
+        summary.items += len(numbers)
+        return with_columns(rendered.table, id=ids(prefix, numbers, total))
+
+    def _conclude(self) -> None:
+        summary, cases = self.summary, np.concatenate(self._cases)
+        self._cases.clear()
+        cases.sort()
+        summary.cases = 1 + int(np.count_nonzero(cases[1:] != cases[:-1]))
+        summary.boundaries, summary.misreadings = shortfalls.coverage(
+            self._policy, self._shop.targets, self._shown, self._pool.impossible
+        )
+        if self._filler.recipe.block_size < self._filler.verdicts.block_size:
+            summary.given_up.append(
+                "no draw of the params was found that gives every answer, so the rule's text alone hints at the answer"
+            )
+        elif self._strays:
+            summary.given_up.append(f"{self._strays:,} items have params of their own and not their block's")

@@ -1,0 +1,265 @@
+"""Finds a record for each place in a block: the same params throughout, and the verdict that is due."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, order, stream
+from jevc.generate import moves
+from jevc.generate.ledger import Ledger
+from jevc.generate.proposals import Exemplars, Proposals
+from jevc.generate.sampler import Sampler
+from jevc.logic.batch import Batch, batch_of, blank
+from jevc.logic.evaluate import Evaluator, admissible
+from jevc.logic.solver import Point, Solver
+
+_TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 128)  # candidates for each open place, round by round
+_CHOOSY_ROUNDS = 8  # in these, a case that the set has already is passed over
+_FEWEST_CANDIDATES = 1_024
+_FRESH_ATTEMPTS = 8
+_LISTABLE = 1 << 18
+_MOST_AVOIDED = 3_000
+
+
+@dataclass
+class Sheet:
+    """Places for items, in blocks, as they are being filled."""
+
+    wanted: Ints  # each place's verdict
+    blocks: Ints  # each place's block
+    keys: Keys  # its block's
+    batch: Batch
+    filled: Mask
+    strays: int = 0  # places that could not keep their block's params
+
+    def put(self, places: Ints, batch: Batch) -> None:
+        self.batch.put(places, batch)
+        self.filled[places] = True
+
+    def places(self, blocks: Ints | Sequence[int]) -> Ints:
+        return np.flatnonzero(np.isin(self.blocks, blocks))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What is learnt of a policy before its blocks are filled."""
+
+    exemplars: Exemplars
+    block_size: int
+    proven: Batch | None = None  # params under which a whole block has been filled
+    is_hard: bool = False  # the sampler alone does not fill a block
+
+
+class Filler:
+    def __init__(
+        self,
+        sampler: Sampler,
+        recipe: Recipe,
+        thresholds: Sequence[moves.Threshold],
+        solver: Solver | None = None,
+    ) -> None:
+        self.recipe = recipe
+        self.verdicts = recipe.exemplars.verdicts
+        self._sampler = sampler
+        self._policy = sampler.policy
+        self._thresholds = thresholds
+        self._proposals = Proposals(sampler, recipe.exemplars)
+        self._known_solver = solver
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return self._known_solver or Solver(self._policy, fixed=self._sampler.fixed, pinned=True)
+
+    def sheet(self, wanted: Ints, blocks: Ints, *labels: object) -> Sheet:
+        keys = absorb(np.repeat(stream(1, *labels), len(blocks)), blocks)
+        return Sheet(
+            wanted, blocks, keys, blank(len(wanted), self._policy.variables), np.zeros(len(wanted), bool)
+        )
+
+    def fill(self, sheet: Sheet, ledger: Ledger | None) -> None:
+        """Fill the open blocks. A place stays open only when its verdict has run out."""
+        recipe, varies = self.recipe, self._sampler.varies
+        for attempt in range(_FRESH_ATTEMPTS + 2 if varies else 1):
+            places = np.flatnonzero(~sheet.filled)
+            if not len(places):
+                return
+            keys = fork(sheet.keys[places], "attempt", attempt)
+            if attempt < _FRESH_ATTEMPTS or recipe.proven is None:
+                params = self._sampler.params(keys)
+            else:
+                params = recipe.proven.take(below(keys, len(recipe.proven)))
+            self.fill_under(sheet, places, params, ledger, attempt, whole_blocks=varies)
+        for verdict in np.unique(sheet.wanted[~sheet.filled]).tolist():
+            places = np.flatnonzero(~sheet.filled & (sheet.wanted == verdict))
+            self._fill_anyhow(sheet, places, verdict, ledger)
+            sheet.strays += int(sheet.filled[places].sum()) * (varies and recipe.block_size > 1)
+
+    def fill_under(
+        self,
+        sheet: Sheet,
+        places: Ints,
+        params: Batch,
+        ledger: Ledger | None,
+        label: object,
+        *,
+        whole_blocks: bool,
+    ) -> None:
+        """Fill open places under these params. With `whole_blocks`, one that fails empties its block."""
+        sheet.batch.put(places, params)
+        self._sample(sheet, places, ledger, label)
+        failed: set[int] = set()
+        for place in places[~sheet.filled[places]].tolist() if self.recipe.is_hard and whole_blocks else ():
+            at = sheet.batch.only(self._policy.params).point(place)
+            if sheet.blocks[place] not in failed and not self._solve(sheet, place, ledger, [], at, label):
+                failed.add(sheet.blocks[place])
+        if whole_blocks and not sheet.filled[places].all():
+            spoilt = sheet.places(sheet.blocks[places[~sheet.filled[places]]])
+            if ledger:
+                ledger.release(sheet.batch.take(spoilt[sheet.filled[spoilt]]))
+            sheet.filled[spoilt] = False
+
+    def _sample(self, sheet: Sheet, places: Ints, ledger: Ledger | None, label: object) -> None:
+        policy = self._policy
+        for round_, least in enumerate(_TRIES):
+            places = places[~sheet.filled[places]]
+            if not len(places):
+                return
+            tries = max(least, min(128, _FEWEST_CANDIDATES // len(places)))
+            owners = np.repeat(places, tries)
+            keys = absorb(
+                fork(sheet.keys[owners], label, round_), owners * tries + np.arange(len(owners)) % tries
+            )
+            batch = sheet.batch.only(policy.params).take(owners)
+            batch = self._proposed(batch, sheet.wanted[owners], keys, round_, near_thresholds=ledger is None)
+            hits = admissible(policy, batch) & self.verdicts.met(
+                Evaluator(policy, batch), sheet.wanted[owners]
+            )
+            # A ledger may refuse some, so it is offered several for each place.
+            most = 1 if ledger is None else 3 if round_ < 3 else 12
+            rows = np.flatnonzero(hits & (np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most))
+            found = self._sampler.finished(batch.take(rows), keys[rows])
+            if ledger is None:
+                sheet.put(owners[rows], found)
+            elif len(rows):
+                offer, claimed = ledger.offer(found), []
+                for row, place in enumerate(owners[rows].tolist()):
+                    if not sheet.filled[place] and ledger.claim(offer, row, new_case=round_ < _CHOOSY_ROUNDS):
+                        sheet.filled[place] = True
+                        claimed.append(row)
+                sheet.put(owners[rows[claimed]], found.take(np.array(claimed, np.int64)))
+
+    def _proposed(
+        self, params: Batch, wanted: Ints, keys: Keys, round_: int, *, near_thresholds: bool
+    ) -> Batch:
+        is_near = (round_ > 4 and round_ % 2 == 1) or round_ == len(_TRIES) - 1
+        batch = params.with_columns(
+            (self._proposals.near if is_near else self._proposals.likely)(wanted, keys)
+        )
+        if self._thresholds and (is_near or (near_thresholds and round_ == 0)):
+            which = below(fork(keys, "threshold"), 3 * len(self._thresholds)) - 2 * len(self._thresholds)
+            batch = moves.nudged(self._policy, batch, self._thresholds, which, keys)
+        return batch
+
+    def _fill_anyhow(self, sheet: Sheet, places: Ints, verdict: int, ledger: Ledger | None) -> None:
+        """Each place under any params at all."""
+        if self._sampler.varies:
+            keys = absorb(fork(sheet.keys[places], "stray"), places)
+            params = self.recipe.exemplars.some(sheet.wanted[places], keys).only(self._policy.params)
+            self.fill_under(sheet, places, params, ledger, "stray", whole_blocks=False)
+        waiting = places[~sheet.filled[places]].tolist()
+        if ledger and waiting and self._everything is not None:
+            self._fill_from_list(sheet, waiting, verdict, ledger)
+        elif not (ledger and ledger.companion):  # the solver cannot aim at what a companion needs
+            avoid: list[Point] = []
+            for place in waiting:
+                if not self._solve(sheet, place, ledger, avoid, {}, "anyhow"):
+                    return
+
+    def _solve(
+        self, sheet: Sheet, place: int, ledger: Ledger | None, avoid: list[Point], at: Point, label: object
+    ) -> bool:
+        goal = self.verdicts.goal(self._policy, sheet.wanted[place])
+        while len(avoid) < (_MOST_AVOIDED if not at else 16):
+            point = self._solver.find(
+                goal, Dice(sheet.keys[place], place, label, len(avoid)), at=at, avoid=avoid
+            )
+            if point is None:
+                return False
+            found = batch_of([point], self._policy.variables)
+            if ledger:
+                is_excluded = ledger.excluded.holds(ledger.identity.cases(found))[0]
+                avoid.append(
+                    (ledger.identity.case_point if is_excluded else ledger.identity.item_point)(found, 0)
+                )
+            if not ledger or ledger.claim(ledger.offer(found), 0, new_case=False):
+                sheet.put(np.array([place]), found)
+                return True
+        return False
+
+    @cached_property
+    def _everything(self) -> tuple[Batch, Ints] | None:
+        """Every record there is, with its verdict, where they are few enough to list."""
+        fixed, variables = self._sampler.fixed, self._policy.variables
+        sizes = [1 if variable.name in fixed else variable.domain.size for variable in variables]
+        if (count := math.prod(sizes)) > _LISTABLE:
+            return None
+        numbers, columns = order(stream(count, "everything")), {}
+        for variable, size in zip(variables, sizes, strict=True):
+            numbers, place = np.divmod(numbers, size)
+            columns[variable.name] = place + fixed.get(variable.name, 0)
+        batch = Batch(count, columns)
+        batch = batch.take(admissible(self._policy, batch))
+        return batch, self.verdicts.of(Evaluator(self._policy, batch))
+
+    def _fill_from_list(self, sheet: Sheet, waiting: list[int], verdict: int, ledger: Ledger) -> None:
+        assert self._everything
+        batch, verdicts = self._everything
+        rows = np.flatnonzero(verdicts == verdict)
+        rows = rows[order(absorb(np.repeat(sheet.keys[waiting[0]], len(rows)), rows))]
+        for start in range(0, min(len(rows), 8_192) if ledger.companion else len(rows), 4_096):
+            some = batch.take(rows[start : start + 4_096])
+            offer, claimed = ledger.offer(some), []
+            for row in np.flatnonzero(offer.usable).tolist():
+                if len(claimed) < len(waiting) and ledger.claim(offer, row, new_case=False):
+                    claimed.append(row)
+            sheet.put(np.array(waiting[: len(claimed)], np.int64), some.take(np.array(claimed, np.int64)))
+            if not (waiting := waiting[len(claimed) :]):
+                return
+
+
+def rehearse(
+    sampler: Sampler, exemplars: Exemplars, thresholds: Sequence[moves.Threshold], solver: Solver, seed: int
+) -> Recipe:
+    """Try some blocks, to learn whether one draw of the params can give every answer, and how."""
+    size = exemplars.verdicts.block_size
+    if not sampler.varies:
+        return Recipe(exemplars, size)
+    trials = max(4, min(24, 400 // size))
+    wanted, blocks = (
+        np.tile(exemplars.verdicts.schedule(size, seed), trials),
+        np.repeat(np.arange(trials), size),
+    )
+    for is_hard in (False, True):
+        filler = Filler(sampler, Recipe(exemplars, size, is_hard=is_hard), thresholds, solver)
+        for label in ("fresh", "exemplars"):
+            sheet = filler.sheet(wanted, blocks, seed, "rehearsal", label)
+            params = (
+                sampler.params(sheet.keys)
+                if label == "fresh"
+                else exemplars.some(below(sheet.keys, len(exemplars.verdicts)), fork(sheet.keys, label))
+            )
+            filler.fill_under(
+                sheet,
+                np.arange(len(wanted)),
+                params.only(sampler.policy.params),
+                None,
+                label,
+                whole_blocks=True,
+            )
+            if sheet.filled.any():
+                proven = sheet.batch.only(sampler.policy.params).take(sheet.filled)
+                return Recipe(exemplars, size, proven, is_hard)
+    return Recipe(exemplars, 1)

@@ -1,0 +1,82 @@
+"""Says what ran out, and what is left uncovered."""
+
+import numpy as np
+
+from jevc.chance import Ints, Mask
+from jevc.generate.balance import Verdicts
+from jevc.generate.summary import Coverage
+from jevc.generate.targets import EXPOSURES, Targets
+from jevc.policy.policy import Policy
+from jevc.wording.slips import sentence
+
+_ADVICE = "ask for fewer, widen a range, or add a distractor such as `fact customer: person`"
+
+
+def named(policy: Policy, verdicts: Verdicts, verdict: int) -> str:
+    pairs = zip(policy.questions, verdicts.answers[:, verdict], strict=True)
+    return " with ".join(
+        f"the answer `{question.label(question.answers[a])}` of `{question.key}`" for question, a in pairs
+    )
+
+
+def shortage(policy: Policy, verdicts: Verdicts, so_far: Ints, spent: Mask, count: int) -> str | None:
+    """The answer that ran out, if the count or the balance suffered by it."""
+    found = []
+    for question, answers in zip(policy.questions, verdicts.answers, strict=True):
+        counts = np.bincount(answers[so_far], minlength=len(question.answers))
+        for place in np.unique(answers).tolist():
+            if spent[answers == place].all() and (len(so_far) < count or counts[place] < counts.max() - 1):
+                label = question.label(question.answers[place])
+                found.append(
+                    (
+                        counts[place],
+                        f"the answer `{label}` of `{question.key}` ran out after {counts[place]:,}",
+                    )
+                )
+    return min(found)[1] if found else None
+
+
+def refusal(policy: Policy, count: int, what: str, shortage: str) -> str:
+    if what == "pairs":
+        return too_few_pairs(policy, 0)
+    return f"{policy.source.name}: cannot make {count:,} different items with even answers: {shortage}; {_ADVICE}"
+
+
+def too_few_pairs(policy: Policy, found: int) -> str:
+    return (
+        f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: only {found:,} were found. "
+        f"Each needs a record of its own with a decisive fact that no `when` reads and no question prints; {_ADVICE}"
+    )
+
+
+def imbalance(policy: Policy, verdicts: Verdicts, so_far: Ints, shortage: str | None) -> list[str]:
+    uneven = []
+    for question, answers in zip(policy.questions, verdicts.answers, strict=True):
+        if np.ptp(np.bincount(answers[so_far], minlength=len(question.answers))[np.unique(answers)]) > 1:
+            uneven.append(f"`{question.key}`")
+    reason = shortage or "the questions' answers hang together"
+    return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []
+
+
+def coverage(policy: Policy, targets: Targets, shown: Ints, impossible: Mask) -> tuple[Coverage, Coverage]:
+    source, boundaries, misreadings = policy.source, Coverage(), Coverage()
+    for target, count, is_impossible in zip(targets.all, shown.tolist(), impossible, strict=True):
+        if target.kind in ("answer", "arm"):
+            continue
+        tally, slip = (misreadings, target.misreading) if target.misreading else (boundaries, None)
+        if is_impossible:
+            tally.impossible += 1
+            continue
+        tally.possible += 1
+        place = f"line {source.line(target.span.start)}"
+        if count >= (EXPOSURES if slip else 1):
+            tally.reached += 1
+        elif slip:
+            tally.left.append(
+                f"{place}, on {count} of {EXPOSURES} items: {sentence(source, slip.slip, slip.node, slip.place)}"
+            )
+        else:
+            lack = "lies at one side of" if target.edge else "is decided one of the two ways by"
+            tally.left.append(f"{place}: no item {lack} `{source.quote(target.span)}`")
+    boundaries.left = list(dict.fromkeys(boundaries.left))
+    return boundaries, misreadings

@@ -1,0 +1,1 @@
+"""What a policy means: the evaluators, the solver, proofs and misreadings."""

@@ -1,0 +1,150 @@
+"""Exact arithmetic on columns.
+
+A number is a ratio of integers, and each column of integers carries a bound on its size. Past 64
+bits it turns into Python's own integers, so no float and no overflow decides an answer.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jevc.chance import Ints, Mask
+
+_WORD = 1 << 62
+_COMPARISONS: dict[str, np.ufunc] = {
+    "=": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Whole:
+    values: NDArray[Any]  # one element stands for the same value in every row
+    bound: int  # no value is larger, in either direction
+
+    @staticmethod
+    def of(*values: int) -> Whole:
+        bound = max(map(abs, values), default=0)
+        return Whole(np.array(values, np.int64 if bound < _WORD else object), bound)
+
+    @property
+    def constant(self) -> int | None:
+        return int(self.values[0]) if len(self.values) == 1 else None
+
+    def _apply(self, operation: np.ufunc, other: Whole, bound: int) -> Whole:
+        fits = max(bound, self.bound, other.bound) < _WORD
+        return Whole(
+            operation(self.values, other.values, dtype=np.int64 if fits else object, casting="unsafe"), bound
+        )
+
+    def __add__(self, other: Whole) -> Whole:
+        return self if other.constant == 0 else self._apply(np.add, other, self.bound + other.bound)
+
+    def __mul__(self, other: Whole) -> Whole:
+        return self if other.constant == 1 else self._apply(np.multiply, other, self.bound * other.bound)
+
+    def __floordiv__(self, other: Whole) -> Whole:
+        return self._apply(np.floor_divide, other, self.bound)
+
+    def __neg__(self) -> Whole:
+        return Whole(-self.values, self.bound)
+
+    def where(self, mask: Mask, other: Whole) -> Whole:
+        bound = max(self.bound, other.bound)
+        if bound >= _WORD:
+            return Whole(np.where(mask, self.values.astype(object), other.values.astype(object)), bound)
+        return Whole(other.values + mask * (self.values - other.values), bound)  # faster than np.where
+
+
+_ONE = Whole.of(1)
+
+
+@dataclass(frozen=True, slots=True)
+class Exact:
+    top: Whole
+    bottom: Whole = _ONE  # always above zero
+
+    @staticmethod
+    def of(number: Fraction) -> Exact:
+        return Exact(Whole.of(number.numerator), Whole.of(number.denominator))
+
+    @staticmethod
+    def stepped(low: Fraction, step: Fraction, size: int, indices: Ints) -> Exact:
+        bottom = math.lcm(low.denominator, step.denominator)
+        return Exact(
+            Whole(indices, size) * Whole.of(int(step * bottom)) + Whole.of(int(low * bottom)),
+            Whole.of(bottom),
+        )
+
+    @staticmethod
+    def listed(numbers: Sequence[Fraction], indices: Ints) -> Exact:
+        bottom = math.lcm(*(number.denominator for number in numbers))
+        tops = Whole.of(*(number.numerator * (bottom // number.denominator) for number in numbers))
+        return Exact(Whole(tops.values[indices], tops.bound), Whole.of(bottom))
+
+    def _over_one_bottom(self, other: Exact) -> tuple[Whole, Whole, Whole]:
+        mine, theirs = self.bottom.constant, other.bottom.constant
+        if mine is None or theirs is None:
+            return self.top * other.bottom, other.top * self.bottom, self.bottom * other.bottom
+        if mine == theirs:
+            return self.top, other.top, self.bottom
+        common = math.lcm(mine, theirs)
+        return self.top * Whole.of(common // mine), other.top * Whole.of(common // theirs), Whole.of(common)
+
+    def __add__(self, other: Exact) -> Exact:
+        mine, theirs, bottom = self._over_one_bottom(other)
+        return Exact(mine + theirs, bottom)
+
+    def __neg__(self) -> Exact:
+        return Exact(-self.top, self.bottom)
+
+    def __sub__(self, other: Exact) -> Exact:
+        return self + -other
+
+    def __mul__(self, other: Exact) -> Exact:
+        return Exact(self.top * other.top, self.bottom * other.bottom)
+
+    def __truediv__(self, other: Exact) -> Exact:
+        """A zero divisor counts as 1. Only records outside the ranges or the assumptions have one."""
+        divisor = Exact.of(Fraction(1)).where(zero, other) if (zero := other.top.values == 0).any() else other
+        sign = Whole(np.where(divisor.top.values < 0, -1, 1), 1)
+        return Exact(self.top * divisor.bottom * sign, self.bottom * divisor.top * sign)
+
+    def __abs__(self) -> Exact:
+        return Exact(Whole(np.abs(self.top.values), self.top.bound), self.bottom)
+
+    def floor(self) -> Exact:
+        return Exact(self.top // self.bottom)
+
+    def compare(self, operator: str, other: Exact) -> Mask:
+        mine, theirs, _ = self._over_one_bottom(other)
+        return np.asarray(_COMPARISONS[operator](mine.values, theirs.values), bool)
+
+    def where(self, mask: Mask, other: Exact) -> Exact:
+        """This number where the mask holds, and the other elsewhere."""
+        if self.bottom.constant is None or other.bottom.constant is None:
+            return Exact(self.top.where(mask, other.top), self.bottom.where(mask, other.bottom))
+        mine, theirs, bottom = self._over_one_bottom(other)
+        return Exact(mine.where(mask, theirs), bottom)
+
+    def at(self, row: int) -> Fraction:
+        top, bottom = (
+            int(part.values[row if len(part.values) > 1 else 0]) for part in (self.top, self.bottom)
+        )
+        return Fraction(top, bottom)
+
+    def pairs(self, size: int) -> list[tuple[int, int]]:
+        """Each row's numerator and denominator, not in lowest terms."""
+        top, bottom = (np.broadcast_to(part.values, size).tolist() for part in (self.top, self.bottom))
+        return list(zip(top, bottom, strict=True))

@@ -1,0 +1,117 @@
+"""Asks Z3 about one record, some of whose facts may be unknown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import z3
+
+from jevc.logic import goals
+from jevc.logic.encode import Z3, Encoder, Unknown
+from jevc.logic.queries import Queries
+from jevc.policy.domains import Range, Value, index_of, number_of, places
+from jevc.policy.nodes import Variable, is_otherwise, variables_in
+from jevc.policy.policy import Policy
+
+Values = Mapping[str, Value | None]  # facts and params; one that is absent or None is unknown
+# What an unknown number may be: anything, anything in its range, or what the assumptions allow too.
+Freedom = Literal["any", "range", "assumed"]
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """The policy encoded for one pattern of known and unknown values."""
+
+    queries: Queries
+    unknowns: dict[str, Unknown]
+    encoder: Encoder
+
+
+class Oracle:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._context = z3.Context()
+        self._symbols = list(policy.codes)
+        self._read = variables_in(policy.tables)
+        self._variables = variables_in([*policy.tables, *policy.assumptions])
+        self._setups: dict[object, _Setup] = {}
+        self._twins: dict[object, tuple[Z3, list[Z3]]] = {}
+        partial = [table for table in policy.tables if not any(map(is_otherwise, table.arms))]
+        self._answerable = goals.all_of(*(goals.any_of(*(arm.condition for arm in t.arms)) for t in partial))
+
+    def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
+        """Each question's answer, or None where the unknown facts leave it open."""
+        setup, given = self._prepare(values, freedom)
+        terms = [setup.encoder.term(table) for table in self._policy.tables]
+        if all(variable.name in given for variable in self._read):
+            model = z3.Model(self._context)
+            for name, place in given.items():
+                z3.Z3_add_const_interp(
+                    self._context.ref(), model.model, setup.unknowns[name].term.decl().ast, place.ast
+                )
+            return [self._symbols[model.eval(term).as_long()] for term in terms]
+        with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
+            if not setup.queries.possible():
+                return [None] * len(terms)
+            some = [setup.queries.example(term) for term in terms]
+            return [
+                None if setup.queries.possible(t != code) else self._symbols[code]
+                for t, code in zip(terms, some, strict=True)
+            ]
+
+    def matters(self, fact: Variable, values: Values) -> bool:
+        """Whether this unknown fact alone can change an answer, for some values of the other unknowns."""
+        setup, given = self._prepare(values, "range")
+        if (id(setup), fact) not in self._twins:
+            twin = z3.Int("twin", self._context)
+            other = Encoder(self._context, self._policy.codes, {**setup.unknowns, fact.name: Unknown(twin)})
+            differs = z3.Or([setup.encoder.term(table) != other.term(table) for table in self._policy.tables])
+            self._twins[id(setup), fact] = (
+                differs,
+                [twin >= 0, twin < fact.domain.size, other.term(self._answerable)],
+            )
+        differs, bounds = self._twins[id(setup), fact]
+        return setup.queries.possible(
+            differs, *bounds, *(setup.unknowns[n].term == place for n, place in given.items())
+        )
+
+    def _prepare(self, values: Values, freedom: Freedom) -> tuple[_Setup, dict[str, Z3]]:
+        units: dict[str, Fraction | None] = {}
+        given: dict[str, int] = {}
+        for variable in self._variables:
+            value, domain = values.get(variable.name), variable.domain
+            if value is None:
+                continue
+            if isinstance(domain, Range):
+                number = number_of(value)
+                unit = units[variable.name] = Fraction(1, 10 ** max(domain.digits, places(number) or 0))
+                given[variable.name] = number.numerator * unit.denominator // number.denominator
+            else:
+                place = index_of(domain, value)
+                if place is None:
+                    raise ValueError(f"{value!r} is not a value of {variable.name}")
+                units[variable.name], given[variable.name] = None, place
+        key = freedom, *((name, unit and unit.denominator) for name, unit in units.items())
+        if key not in self._setups:
+            self._setups[key] = self._setup(units, freedom)
+        setup = self._setups[key]
+        return setup, {name: z3.IntVal(place, self._context) for name, place in given.items()}
+
+    def _setup(self, known: Mapping[str, Fraction | None], freedom: Freedom) -> _Setup:
+        queries, unknowns = Queries(self._context), {}
+        for number, variable in enumerate(self._variables):
+            term, domain = z3.Int(f"v{number}", self._context), variable.domain
+            if variable.name in known:
+                unknowns[variable.name] = Unknown(term, known[variable.name])
+            elif freedom == "any" and isinstance(domain, Range):
+                unknowns[variable.name] = Unknown(term, Fraction(1, 10**domain.digits))
+            else:
+                unknowns[variable.name] = Unknown(term)
+                queries.add(term >= 0, term < domain.size)
+        encoder = Encoder(self._context, self._policy.codes, unknowns)
+        if any(variable.name not in known for variable in self._read):
+            queries.add(encoder.term(self._answerable))
+            if freedom == "assumed":
+                queries.add(*map(encoder.term, self._policy.assumptions))
+        return _Setup(queries, unknowns, encoder)

@@ -1,0 +1,1 @@
+"""A policy as text, from the same tree that gives the gold."""

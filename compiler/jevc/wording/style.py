@@ -1,0 +1,40 @@
+"""The phrasings of templates/rule.jinja."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from jevc import assets
+
+FRAMES = 3
+STYLES = 2 * FRAMES  # each frame, with either set of comparison words
+
+
+@cache
+def phrases() -> Any:
+    return assets.template("rule.jinja").module
+
+
+@dataclass(frozen=True)
+class Style:
+    number: int
+
+    @property
+    def frame(self) -> int:
+        return self.number % FRAMES
+
+    def comparison(self, operator: str, *, dated: bool) -> str:
+        words = phrases().date_comparisons if dated else phrases().comparisons
+        return str(words[self.number // FRAMES][operator])
+
+    def heading(self, kind: str) -> str:
+        return str(phrases().headings[self.frame][kind])
+
+    @property
+    def exception(self) -> str:
+        return str(phrases().exceptions[self.frame])
+
+
+def opening(text: str) -> str:
+    """The text, as the start of a sentence."""
+    return text[:1].upper() + text[1:]
