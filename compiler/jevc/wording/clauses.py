@@ -71,7 +71,7 @@ class Speaker:
                 )
             case Unless() if holds:
                 body, exception = self.outline(node.body), self.outline(node.exception)
-                if body is True or isinstance(exception, bool):
+                if body is True or isinstance(exception, bool) or not self.style.exception:
                     return grouped("and", [body, self.outline(node.exception, False)])
                 return grouped("and", [body, Exception_(exception)])
             case Unless():
@@ -139,8 +139,10 @@ class Speaker:
         nouns, dated = self.nouns, subject.kind is Kind.DATE
         counted, says, last = nouns.drawn(subject), nouns.wording(subject).says, limits[-1][1]
         is_denial = limits[0][0] == "!="
+        in_clause = bool(says) or (isinstance(counted, Apply) and counted.function == "count")
         words = [
-            f"{self.style.comparison('=' if is_denial and says else operator, dated=dated)} {nouns.noun(limit, nouns.unit(subject))}"
+            self.style.comparison("=" if is_denial and says else operator, dated=dated, in_clause=in_clause)
+            + f" {nouns.noun(limit, nouns.unit(subject))}"
             for operator, limit in limits
         ]
         amount = f" {joint} ".join(words)

@@ -9,6 +9,7 @@ from typing import Literal
 from jevc.wording.style import Style
 
 _JOINING = re.compile(r"[,;:]|\b(and|or|nor|unless|if|when|but|except|either|not the case)\b")
+_SUBJECT = re.compile(r"(the \w+ )(is|are|was|has|have|does|did) ")
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,16 @@ def _sentence(group: Group, style: Style) -> str | None:
     if len(clauses) != len(group.parts):
         return None
     if len(clauses) == 2:
-        return f"{clauses[0]} {group.joint} {clauses[1]}"
+        return f"{clauses[0]} {group.joint} {_without_same_subject(*clauses)}"
     if len(clauses) == 3 and style.frame == 1:
         return f"{clauses[0]}, {clauses[1]}, {group.joint} {clauses[2]}"
     return None
+
+
+def _without_same_subject(first: str, second: str) -> str:
+    """Gives "the driver is ... and has ...", if it is plain where the subject ends."""
+    subjects = [found and found[1] for found in map(_SUBJECT.match, (first, second))]
+    return second.removeprefix(subjects[0]) if subjects[0] and subjects[0] == subjects[1] else second
 
 
 def on_one_line(outline: Outline) -> str:

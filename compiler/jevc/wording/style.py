@@ -23,8 +23,9 @@ class Style:
     def frame(self) -> int:
         return self.number % FRAMES
 
-    def comparison(self, operator: str, *, dated: bool) -> str:
-        words = phrases().date_comparisons if dated else phrases().comparisons
+    def comparison(self, operator: str, *, dated: bool, in_clause: bool = False) -> str:
+        numeric = phrases().comparisons if in_clause else phrases().noun_comparisons
+        words = phrases().date_comparisons if dated else numeric
         return str(words[self.number // FRAMES][operator])
 
     def heading(self, kind: str) -> str:
