@@ -8,6 +8,7 @@ import typer
 
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
+from jevc.startup import spare_pandas
 
 if TYPE_CHECKING:
     from jevc.pipeline.spec import Spec
@@ -39,6 +40,7 @@ def load_all(paths: Sequence[Path]) -> list["Spec"]:
     """Load the specs and show their warnings. If some have errors, show those of all of them."""
     from jevc.pipeline.spec import load, spec_files
 
+    spare_pandas()
     specs, errors = [], []
     for path in spec_files(paths):
         try:

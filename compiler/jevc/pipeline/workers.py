@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from jevc.errors import JevcError, import_extra
 from jevc.generate.bulk import Workers
+from jevc.startup import spare_pandas
 
 
 @contextmanager
@@ -39,6 +40,7 @@ def _processes(count: int) -> Iterator[Workers]:
 def _follow_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    spare_pandas()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
