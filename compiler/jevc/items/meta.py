@@ -41,4 +41,7 @@ class Meta(BaseModel):
     record: dict[str, Any] | None = None  # the facts, where `state` is a template
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source
+    # The xxh32 of `state` and of `questions` as they were written. It tells text that was
+    # changed from text that another release worded.
+    seal: tuple[int, int] | None = None
     policy: PolicyNote | None = None
