@@ -70,6 +70,13 @@ def test_misreadings_that_answer_alike_are_one_finding():
     assert finding["alike"] == [{"line": 5, "misreading": "slip 4"}]
 
 
+def test_a_rival_is_named_only_when_the_answers_leave_it_open():
+    (clear,) = findings(erring_on(EXPOSED[0], range(300, 400, 10)))
+    (doubtful,) = findings(erring_on(range(0, 20, 2), range(300, 400, 10)))
+    assert clear["alike"] == []
+    assert {doubtful["line"], doubtful["alike"][0]["line"]} == {1, 2}
+
+
 def test_two_slips_are_both_found_the_larger_first():
     assert named(erring_on(EXPOSED[0], EXPOSED[2])) == ["slip 2", "slip 0"]
 

@@ -15,6 +15,7 @@ from jevc.scoring.significance import Contrast, log_likelihood_ratio, p_value
 
 FALSE_ALARMS = 0.05  # the chance that noise alone gets any finding, over all skills and misreadings
 ENOUGH = 40  # unexposed questions that make a fair comparison
+CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
 EXAMPLES = 5
 
 
@@ -50,7 +51,7 @@ class Finding:
     spec: str
     policy: PolicyNote
     index: int  # in policy.misreadings
-    alike: list[MisreadingNote]  # those that answer as it does on every question left
+    alike: list[MisreadingNote]  # those that explain the same errors about as well
     exposed: int
     followed: int
     elsewhere: float | None  # the error rate on the questions that no finding touches
@@ -75,6 +76,9 @@ class _Suspect:
     exposed: Counter[_Peers] = field(default_factory=Counter)
     followed: Counter[_Peers] = field(default_factory=Counter)
     outcomes: list[tuple[Outcome, str]] = field(default_factory=list)  # each with its wrong answer
+
+    def errors(self) -> set[Outcome]:
+        return {outcome for outcome, wrong in self.outcomes if outcome.answer == wrong}
 
 
 class _Answers:
@@ -122,7 +126,7 @@ def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding
 def _best_explanation(
     counts: Mapping[Outcome, int], policy: PolicyNote, level: float
 ) -> tuple[list[int], _Suspect] | None:
-    """The best fit among the misreadings that chance does not explain, then those that answer alike."""
+    """The best fit among the misreadings that chance does not explain, then its close rivals."""
     answers = _Answers(counts)
     suspects = {
         index: suspect
@@ -134,9 +138,15 @@ def _best_explanation(
         pooled = {peers: _Peers(peers.key, peers.wrong) for peers in suspect.exposed}
         return log_likelihood_ratio(_contrasts(suspect, pooled, answers))
 
-    for best in sorted(suspects.values(), key=fit, reverse=True):
+    fits = {index: fit(suspect) for index, suspect in suspects.items()}
+    for index in sorted(fits, key=lambda index: -fits[index]):
+        best = suspects[index]
         if p_value(list(_contrasts(best, _fair_peers(best, answers), answers))) <= level:
-            return [index for index, suspect in suspects.items() if suspect.outcomes == best.outcomes], best
+            close = [other for other in fits if other != index and abs(fits[index] - fits[other]) < CLOSE]
+            shared = {
+                other: sum(counts[o] for o in suspects[other].errors() & best.errors()) for other in close
+            }
+            return [index, *(other for other in close if 2 * shared[other] > best.followed.total())], best
     return None
 
 
@@ -184,10 +194,5 @@ def _contrasts(suspect: _Suspect, chosen: Mapping[_Peers, _Peers], answers: _Ans
 
 
 def _examples(suspect: _Suspect, evidence: Evidence) -> list[str]:
-    ids = {
-        item_id
-        for outcome, wrong in suspect.outcomes
-        if outcome.answer == wrong
-        for item_id in evidence.errors[outcome]
-    }
+    ids = {item_id for outcome in suspect.errors() for item_id in evidence.errors[outcome]}
     return sorted(ids, key=lambda item_id: (len(item_id), item_id))[:EXAMPLES]

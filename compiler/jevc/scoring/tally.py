@@ -88,7 +88,7 @@ class Tally:
         return sum(evidence.tried() for evidence in self.evidence.values())
 
     def habit(self) -> tuple[str, float] | None:
-        """An answer that the model gives nearly always, and far more often than it is right; and its share."""
+        """An answer given nearly always, and far more often than it is due, with its share."""
         given: Counter[str | None] = Counter()
         due: Counter[str] = Counter()
         for counts in self.confusion.values():
