@@ -1,3 +1,5 @@
+import json
+
 UNTIDY, TIDY = "fact a:bool  # why\r\nassume !a", "fact a: bool  # why\n\nassume not a\n"
 
 
@@ -34,3 +36,32 @@ def test_a_warning_that_the_new_layout_would_hide_is_shown(jevc, tmp_path):
 def test_a_folder_without_specs_is_an_error(jevc, tmp_path):
     run = jevc("fmt", "--check", tmp_path)
     assert run.status == 1 and "no .jev file" in run.err
+
+
+HABITS = """\
+items 24
+param bar:pick a&&b,a||x>3 ,!b
+fact a,b:bool
+fact x:int 0..9 says 'x is {}'
+fact y:decimal 0.0..9.0
+fact tier:one of 'gold' as “top”,'plain'
+let p=points:
+ +1 if a==True
+ +2 if (x+y)*2>=7.50
+noul ok 'Is "it" fine for {{ tier }}?':
+  Yes if bar&&(p>=2||
+     tier<>'gold')   # why
+  No otherwise
+"""
+
+
+def test_no_item_changes_outside_meta(jevc, tmp_path):
+    def items():
+        assert jevc("compile", spec, "-o", tmp_path / "items.jsonl").status == 0
+        lines = (tmp_path / "items.jsonl").read_text(encoding="utf-8").splitlines()
+        return [json.loads(line) | {"meta": None} for line in lines]
+
+    (spec := tmp_path / "a.jev").write_text(HABITS, encoding="utf-8")
+    before = items()
+    assert "Formatted" in jevc("fmt", spec).out
+    assert items() == before and len(before) == 24

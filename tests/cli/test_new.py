@@ -52,3 +52,10 @@ def test_nothing_is_overwritten(jevc):
 @pytest.mark.parametrize("name", ["", "..", "folder/", ".jev"])
 def test_a_name_is_needed(jevc, name):
     assert jevc("new", name).status == 2
+
+
+def test_the_new_spec_compiles_without_a_warning(jevc):
+    jevc("new", "refunds")
+    run = jevc("compile", "refunds.jev")
+    assert run.status == 0 and "warning" not in run.out + run.err
+    assert Path("out/refunds.parquet").exists()

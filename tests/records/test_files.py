@@ -49,6 +49,7 @@ def saved(tmp_path):
         "sep=;\n" + CSV.replace(",", ";").replace("0.1", "0,1").replace("1200.5", "1.200,50 €"),
         "Members, by age\n# country,US\n,,,\n" + CSV + ",,,\n,,,\n",
         "Age\n" + CSV,
+        "```csv\n" + CSV + "# the end\n```\n",
         CSV.replace("is_member", " Is Member? ").replace("age", "AGE"),
         CSV.replace("Bo", "\ufeffcustomer,age,amount,is_member\nBo"),
         '"' + CSV.strip().replace(",", '" ,"').replace("\n", '"\n"') + '"',

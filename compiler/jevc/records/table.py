@@ -12,6 +12,7 @@ from jevc.records.heading import Heading
 Row = Sequence[Any]
 
 HEADER_WITHIN = 100  # rows from the top
+_REMARK = re.compile(r"# |```")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
 
 
@@ -61,7 +62,7 @@ def _records(
             if empty is None and (len(row) > 1 or width == 1):
                 empty = place
             continue
-        if row == header:  # files that were joined
+        if row == header or (len(row) == 1 and _REMARK.match(str(row[0]))):
             continue
         if empty and not told_of_empty:
             told_of_empty = True
