@@ -1,0 +1,283 @@
+"""A spec as plain tuples, with its text and a naive interpreter. It shares nothing with jevc.
+
+A tree is `(form, *parts)`. A point gives each fact and param its value, and each pick its option's number.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+
+TRUE, FALSE = ("bool", True), ("bool", False)
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
+_STRICT = COMPARISONS | {
+    "not": operator.not_,
+    "in": lambda x, *values: x in values,
+    "not in": lambda x, *values: x not in values,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: Fraction(a) / b if b else None,
+    "negate": operator.neg,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": lambda x, n: math.floor(x * Fraction(10) ** n + Fraction(1, 2)) / Fraction(10) ** n,
+    "count": lambda *truths: sum(truths),
+}
+
+
+@dataclass(frozen=True)
+class Steps(Sequence):
+    low: int | Decimal | date
+    step: int | Decimal
+    size: int
+
+    def __len__(self):
+        return self.size
+
+    def __getitem__(self, place):
+        if not 0 <= place < self.size:
+            raise IndexError(place)
+        if isinstance(self.low, date):
+            return self.low + timedelta(self.step * place)
+        if isinstance(self.low, int):
+            return self.low + self.step * place
+        digits = -self.low.as_tuple().exponent
+        return Decimal(f"{(Fraction(self.low) + Fraction(self.step) * place) * 10**digits}E-{digits}")
+
+    def index(self, value):
+        return int((exact(value) - exact(self.low)) / exact(self.step))
+
+
+@dataclass(frozen=True)
+class Name:
+    """A fact or a param."""
+
+    name: str
+    role: str
+    kind: str
+    type: str
+    values: Sequence
+    wording: tuple = ()
+    guard: tuple | None = None
+    options: tuple = ()  # of a pick
+    rivals: tuple = ()
+
+    def some(self, random):
+        """All its values, or of a wide range both ends and a few between."""
+        size = len(self.values)
+        places = range(size) if size < 9 else [0, size - 1, size // 2, *random.sample(range(size), 2)]
+        return [self.values[place] for place in places]
+
+
+@dataclass(frozen=True)
+class Let:
+    name: str
+    kind: str
+    body: tuple
+    wording: tuple = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    kind: str
+    table: tuple
+
+    @property
+    def labels(self):
+        return sorted({arm[1][1] for arm in self.table[1:]})
+
+
+@dataclass(repr=False)
+class Sketch:
+    names: dict[str, Name] = field(default_factory=dict)
+    lets: dict[str, Let] = field(default_factory=dict)
+    assumptions: list[tuple] = field(default_factory=list)
+    questions: dict[str, Question] = field(default_factory=dict)
+
+    def __repr__(self):
+        return f"\n{self.text}"
+
+    def _repr_pretty_(self, printer, _cycle):
+        printer.text(repr(self))
+
+    @property
+    def facts(self):
+        return [name for name in self.names.values() if name.role == "fact"]
+
+    @property
+    def params(self):
+        return [name for name in self.names.values() if name.role == "param"]
+
+    def point(self, random):
+        """Any point in range. It need not meet the assumptions."""
+        point = {}
+        for name in self.names.values():
+            taken = [point[rival] for rival in name.rivals]
+            point[name.name] = random.choice([value for value in name.some(random) if value not in taken])
+        return point
+
+    def completions(self, point, unknown):
+        for values in product(*(self.names[name].values for name in unknown)):
+            yield point | dict(zip(unknown, values, strict=True))
+
+    def allows(self, point):
+        distinct = all(point[n.name] != point[rival] for n in self.params for rival in n.rivals)
+        return distinct and all(self.value(assumption, point) for assumption in self.assumptions)
+
+    def answers(self, point):
+        """By key: "yes" or "no", an option id or a level."""
+        return {key: self.value(question.table, point) for key, question in self.questions.items()}
+
+    def symbols(self, tree):
+        form, *parts = tree
+        if form == "name" and parts[0] in self.lets:
+            return self.symbols(self.lets[parts[0]].body)
+        if form == "name":
+            name = self.names[parts[0]]
+            return set().union(*map(self.symbols, name.options)) or set(name.values)
+        return {parts[0]} if form == "text" else set().union(*(self.symbols(arm[1]) for arm in parts))
+
+    def value(self, tree, point):
+        """A date is the number of its day. None is no value: no arm holds, or a divisor is zero."""
+        form, *parts = tree
+        match form:
+            case "bool" | "text" | "number" | "date":
+                return exact(parts[0])
+            case "name" if parts[0] in self.lets:
+                return self.value(self.lets[parts[0]].body, point)
+            case "name":
+                options, value = self.names[parts[0]].options, point[parts[0]]
+                return self.value(options[value], point) if options else exact(value)
+            case "drawn":
+                return any(p.options and p.options[point[p.name]] == ("name", parts[0]) for p in self.params)
+            case "unless":
+                return self.value(("and", parts[0], ("not", parts[1])), point)
+            case "within" | "chain":
+                above = (">=" if form == "within" else ">", parts[0], parts[1])
+                return self.value(("and", above, ("<=", parts[0], parts[2])), point)
+            case "not within":
+                return self.value(("not", ("within", *parts)), point)
+            case "first":
+                for _, value, condition in parts:
+                    if (holds := self.value(condition, point)) is not False:
+                        return holds and self.value(value, point)
+                return None
+            case "points":
+                earned = [self.value(("first", arm, ("arm", ("number", 0), TRUE)), point) for arm in parts]
+                return None if None in earned else sum(earned)
+        values = [self.value(part, point) for part in parts]
+        if form in ("and", "or"):
+            settling = form == "or"
+            return settling if settling in values else None if None in values else not settling
+        return None if None in values else _STRICT[form](*values)
+
+    @property
+    def text(self):
+        lines = ["fact customer: person", 'fact ticket: code "T-####"']
+        for name in self.names.values():
+            if not name.rivals:
+                names = [
+                    other.name for other in self.names.values() if name.name in (other.name, *other.rivals)
+                ]
+                options = ", ".join(map(written, name.options))
+                guard = f" when {written(name.guard)}" if name.guard else ""
+                lines += [f"{name.role} {', '.join(names)}: {name.type} {options}".strip() + guard]
+                lines += _indented(name.wording)
+        for let in self.lets.values():
+            form, *arms = let.body
+            if form in ("points", "first"):
+                lines += [
+                    f"let {let.name} = {form}",
+                    *_indented(_arm(written(a[1]), a[2], form) for a in arms),
+                ]
+            else:
+                lines.append(f"let {let.name} = {written(let.body)}")
+            lines += _indented(let.wording)
+        lines += [f"assume {written(assumption)}" for assumption in self.assumptions]
+        for question in self.questions.values():
+            label = {"noul": "{0}", "choice": '{0} "Take the {0} road"', "score": '"{0}"'}[
+                question.kind
+            ].format
+            lines += [f'{question.kind} {question.key} "Which way, for {question.key}?"']
+            if question.kind == "score":
+                lines += _indented(["levels " + ", ".join(map(label, question.labels))])
+            lines += _indented(_arm(label(arm[1][1]), arm[2], "first") for arm in question.table[1:])
+        return "\n".join(lines) + "\n"
+
+
+def exact(value):
+    if isinstance(value, bool | str):
+        return value
+    return Fraction(value.toordinal() if isinstance(value, date) else value)
+
+
+def spelled(value):
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+
+
+_LEVELS = [
+    ("unless",),
+    ("or",),
+    ("and",),
+    ("not",),
+    (*COMPARISONS, "in", "not in", "within", "not within", "chain"),
+    ("+", "-"),
+    ("*", "/"),
+    ("negate",),
+]
+_LEVEL = {form: level for level, forms in enumerate(_LEVELS) for form in forms}
+
+
+def written(tree, least=0):
+    """With no more parentheses than the order of the operators asks for."""
+    form, *parts = tree
+    level = _LEVEL.get(form, len(_LEVELS))
+    if form in ("bool", "number", "date", "name", "text"):
+        return f'"{parts[0]}"' if form == "text" else spelled(parts[0])
+    if form == "drawn":
+        return f"drawn({parts[0]})"
+    if form not in _LEVEL:
+        return f"{form}({', '.join(map(written, parts))})"
+    a, *rest = (written(part, level + 1) for part in parts)
+    match form:
+        case "not" | "negate":
+            text = f"not {a}" if form == "not" else f"-{a}"
+        case "in" | "not in":
+            text = f"{a} {form} ({', '.join(rest)})"
+        case "within" | "not within":
+            text = f"{a} {form.replace('within', 'in')} {rest[0]}..{rest[1]}"
+        case "chain":
+            text = f"{rest[0]} < {a} <= {rest[1]}"
+        case "+" | "-" | "*" | "/":
+            text = f"{written(parts[0], level)} {form} {rest[0]}"
+        case _:
+            text = f" {form} ".join([a, *rest])
+    return text if level >= least else f"({text})"
+
+
+def _arm(value, condition, form):
+    if condition == TRUE:
+        return value if form == "points" else f"{value} otherwise"
+    return f"{value} if {written(condition)}"
+
+
+def _indented(lines):
+    return [f"    {line}" for line in lines]
