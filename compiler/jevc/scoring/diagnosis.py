@@ -5,16 +5,18 @@ it than on like questions that do not. Noise, or a fondness for one answer, rais
 An exact test decides what is listed, and a likelihood ratio decides the order.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from jevc.items.meta import MisreadingNote, PolicyNote
-from jevc.scoring.significance import Contrast, log_likelihood_ratio, p_value
+from jevc.scoring.significance import Contrast, log_arrangements, log_likelihood_ratio, p_value
 
-FALSE_ALARMS = 0.05  # the chance that noise alone gets any finding, over all skills and misreadings
-ENOUGH = 40  # unexposed questions that make a fair comparison
+FALSE_ALARMS = 0.02  # the most that noise alone may get any finding, over all skills and misreadings
+ENOUGH = 1e9  # ways to deal out the exposed questions: with fewer, a little noise would hide a real slip
 CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
 EXAMPLES = 5
 
@@ -60,6 +62,14 @@ class Finding:
     @property
     def misreading(self) -> MisreadingNote:
         return self.policy.misreadings[self.index]
+
+
+class _Likeness(IntEnum):
+    """What the questions that are compared have in common. Each adds to the one before."""
+
+    QUESTION = 1
+    GOLD = 2
+    EDGE = 3
 
 
 class _Peers(NamedTuple):
@@ -133,15 +143,13 @@ def _best_explanation(
         for index, suspect in sorted(_suspects(counts).items())
         if suspect.followed and 0 <= index < len(policy.misreadings)
     }
-
-    def fit(suspect: _Suspect) -> float:
-        pooled = {peers: _Peers(peers.key, peers.wrong) for peers in suspect.exposed}
-        return log_likelihood_ratio(_contrasts(suspect, pooled, answers))
-
-    fits = {index: fit(suspect) for index, suspect in suspects.items()}
+    fits = {
+        index: log_likelihood_ratio(_contrasts(suspect, answers, _Likeness.QUESTION))
+        for index, suspect in suspects.items()
+    }
     for index in sorted(fits, key=lambda index: -fits[index]):
         best = suspects[index]
-        if p_value(list(_contrasts(best, _fair_peers(best, answers), answers))) <= level:
+        if p_value(_fair_contrasts(best, answers)) <= level:
             close = [other for other in fits if other != index and abs(fits[index] - fits[other]) < CLOSE]
             shared = {
                 other: sum(counts[o] for o in suspects[other].errors() & best.errors()) for other in close
@@ -163,34 +171,33 @@ def _suspects(counts: Mapping[Outcome, int]) -> dict[int, _Suspect]:
     return suspects
 
 
-def _fair_peers(suspect: _Suspect, answers: _Answers) -> dict[_Peers, _Peers]:
-    """What to compare each kind of exposed question with: the most alike, where there are enough.
+def _fair_contrasts(suspect: _Suspect, answers: _Answers) -> list[Contrast]:
+    """Set the exposed questions against the most alike, where those are enough for a test.
 
-    So a model that is shaky on every threshold, or drifts to a neighbouring level, is not blamed on a clause.
+    So a model that is shaky on every threshold, or drifts to the next level, is not blamed on a clause.
     """
-    kinds: dict[_Peers, list[_Peers]] = defaultdict(list)
-    for peers in suspect.exposed:
-        kinds[peers._replace(edge=None)].append(peers)
-    chosen: dict[_Peers, _Peers] = {}
-    for same_gold, parts in kinds.items():
-        exposed = sum(suspect.exposed[peers] for peers in parts)
-        followed = sum(suspect.followed[peers] for peers in parts)
-        if all(answers.among(peers)[0] - suspect.exposed[peers] >= ENOUGH for peers in parts):
-            chosen |= {peers: peers for peers in parts}
-        elif answers.among(same_gold)[0] - exposed >= ENOUGH or 2 * followed <= exposed:
-            chosen |= dict.fromkeys(parts, same_gold)
-        else:  # it takes in nearly all of one gold, as swapped arms do, and is mostly followed there
-            chosen |= dict.fromkeys(parts, same_gold._replace(gold=None))
-    return chosen
+    for likeness in (_Likeness.EDGE, _Likeness.GOLD):
+        contrasts = _contrasts(suspect, answers, likeness)
+        if log_arrangements(contrasts) >= math.log(ENOUGH):
+            return contrasts
+    # It takes in nearly all of a gold, as swapped arms do. Other golds are no fair match for a mere drift.
+    mostly = 2 * suspect.followed.total() > suspect.exposed.total()
+    return _contrasts(suspect, answers, _Likeness.QUESTION) if mostly else contrasts
 
 
-def _contrasts(suspect: _Suspect, chosen: Mapping[_Peers, _Peers], answers: _Answers) -> Iterator[Contrast]:
+def _contrasts(suspect: _Suspect, answers: _Answers, likeness: _Likeness) -> list[Contrast]:
     exposed: Counter[_Peers] = Counter()
     followed: Counter[_Peers] = Counter()
-    for kind, peers in chosen.items():
-        exposed[peers] += suspect.exposed[kind]
+    for kind, count in suspect.exposed.items():
+        peers = _Peers(
+            kind.key,
+            kind.wrong,
+            kind.gold if likeness >= _Likeness.GOLD else None,
+            kind.edge if likeness >= _Likeness.EDGE else None,
+        )
+        exposed[peers] += count
         followed[peers] += suspect.followed[kind]
-    return (Contrast(*answers.among(peers), exposed[peers], followed[peers]) for peers in exposed)
+    return [Contrast(*answers.among(peers), exposed[peers], followed[peers]) for peers in exposed]
 
 
 def _examples(suspect: _Suspect, evidence: Evidence) -> list[str]:

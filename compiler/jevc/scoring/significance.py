@@ -42,6 +42,14 @@ def log_likelihood_ratio(contrasts: Iterable[Contrast]) -> float:
     return gain + _fit(all_followed, all_exposed)
 
 
+def log_arrangements(contrasts: Iterable[Contrast]) -> float:
+    """In how many ways the exposed questions could lie among the rest. No p-value is below one over that."""
+    return sum(
+        math.lgamma(total + 1) - math.lgamma(exposed + 1) - math.lgamma(total - exposed + 1)
+        for total, _, exposed, _ in contrasts
+    )
+
+
 def _fit(hits: int, trials: int) -> float:
     return sum(count * math.log(count / trials) for count in (hits, trials - hits) if count)
 
