@@ -16,6 +16,7 @@ from jevc.scoring.tally import Failure
 FAILURES_SHOWN = 25  # in each skill, beside the examples of its findings
 _LARGEST_MATRIX = 10
 _MOST_MATRICES = 4
+_NO_ANSWER = "(tie or none)"
 
 _Confusion = Counter[tuple[str, str | None]]
 
@@ -50,14 +51,14 @@ def _confusion(skill: SkillScore) -> tuple[list[Matrix], tables.Table | None]:
     errors: _Confusion = Counter()
     for _, counts in merged.values():
         errors.update({pair: count for pair, count in counts.items() if pair[0] != pair[1]})
-    rows = [[gold, answer or "(none)", f"{count:,}"] for (gold, answer), count in errors.most_common(8)]
+    rows = [[gold, answer or _NO_ANSWER, f"{count:,}"] for (gold, answer), count in errors.most_common(8)]
     return [], tables.Table(["gold", "answered", "times"], rows, names=2)
 
 
 def _matrix(labels: Sequence[str], counts: Mapping[tuple[str, str | None], int]) -> Matrix:
     answers: list[str | None] = [*labels, None] if any(answer is None for _, answer in counts) else [*labels]
     return Matrix(
-        answers=["(none)" if answer is None else answer for answer in answers],
+        answers=[_NO_ANSWER if answer is None else answer for answer in answers],
         rows=[(gold, [counts.get((gold, answer), 0) for answer in answers]) for gold in labels],
     )
 

@@ -10,7 +10,6 @@ from jevc.items.read import distinct
 from jevc.items.row import Item
 from jevc.scoring.diagnosis import Finding, diagnose
 from jevc.scoring.intervals import Estimate, mean_of
-from jevc.scoring.metrics import Mean
 from jevc.scoring.respondents import Respondent
 from jevc.scoring.tally import Tally
 
@@ -55,11 +54,6 @@ class Scores:
         """The pooled accuracy, or that of the missing-fact pairs where they are all there is."""
         accuracies = [skill.accuracy for skill in self.skills.values() if skill.accuracy]
         return self.pooled() or (mean_of(accuracies) if accuracies else None)
-
-    def by_edge(self, edge: bool) -> Mean:
-        """Accuracy on a threshold, or far from one, over the skills that have thresholds."""
-        sides = [skill.tally.by_edge for skill in self.skills.values() if True in skill.tally.by_edge]
-        return sum((side.get(edge, Mean()) for side in sides), Mean())
 
     def by_category(self) -> dict[str, Estimate]:
         categories = sorted({skill.category for skill in self.skills.values()})
