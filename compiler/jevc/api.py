@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from jevc.deciding.decider import fields
+from jevc.deciding.decider import fields, require_params
 from jevc.deciding.results import results
 from jevc.items.schema import SCHEMA
 from jevc.pipeline.run import Options, Run
@@ -46,22 +46,19 @@ def decide(
     """For each record, its `answers`, `needs` and `values`, as `jevc decide --json` gives them."""
     policy = policy_of(_loaded(spec), "deciding")
     refuse_unknown(params or {}, [policy])
+    fixed = fixed_params(params or {}, policy)
+    require_params(policy, fixed, 'params["{}"]')
+    notes: list[str] = []
     if isinstance(records, str | PathLike):
-        batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=_warn)
+        batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=notes.append)
     else:
-        batches = from_mappings(
-            records.to_pylist() if isinstance(records, pa.Table) else records, fields(policy), notify=_warn
-        )
-    return [
-        row
-        for batch in results(policy, fixed_params(params or {}, policy), batches, _warn)
-        for row in batch.dicts()
-    ]
+        rows = records.to_pylist() if isinstance(records, pa.Table) else records
+        batches = from_mappings(rows, fields(policy), notify=notes.append)
+    decided = [row for batch in results(policy, fixed, batches, notes.append) for row in batch.dicts()]
+    for note in notes:
+        warnings.warn(note.partition(": ")[2], stacklevel=2)
+    return decided
 
 
 def _loaded(spec: Spec | str | PathLike[str]) -> Spec:
     return spec if isinstance(spec, Spec) else load_spec(spec)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message.partition(": ")[2], stacklevel=2)

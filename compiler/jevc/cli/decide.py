@@ -43,3 +43,4 @@ def command(
     )
     for number, batch in enumerate(results(policy, fixed_params(settings, policy), batches, tell)):
         sys.stdout.write(batch.json_lines() if as_json else batch.csv(header=number == 0))
+        sys.stdout.flush()  # a closed pipe then ends the command quietly, and not at exit

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.chance import Ints, Keys, Mask, fork
-from jevc.deciding.decider import Decider, Decisions, with_params
+from jevc.deciding.decider import Decider, Decisions, gave_up, with_params
 from jevc.errors import JevcError
 from jevc.generate.seen import Seen, repeats
 from jevc.generate.summary import Summary
@@ -67,12 +67,15 @@ class OwnItems:
         batch = with_params(
             records, shop.sampler.params(fork(shop.keys(numbers, "records"), "params")).columns
         )
+        batch = self._as_shown(batch)
         decisions = self._decider.decide(batch, records)
-        removed = {fact.name: mask for fact in policy.facts if (mask := batch.unknown(fact)).any()}
+        lacking = self._lacking(decisions)
         keep = np.ones(len(batch), bool)
         self._drop(keep, decisions.undefined, records, "for which the policy has no answer")
         self._drop(keep, self._unguardable(decisions), records, "that lack a fact which a `when` reads")
-        self._drop(keep, self._unprintable(batch), records, "that lack a fact which a template prints")
+        self._drop(
+            keep, self._unprintable(lacking, len(batch)), records, "that lack a fact which a template prints"
+        )
         self._drop(
             keep,
             self._unfair(batch, decisions, keep),
@@ -84,7 +87,7 @@ class OwnItems:
             return None
         drafts = replace(
             shop.drafts(batch.take(rows), numbers[rows]),
-            removed={n: m[rows] for n, m in removed.items()},
+            removed={n: m[rows] for n, m in lacking.items()},
             answers=decisions.answers[:, rows],
         )
         fresh = _fresh(self._seen, shop.identity.items(drafts.batch, drafts.removed))
@@ -107,21 +110,37 @@ class OwnItems:
     def _unguardable(self, decisions: Decisions) -> Mask:
         """A record has a guarded fact only where the guard holds, so that must be known."""
         return ~np.logical_and.reduce(
-            [np.ones(len(decisions.undefined), bool), *map(decisions.certainty.of, self._policy.guards)]
+            [np.ones(len(decisions.undefined), bool), *(decisions.known[g] for g in self._policy.guards)]
         )
 
-    def _unprintable(self, batch: Batch) -> Mask:
-        names = {name for template in self._policy.templates for name in template.compiled.names}
-        lacking, evaluator = np.zeros(len(batch), bool), Evaluator(self._policy, batch)
+    def _as_shown(self, batch: Batch) -> Batch:
+        """Without the values of facts whose guards fail: the state hides them, so no gold may rest on them."""
+        evaluator, columns, lists = Evaluator(self._policy, batch), dict(batch.columns), dict(batch.lists)
         for fact in self._policy.facts:
-            if fact.name in names:
-                lacking |= batch.unknown(fact) & evaluator.present(fact)
-        return lacking
+            if fact.guard:
+                columns[fact.name] = np.where(
+                    evaluator.present(fact), columns[fact.name], len(lists[fact.name])
+                )
+                lists[fact.name] = [*lists[fact.name], None]
+        return Batch(len(batch), columns, lists)
+
+    def _lacking(self, decisions: Decisions) -> dict[str, Mask]:
+        """For a fact, the records that should have it and do not."""
+        evaluator = decisions.evaluator
+        masks = {f.name: evaluator.batch.unknown(f) & evaluator.present(f) for f in self._policy.facts}
+        return {name: mask for name, mask in masks.items() if mask.any()}
+
+    def _unprintable(self, lacking: Mapping[str, Mask], size: int) -> Mask:
+        names = {name for template in self._policy.templates for name in template.compiled.names}
+        mask: Mask = np.logical_or.reduce(
+            [np.zeros(size, bool), *(lacking[n] for n in names & lacking.keys())]
+        )
+        return mask
 
     def _unfair(self, batch: Batch, decisions: Decisions, keep: Mask) -> Mask:
         policy = self._policy
         by_solver = (decisions.answers != UNDECIDED) & ~np.stack(
-            [decisions.certainty.of(table) for table in policy.tables]
+            [decisions.known[table] for table in policy.tables]
         )
         unfair = np.zeros(len(batch), bool)
         for row in np.flatnonzero(by_solver.any(axis=0) & keep).tolist():
@@ -130,9 +149,7 @@ class OwnItems:
                     {v.name: batch.value(v, row) for v in variables_in(policy.tables)}, "any"
                 )
             except GaveUp:
-                raise JevcError(
-                    "the solver gave up on whether some records' unknown facts matter; fill them in"
-                ) from None
+                raise gave_up() from None
             unfair[row] = any(
                 answer is None for answer, doubted in zip(answers, by_solver[:, row], strict=True) if doubted
             )

@@ -53,11 +53,17 @@ class Results:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         if header:
-            writer.writerow([self.records.place_name, *self.answers, "needs", *self.values])
+            writer.writerow(
+                [self._own(self.records.place_name), *self.answers, self._own("needs"), *self.values]
+            )
         writer.writerows(
             (place, *cells) for place, cells in zip(self.records.places, self._cells(_as_cell), strict=True)
         )
         return text.getvalue()
+
+    def _own(self, heading: str) -> str:
+        """A heading that no question or let has."""
+        return f"({heading})" if heading in self.answers or heading in self.values else heading
 
     def _cells(self, spell: Callable[[Result], str]) -> Iterator[tuple[str, ...]]:
         columns = [*self.answers.values(), self.needs, *self.values.values()]
@@ -90,7 +96,7 @@ def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
         let.name: [
             value if is_certain else None
             for value, is_certain in zip(
-                values_of(decisions.evaluator, let), decisions.certainty.of(let).tolist(), strict=True
+                values_of(decisions.evaluator, let), decisions.known[let].tolist(), strict=True
             )
         ]
         for let in policy.lets

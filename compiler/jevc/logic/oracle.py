@@ -1,22 +1,24 @@
 """Asks Z3 about one record, some of whose facts may be unknown."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 import z3
 
-from jevc.logic import goals
+from jevc.logic.defined import has_value
 from jevc.logic.encode import Z3, Encoder, Unknown
 from jevc.logic.queries import Queries
 from jevc.policy.domains import Range, Value, index_of, number_of, places
-from jevc.policy.nodes import Variable, is_otherwise, variables_in
+from jevc.policy.nodes import Variable, variables_in
 from jevc.policy.policy import Policy
 
 Values = Mapping[str, Value | None]  # facts and params; one that is absent or None is unknown
 # What an unknown number may be: anything, anything in its range, or what the assumptions allow too.
 Freedom = Literal["any", "range", "assumed"]
+
+_SETUPS = 200  # each holds a solver
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class _Setup:
     queries: Queries
     unknowns: dict[str, Unknown]
     encoder: Encoder
+    changes: dict[Variable, Z3] = field(default_factory=dict)  # that another value changes an answer
 
 
 class Oracle:
@@ -36,9 +39,8 @@ class Oracle:
         self._read = variables_in(policy.tables)
         self._variables = variables_in([*policy.tables, *policy.assumptions])
         self._setups: dict[object, _Setup] = {}
-        self._twins: dict[object, tuple[Z3, list[Z3]]] = {}
-        partial = [table for table in policy.tables if not any(map(is_otherwise, table.arms))]
-        self._answerable = goals.all_of(*(goals.any_of(*(arm.condition for arm in t.arms)) for t in partial))
+        claims = has_value(*policy.tables)
+        self._answered = [claims[table] for table in policy.tables]
 
     def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
         """Each question's answer, or None where the unknown facts leave it open."""
@@ -52,34 +54,39 @@ class Oracle:
                 )
             return [self._symbols[model.eval(term).as_long()] for term in terms]
         with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
-            if not setup.queries.possible():
-                return [None] * len(terms)
-            some = [setup.queries.example(term) for term in terms]
             return [
-                None if setup.queries.possible(t != code) else self._symbols[code]
-                for t, code in zip(terms, some, strict=True)
+                self._only(setup.queries, term, setup.encoder.term(answered))
+                for term, answered in zip(terms, self._answered, strict=True)
             ]
+
+    def _only(self, queries: Queries, answer: Z3, answered: Z3) -> str | None:
+        if not queries.possible(answered):
+            return None
+        some = queries.example(answer)
+        return None if queries.possible(answered, answer != some) else self._symbols[some]
 
     def matters(self, fact: Variable, values: Values) -> bool:
         """Whether this unknown fact alone can change an answer, for some values of the other unknowns."""
         setup, given = self._prepare(values, "range")
-        if (id(setup), fact) not in self._twins:
-            twin = z3.Int("twin", self._context)
+        if fact not in setup.changes:
+            twin, one = z3.Int("twin", self._context), setup.encoder
             other = Encoder(self._context, self._policy.codes, {**setup.unknowns, fact.name: Unknown(twin)})
-            differs = z3.Or([setup.encoder.term(table) != other.term(table) for table in self._policy.tables])
-            self._twins[id(setup), fact] = (
-                differs,
-                [twin >= 0, twin < fact.domain.size, other.term(self._answerable)],
-            )
-        differs, bounds = self._twins[id(setup), fact]
+            differences = [
+                z3.And(one.term(table) != other.term(table), one.term(answered), other.term(answered))
+                for table, answered in zip(self._policy.tables, self._answered, strict=True)
+            ]
+            setup.changes[fact] = z3.And(twin >= 0, twin < fact.domain.size, z3.Or(differences))
         return setup.queries.possible(
-            differs, *bounds, *(setup.unknowns[n].term == place for n, place in given.items())
+            setup.changes[fact], *(setup.unknowns[name].term == place for name, place in given.items())
         )
+
+    def _relevant(self, freedom: Freedom) -> list[Variable]:
+        return self._variables if freedom == "assumed" else self._read
 
     def _prepare(self, values: Values, freedom: Freedom) -> tuple[_Setup, dict[str, Z3]]:
         units: dict[str, Fraction | None] = {}
         given: dict[str, int] = {}
-        for variable in self._variables:
+        for variable in self._relevant(freedom):
             value, domain = values.get(variable.name), variable.domain
             if value is None:
                 continue
@@ -94,13 +101,15 @@ class Oracle:
                 units[variable.name], given[variable.name] = None, place
         key = freedom, *((name, unit and unit.denominator) for name, unit in units.items())
         if key not in self._setups:
+            if len(self._setups) == _SETUPS:
+                del self._setups[next(iter(self._setups))]
             self._setups[key] = self._setup(units, freedom)
         setup = self._setups[key]
         return setup, {name: z3.IntVal(place, self._context) for name, place in given.items()}
 
     def _setup(self, known: Mapping[str, Fraction | None], freedom: Freedom) -> _Setup:
         queries, unknowns = Queries(self._context), {}
-        for number, variable in enumerate(self._variables):
+        for number, variable in enumerate(self._relevant(freedom)):
             term, domain = z3.Int(f"v{number}", self._context), variable.domain
             if variable.name in known:
                 unknowns[variable.name] = Unknown(term, known[variable.name])
@@ -110,8 +119,6 @@ class Oracle:
                 unknowns[variable.name] = Unknown(term)
                 queries.add(term >= 0, term < domain.size)
         encoder = Encoder(self._context, self._policy.codes, unknowns)
-        if any(variable.name not in known for variable in self._read):
-            queries.add(encoder.term(self._answerable))
-            if freedom == "assumed":
-                queries.add(*map(encoder.term, self._policy.assumptions))
+        if freedom == "assumed" and any(variable.name not in known for variable in self._read):
+            queries.add(*map(encoder.term, self._policy.assumptions))
         return _Setup(queries, unknowns, encoder)
