@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 T = TypeVar("T")
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD = np.uint64(0xD1342543DE82EF95)
 
 
 def digest(*labels: object) -> int:
@@ -46,7 +47,10 @@ def fork(keys: Keys, *labels: object) -> Keys:
 
 def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:
     """Keys that also depend on a column of values."""
-    return _scramble((keys + _GOLDEN) ^ (column.astype(np.uint64) * _GOLDEN))
+    mixed = np.multiply(column, _SPREAD, dtype=np.uint64, casting="unsafe")
+    mixed += _GOLDEN
+    mixed ^= keys
+    return _scramble(mixed)
 
 
 def below(keys: Keys, size: int | Ints) -> Ints:

@@ -1,5 +1,6 @@
 """The `jevc` command. Each command lives in the module of its name and imports its work lazily."""
 
+import gc
 import os
 import signal
 import sys
@@ -52,6 +53,8 @@ for _panel, _names in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     # A polite kill unwinds like Ctrl-C, so that scratch files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Start-up makes many objects and no garbage; collecting less often saves a tenth of a small compile.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

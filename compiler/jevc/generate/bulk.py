@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -16,7 +16,8 @@ from jevc.policy.resolve import resolve
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 
-_CHUNK = 32_768
+_CHUNK = 65_536
+_SHARING = 4  # so many blocks in a row try the same params and phrasing, whose text is then made once
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,14 @@ class ChunkMaker:
         sheet = self._filler.sheet(
             job.schedule[numbers % len(job.schedule)], numbers // job.recipe.block_size, job.seed, "items"
         )
-        self._filler.fill(sheet, None)
+        self._filler.fill(sheet, None, self._workshop.keys(sheet.blocks // _SHARING, "params"))
         return self.finish(sheet)
 
     def finish(self, sheet: Sheet) -> Chunk:
         workshop = self._workshop
         rows = order(workshop.keys(np.arange(len(sheet.blocks)), "order", sheet.blocks[0]))
-        rendered = workshop.render(workshop.drafts(sheet.batch.take(rows), sheet.blocks[rows]), small=False)
+        drafts = workshop.drafts(sheet.batch.take(rows), sheet.blocks[rows] // _SHARING, "bulk")
+        rendered = workshop.render(replace(drafts, blocks=sheet.blocks[rows]), small=False)
         return Chunk(
             sheet, rendered, workshop.identity.items(sheet.batch), workshop.identity.cases(sheet.batch)
         )

@@ -26,7 +26,7 @@ from jevc.logic.solver import Solver
 from jevc.policy.header import DEFAULT_ITEMS
 from jevc.policy.policy import Policy
 from jevc.render.rows import Drafts, ids, with_columns
-from jevc.render.strings import chosen, repeated
+from jevc.render.strings import chosen, encoded, repeated
 
 SMALL = 2_000  # a set up to this size is planned item by item, and confirmed in full
 _CONFIRMED_OF_A_LARGE_SET = 200
@@ -156,8 +156,8 @@ class Compilation:
                 chosen([f"-{variant}" for variant in variants], kinds),
             ),
             skill=repeated(skill, len(kinds)),
-            source=chosen([f"missing:{task}:{variant}" for variant in variants], kinds),
-            variant=chosen(variants, kinds),
+            source=encoded(chosen([f"missing:{task}:{variant}" for variant in variants], kinds)),
+            variant=encoded(chosen(variants, kinds)),
         )
         return Part(skill, f"missing-{task}", len(table), iter([table]))
 

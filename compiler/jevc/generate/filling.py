@@ -79,14 +79,18 @@ class Filler:
             wanted, blocks, keys, blank(len(wanted), self._policy.variables), np.zeros(len(wanted), bool)
         )
 
-    def fill(self, sheet: Sheet, ledger: Ledger | None) -> None:
-        """Fill the open blocks. A place stays open only when its verdict has run out."""
+    def fill(self, sheet: Sheet, ledger: Ledger | None, first_draw: Keys | None = None) -> None:
+        """Fill the open blocks. A place stays open only when its verdict has run out.
+
+        `first_draw` gives each place the key of the params to try first.
+        """
         recipe, varies = self.recipe, self._sampler.varies
         for attempt in range(_FRESH_ATTEMPTS + 2 if varies else 1):
             places = np.flatnonzero(~sheet.filled)
             if not len(places):
                 return
             keys = fork(sheet.keys[places], "attempt", attempt)
+            keys = keys if attempt or first_draw is None else first_draw[places]
             if attempt < _FRESH_ATTEMPTS or recipe.proven is None:
                 params = self._sampler.params(keys)
             else:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 import numpy as np
-import pyarrow as pa
-import xxhash
 
 from jevc.chance import Keys, Mask, absorb, digest
 from jevc.logic.batch import Batch
@@ -18,6 +16,7 @@ from jevc.policy.policy import Policy
 from jevc.render.questions import QuestionWriter
 from jevc.render.records import states
 from jevc.render.rows import shown_facts
+from jevc.render.strings import hashes
 
 
 class Identity:
@@ -33,9 +32,9 @@ class Identity:
         """A hash of each row's state and questions. Another phrasing does not make another item."""
         shown = shown_facts(Evaluator(self._policy, batch), removed or {})
         questions = self._questions.column(batch, np.zeros(len(batch), np.int64), shown)
-        keys = _of_texts(questions.dictionary)[questions.indices.to_numpy()]
+        keys = hashes(questions)
         if self._policy.state:
-            return absorb(keys, _of_texts(states(self._policy, batch, shown)))
+            return absorb(keys, hashes(states(self._policy, batch, shown)))
         return absorb(keys, _hashed(batch, {fact.name: shown.get(fact.name) for fact in self._policy.facts}))
 
     def case_point(self, batch: Batch, row: int) -> Point:
@@ -74,9 +73,3 @@ def _cells(batch: Batch, name: str) -> Keys:
         return (batch.columns[name] + 1).view(np.uint64)
     values = (number_of(value) if isinstance(value, Decimal) else value for value in batch.lists[name])
     return np.array([digest(value) | 1 for value in values], np.uint64)[batch.columns[name]]
-
-
-def _of_texts(texts: pa.Array) -> Keys:
-    return np.fromiter(
-        map(xxhash.xxh3_64_intdigest, texts.cast(pa.binary()).to_pylist()), np.uint64, len(texts)
-    )

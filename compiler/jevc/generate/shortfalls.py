@@ -50,6 +50,8 @@ def too_few_pairs(policy: Policy, found: int) -> str:
 
 
 def imbalance(policy: Policy, verdicts: Verdicts, so_far: Ints, shortage: str | None) -> list[str]:
+    if policy.header.pick and not shortage:
+        return []  # of rival moves few can be right
     uneven = []
     for question, answers in zip(policy.questions, verdicts.answers, strict=True):
         if np.ptp(np.bincount(answers[so_far], minlength=len(question.answers))[np.unique(answers)]) > 1:

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-META_VERSION = 1
+from jevc.items.schema import META_VERSION
 
 
 class MisreadingNote(BaseModel):
@@ -42,6 +42,6 @@ class Meta(BaseModel):
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source
     # The xxh32 of `state` and of `questions` as they were written. It tells text that was
-    # changed from text that another release worded.
+    # changed from text that another release worded. Only sets of up to 2,000 rows have it.
     seal: tuple[int, int] | None = None
     policy: PolicyNote | None = None

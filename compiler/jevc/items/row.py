@@ -8,7 +8,8 @@ import xxhash
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import from_json
 
-from jevc.items.meta import META_VERSION, Meta
+from jevc.items.meta import Meta
+from jevc.items.schema import META_VERSION
 
 TIE = 1e-9  # probabilities this close are equal
 _META_KEYS = frozenset(Meta.model_fields)

@@ -19,5 +19,7 @@ SCHEMA = pa.schema(
     ]
 )
 
+META_VERSION = 1
+
 # Strings in Parquet, objects in JSON Lines.
 JSON_COLUMNS = ("questions", "targets", "meta")

@@ -48,6 +48,7 @@ class Evaluator:
         self._pinned = pinned
         self._values: dict[Node, Column] = {}
         self._inputs: dict[Variable, Column] = {}
+        self._choices: dict[Variable, list[Mask]] = {}
         self._tails: dict[Table, list[Column]] = {}
         self._reaches: dict[Table, list[Mask]] = {}
 
@@ -188,10 +189,15 @@ class Evaluator:
         return mask
 
     def _pick(self, node: Pick) -> Column:
-        chosen = self.batch.columns[node.variable.name]
-        value = self.value(node.options[0])
-        for index, option in enumerate(node.options[1:], 1):
-            value = _select(chosen == index, self.value(option), value)
+        pick = node.variable
+        if pick not in self._choices:
+            self._choices[pick] = [self.batch.columns[pick.name] == i for i in range(len(node.options))]
+        values = [self.value(option) for option in node.options]
+        if node.kind is Kind.BOOL:
+            return reduce(np.logical_or, map(np.logical_and, self._choices[pick], values))
+        value = values[0]
+        for is_chosen, option in zip(self._choices[pick][1:], values[1:], strict=True):
+            value = _select(is_chosen, option, value)
         return value
 
     def _table(self, table: Table) -> Column:

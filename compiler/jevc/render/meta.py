@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import xxhash
 
 from jevc.chance import Ints, Mask
-from jevc.items.meta import META_VERSION
+from jevc.items.schema import META_VERSION
 from jevc.logic.evaluate import Evaluator
 from jevc.logic.misreadings import Misreading
 from jevc.logic.usage import Usage
@@ -21,7 +21,7 @@ from jevc.render.strings import Text, chosen, digits, to_json, where
 from jevc.wording.slips import sentence
 from jevc.wording.style import STYLES
 
-_AT_ONCE = 64  # misreadings whose columns are held in memory together
+_AT_ONCE = 4  # the work on so many goals is held together, which keeps it in the processor's cache
 
 
 class MetaWriter:
@@ -104,5 +104,8 @@ class MetaWriter:
         encoded = pc.dictionary_encode(pa.array(flat))
         texts = [f'"{entry // codes}": {ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
         return pc.binary_join(
-            pa.ListArray.from_arrays(offsets.astype(np.int32), chosen(texts, encoded.indices)), ", "
+            pa.ListArray.from_arrays(
+                offsets.astype(np.int32), pa.array(texts, pa.string()).take(encoded.indices)
+            ),
+            ", ",
         )

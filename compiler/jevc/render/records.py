@@ -1,5 +1,6 @@
 """Facts and params as text: a JSON object, lines, or a spec's template."""
 
+import string
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -8,14 +9,13 @@ from itertools import product
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from jevc.chance import Mask, absorb
 from jevc.logic.batch import Batch
 from jevc.policy.domains import Domain, Filler, OneOf, Range, Value, plain
 from jevc.policy.nodes import Variable
 from jevc.policy.policy import Policy, Template
-from jevc.render.strings import Text, concatenated, digits, escaped, to_json, where, written
+from jevc.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
 from jevc.syntax.diagnostics import Diagnostic, SpecError
 from jevc.templating import TemplateFault, Worded
 
@@ -75,7 +75,7 @@ def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, 
     """The prefix and the value in the rows that have it, in as few pieces as may be."""
     domain, indices = variable.domain, batch.columns[variable.name]
     if variable.name not in batch.lists and domain.size <= _SMALL_DOMAIN and len(batch) > domain.size:
-        return [_vocabulary(domain, spelling, prefix).take(np.where(present, indices, domain.size))]
+        return [Coded(_vocabulary(domain, spelling, prefix), (indices + 1) * present)]
     if variable.name not in batch.lists and (pieces := _computed(domain, indices, spelling)):
         sample = spelling(domain.value(0))
         quote = '"' * (spelling in (as_json, as_exact_json) and sample.startswith('"'))
@@ -91,17 +91,17 @@ def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, 
 @lru_cache(1024)
 def _vocabulary(domain: Domain, spelling: Spelling, prefix: str) -> pa.Array:
     return pa.array(
-        [*(prefix + spelling(domain.value(index)) for index in range(domain.size)), ""], pa.string()
+        ["", *(prefix + spelling(domain.value(index)) for index in range(domain.size))], pa.string()
     )
 
 
 def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[Text] | None:
     """A large domain's values, worked out by Arrow, where it spells them as we do."""
     if isinstance(domain, Filler):
-        pieces = []
+        pieces: list[Text] = []
         for group in _groups(domain, escape=spelling is not plain):
             indices, place = np.divmod(indices, len(group))
-            pieces.append(group.take(place))
+            pieces.append(Coded(group, place))
         return pieces[::-1]
     if (
         not isinstance(domain, Range)
@@ -115,7 +115,8 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
     if not domain.digits:
         return [digits(units)]
     whole, fraction = np.divmod(np.abs(units), scale)
-    return [where(units < 0, "-"), digits(whole), ".", pc.ascii_lpad(digits(fraction), domain.digits, "0")]
+    places = _computed(Filler((tuple(string.digits),) * domain.digits), fraction, plain) or []
+    return [where(units < 0, "-"), digits(whole), ".", *places]
 
 
 @lru_cache(256)
@@ -140,12 +141,7 @@ def filled(
         for literal, name in pieces:
             parts.append(escape(literal))
             if name and isinstance(variables[name].domain, OneOf):
-                parts.append(
-                    written(
-                        batch.columns[name],
-                        lambda row, v=variables[name]: escape(str(_printable(v, batch, row))),
-                    )
-                )  # type: ignore[misc]
+                parts.append(_worded(variables[name], batch, escape))
             elif name:
                 parts += _spelled(
                     variables[name], batch, _as_json_text if in_json else plain, "", np.ones(len(batch), bool)
@@ -166,6 +162,10 @@ def filled(
     for name in variables:
         keys = absorb(keys, np.where(shown.get(name, True), batch.columns[name], -1))
     return [written(keys, write)]
+
+
+def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> Coded:
+    return written(batch.columns[variable.name], lambda row: escape(str(_printable(variable, batch, row))))
 
 
 def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:

@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
 from jevc.chance import Ints, Mask, absorb
 from jevc.items.schema import SCHEMA
@@ -16,7 +17,18 @@ from jevc.policy.policy import Policy
 from jevc.render.meta import MetaWriter
 from jevc.render.questions import QuestionWriter
 from jevc.render.records import Shown, states
-from jevc.render.strings import Text, concatenated, digits, distinct, repeated, to_json, where
+from jevc.render.strings import (
+    Text,
+    chosen,
+    concatenated,
+    digits,
+    distinct,
+    encoded,
+    hashes,
+    repeated,
+    to_json,
+    where,
+)
 
 UNDECIDED = -1
 _SHORT_NOTE = 20_000
@@ -31,7 +43,7 @@ class Drafts:
     styles: Ints
     removed: Mapping[str, Mask] = field(default_factory=dict)  # for a fact, the rows that lack it
     answers: Ints | None = None  # a row for each question, where the evaluator's would not do
-    remarks: Text = ""  # more of `meta`
+    remarks: pa.Array | str = ""  # more of `meta`
 
     def take(self, rows: Ints) -> "Drafts":
         removed = {name: mask[rows] for name, mask in self.removed.items()}
@@ -55,7 +67,7 @@ class RowWriter:
         self._meta = meta
 
     def table(self, drafts: Drafts, *, small: bool) -> tuple[pa.Table, Ints]:
-        """The rows, which have no ids yet, and their gold. Every row of a small set carries the spec."""
+        """The rows, which have no ids yet, and their gold. A small set's rows carry the spec and a seal."""
         policy, batch, header, size = self._policy, drafts.batch, self._policy.header, len(drafts.batch)
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, drafts.removed)
@@ -63,9 +75,11 @@ class RowWriter:
         whole = ~reduce(np.logical_or, drafts.removed.values(), np.zeros(size, bool))
         note = self._meta.note
         carries_note = np.arange(size) % (size if not small else 1 if len(note) <= _SHORT_NOTE else 100) == 0
+        state, questions = states(policy, batch, shown), self._questions.column(batch, drafts.styles, shown)
         meta = [
             *self._meta.parts(evaluator, drafts.blocks, drafts.styles, shown, whole),
             drafts.remarks,
+            *(_seal(state, questions) if small else ()),
             where(carries_note, note),
             "}",
         ]
@@ -75,8 +89,8 @@ class RowWriter:
                 name: repeated(getattr(header, name), size)
                 for name in ("category", "skill", "source", "split", "license")
             },
-            "state": states(policy, batch, shown),
-            "questions": self._questions.column(batch, drafts.styles, shown),
+            "state": state,
+            "questions": questions,
             "targets": self._targets(gold),
             "pick": pa.array(np.full(size, header.pick)),
             "variant": repeated(None, size),
@@ -87,7 +101,12 @@ class RowWriter:
     def _targets(self, gold: Ints) -> pa.DictionaryArray:
         rows, places = distinct(reduce(absorb, gold, np.zeros(gold.shape[1], np.uint64)))
         texts = [to_json(targets(self._policy, gold[:, row].tolist())) for row in rows]
-        return pa.DictionaryArray.from_arrays(places.astype(np.int32), pa.array(texts, pa.string()))
+        return encoded(chosen(texts, places))
+
+
+def _seal(state: pa.Array, questions: pa.Array) -> list[Text]:
+    of_state, of_questions = (digits(hashes(column, xxhash.xxh32_intdigest)) for column in (state, questions))
+    return [', "seal": [', of_state, ", ", of_questions, "]"]
 
 
 def targets(policy: Policy, answers: Sequence[int]) -> dict[str, dict[str, float]]:

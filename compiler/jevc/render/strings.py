@@ -1,15 +1,27 @@
-"""Columns of text."""
+"""Columns of text, built from pieces without a Python loop over the rows."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
 from jevc.chance import Ints, Keys, Mask
 
-Text = pa.Array | str  # a str stands for the same text in every row
+
+@dataclass(frozen=True)
+class Coded:
+    """For each row, one text of a vocabulary; or, with two dimensions, several that follow each other."""
+
+    vocabulary: pa.Array
+    indices: Ints
+
+
+Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
 
 def to_json(value: object) -> str:
@@ -21,8 +33,8 @@ def escaped(text: str) -> str:
     return to_json(text)[1:-1]
 
 
-def chosen(texts: Sequence[str], indices: Ints) -> pa.Array:
-    return pa.array(texts, pa.string()).take(indices)
+def chosen(texts: Sequence[str], indices: Ints) -> Coded:
+    return Coded(pa.array(texts, pa.string()), indices)
 
 
 def distinct(keys: Keys | Ints) -> tuple[Ints, Ints]:
@@ -34,36 +46,92 @@ def distinct(keys: Keys | Ints) -> tuple[Ints, Ints]:
     return rows, places
 
 
-def written(keys: Keys | Ints, write: Callable[[int], str]) -> pa.Array:
+def written(keys: Keys | Ints, write: Callable[[int], str]) -> Coded:
     """A column for which `write(row)` is called once for each different key."""
     rows, places = distinct(keys)
     return chosen([write(row) for row in rows.tolist()], places)
 
 
-def digits(numbers: Ints) -> pa.Array:
+def digits(numbers: Ints | Keys) -> pa.Array:
     return pa.array(numbers).cast(pa.string())
+
+
+def hashes(texts: pa.Array, function: Callable[[bytes], int] = xxhash.xxh3_64_intdigest) -> Keys:
+    if isinstance(texts, pa.DictionaryArray):
+        of_each: Keys = hashes(texts.dictionary, function)[texts.indices.to_numpy()]
+        return of_each
+    cells = texts.cast(pa.binary()).to_numpy(zero_copy_only=False)
+    return np.fromiter(map(function, cells), np.uint64, len(texts))
 
 
 def where(mask: Mask, text: Text) -> Text:
     """The text where the mask holds, and nothing elsewhere."""
     if mask.all() or not mask.any():
         return text if mask.any() else ""
-    return pc.if_else(pa.array(mask), text, "")
+    coded = _coded(text, len(mask))
+    vocabulary = pa.concat_arrays([pa.array([""]), coded.vocabulary])
+    return Coded(vocabulary, ((coded.indices.T + 1) * mask).T)
 
 
 def concatenated(parts: Iterable[Text], size: int) -> pa.Array:
-    merged: list[Text] = [""]
-    for part in parts:
-        if isinstance(part, str) and isinstance(merged[-1], str):
-            merged[-1] += part
-        else:
-            merged.append(part)
-    if len(merged) == 1:
-        return pa.repeat(pa.scalar(merged[0], pa.string()), size)
-    return pc.binary_join_element_wise(*(part for part in merged if not isinstance(part, str) or part), "")
+    merged: list[Coded] = []
+    for part in _joined_literals(parts):
+        coded = _coded(part, size)
+        # Each piece costs a copy for every row, so neighbours with few texts become one piece.
+        if merged and _spread(merged[-1]) * _spread(coded) * 16 <= size:
+            coded = _product(merged.pop(), coded)
+        merged.append(coded)
+    return _laid_end_to_end(merged or [_coded("", size)], size)
 
 
 def repeated(text: str | None, size: int) -> pa.Array:
-    if text is None:
-        return pa.nulls(size, pa.string())
-    return pa.DictionaryArray.from_arrays(np.zeros(size, np.int32), pa.array([text], pa.string()))
+    return pa.nulls(size, pa.string()) if text is None else encoded(_coded(text, size))
+
+
+def encoded(coded: Coded) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(coded.indices.astype(np.int32), coded.vocabulary)
+
+
+def _joined_literals(parts: Iterable[Text]) -> list[Text]:
+    joined: list[Text] = []
+    for part in parts:
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += part
+        elif not isinstance(part, str) or part:
+            joined.append(part)
+    return joined
+
+
+def _coded(text: Text, size: int) -> Coded:
+    if isinstance(text, str):
+        return chosen([text], np.zeros(size, np.int64))
+    return text if isinstance(text, Coded) else Coded(text, np.arange(size))
+
+
+def _spread(coded: Coded) -> int:
+    """How many texts it may hold. Long ones count for more, as they are dear to multiply."""
+    if coded.indices.ndim > 1:
+        return 1 + len(coded.indices)
+    return max(int(len(coded.vocabulary)), int(coded.vocabulary.nbytes) // 256)
+
+
+def _product(first: Coded, second: Coded) -> Coded:
+    count = len(first.vocabulary) * len(second.vocabulary)
+    firsts, seconds = np.divmod(np.arange(count), len(second.vocabulary))
+    vocabulary = _laid_end_to_end([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
+    return Coded(vocabulary, first.indices * len(second.vocabulary) + second.indices)
+
+
+def _laid_end_to_end(parts: list[Coded], size: int) -> pa.Array:
+    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
+    widths = [1 if part.indices.ndim == 1 else part.indices.shape[1] for part in parts]
+    cells, column, first = np.empty((size, sum(widths)), np.int32), 0, 0
+    for part, width in zip(parts, widths, strict=True):
+        np.add(
+            part.indices.reshape(size, width), first, out=cells[:, column : column + width], casting="unsafe"
+        )
+        column, first = column + width, first + len(part.vocabulary)
+    pieces = pa.concat_arrays([part.vocabulary for part in parts]).take(cells.ravel())
+    _, offsets, data = pieces.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[:: sum(widths)].copy()
+    return pa.StringArray.from_buffers(size, pa.py_buffer(starts), data)

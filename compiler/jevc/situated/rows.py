@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from jevc.chance import Dice, digest
 from jevc.errors import JevcError
-from jevc.items.meta import META_VERSION
-from jevc.items.schema import SCHEMA
+from jevc.items.schema import META_VERSION, SCHEMA
 from jevc.situated.spec import Question, SituatedSpec
 from jevc.situated.supply import Case, plain
 from jevc.situation import Facts, Gold
