@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from textwrap import shorten
 from typing import Any
 
 from jevc.errors import JevcError, import_extra
@@ -55,7 +56,7 @@ class _Network:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             model = transformers.AutoModelForCausalLM.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError, ImportError) as error:
-            reason = str(error).strip().partition("\n")[0]
+            reason = shorten(str(error), 400, placeholder=" …")
             raise JevcError(f'cannot load "{name}" as a causal language model: {reason}') from None
         if torch.cuda.is_available():
             self._model = model.to("cuda")
