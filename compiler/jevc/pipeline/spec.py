@@ -12,7 +12,7 @@ from jevc.policy.header import Header
 from jevc.policy.policy import Policy
 from jevc.policy.resolve import resolve
 from jevc.syntax import tree
-from jevc.syntax.diagnostics import Diagnostic, draw, in_order, refuse_errors, suggest
+from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors, suggest
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
 
@@ -41,21 +41,24 @@ def load(path: Path) -> Spec:
 
 def checked(source: Source) -> Spec:
     parsed = parse(source)
-    if any(
-        isinstance(d, tree.Origin) or (isinstance(d, tree.Unreadable) and d.keyword in ("world", "dataset"))
-        for d in parsed.declarations
-    ):
+    if parsed.abandoned:
+        raise SpecError(source, parsed.diagnostics)
+    if any(map(_names_an_origin, parsed.declarations)):
         from jevc import situated
 
         return Spec(situated.check(source, parsed.declarations, parsed.diagnostics), parsed.diagnostics)
     resolved = resolve(parsed)
     diagnostics = list(resolved.diagnostics)
     if resolved.provable:
-        diagnostics += prove(
-            resolved.policy, [d.span for d in diagnostics if "outside the range" in d.message]
-        )
+        diagnostics += prove(resolved.policy, resolved.doubted, with_warnings=not has_errors(diagnostics))
     refuse_errors(source, diagnostics)
     return Spec(resolved.policy, in_order(diagnostics))
+
+
+def _names_an_origin(declaration: tree.Declaration) -> bool:
+    if isinstance(declaration, tree.Unreadable):
+        return declaration.keyword in ("world", "dataset")
+    return isinstance(declaration, tree.Origin)
 
 
 def name_of(spec: Spec) -> str:
@@ -77,9 +80,8 @@ def is_public(spec: Spec) -> bool:
 
 def policy_of(spec: Spec, purpose: str) -> Policy:
     if not isinstance(spec._body, Policy):
-        raise JevcError(
-            f"{spec._body.source.name} takes its answers from {spec._body.origin}, and {purpose} needs a policy"
-        )
+        taken = f"{name_of(spec)} takes its answers from {spec._body.origin}"
+        raise JevcError(f"{taken}, and {purpose} needs a policy")
     return spec._body
 
 
@@ -87,7 +89,7 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
     """The files themselves, and every spec below the directories, each once."""
     found: dict[Path, Path] = {}
     for path in paths:
-        below = sorted(file for file in path.rglob("*.jev") if file.is_file()) if path.is_dir() else [path]
+        below = _specs_below(path) if path.is_dir() else [path]
         if not below:
             raise JevcError(f"there is no .jev file below {path}")
         if not path.exists():
@@ -100,3 +102,12 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
         for file in below:
             found.setdefault(file.resolve(), file)
     return list(found.values())
+
+
+def _specs_below(folder: Path) -> list[Path]:
+    # Hidden folders hold other people's files, such as a virtual environment's copy of jevc.
+    return [
+        file
+        for file in sorted(folder.rglob("*.[jJ][eE][vV]"))
+        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]

@@ -98,7 +98,7 @@ class Options:
 
 Domain = Flag | Range | OneOf | Filler | Options
 
-NAMED: dict[str, Domain] = {
+NAMED: dict[str, Flag | OneOf | Filler] = {
     "bool": Flag(),
     "city": OneOf(filler.CITIES, filler.CITIES),
     "country": OneOf(filler.COUNTRIES, filler.COUNTRIES),

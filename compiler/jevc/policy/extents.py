@@ -26,6 +26,7 @@ class Extent:
 
 
 _KNOWN: WeakKeyDictionary[Node, Extent] = WeakKeyDictionary()
+_SYMBOLS: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
 
 
 def extent(node: Node) -> Extent:
@@ -63,7 +64,9 @@ def symbols(node: Node) -> dict[str, str]:
             parts = (arm.value for arm in node.arms)
         case _:
             raise TypeError(f"{node.kind} has no symbols")
-    return {value: words for part in parts for value, words in symbols(part).items()}
+    if node not in _SYMBOLS:
+        _SYMBOLS[node] = {value: words for part in parts for value, words in symbols(part).items()}
+    return _SYMBOLS[node]
 
 
 def is_linear(*roots: Node) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any
 
 from jevc import limits
 from jevc.syntax import tree
@@ -61,9 +62,9 @@ def _with(header: Header, setting: tree.Setting) -> Header:
         raise Mistake(f"`{setting.key}` is empty", value.span)
     match setting.key:
         case "items":
-            return replace(header, items=_count(value, 1, limits.ITEMS))
+            return replace(header, items=_count(setting.key, value, 1, limits.ITEMS))
         case "missing":
-            return replace(header, missing=_count(value, 0, limits.MISSING_PAIRS))
+            return replace(header, missing=_count(setting.key, value, 0, limits.MISSING_PAIRS))
         case "state" if isinstance(value, tree.String):
             return replace(header, state=value)
         case "state" if value.text not in ("json", "lines"):
@@ -71,10 +72,13 @@ def _with(header: Header, setting: tree.Setting) -> Header:
             raise Mistake(message, value.span, suggest(value.text, ("json", "lines")))
         case "skill" if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)+", value.text):
             raise Mistake("a skill is a category, a slash and a name", value.span, "such as rules/rental")
-    return replace(header, **{setting.key: value.text})  # type: ignore[arg-type]
+        case _ if not value.text.isprintable():
+            raise Mistake(f"`{setting.key}` is one line of printable text", value.span)
+    change: dict[str, Any] = {setting.key: value.text}
+    return replace(header, **change)
 
 
-def _count(value: tree.Name | tree.String | tree.Number, least: int, most: int) -> int:
+def _count(key: str, value: tree.Name | tree.String | tree.Number, least: int, most: int) -> int:
     if not value.text.isdigit() or not least <= int(value.text) <= most:
-        raise Mistake(f"expected a whole number from {least} to {most:,}", value.span)
+        raise Mistake(f"`{key}` is a whole number from {least} to {most:,}", value.span)
     return int(value.text)

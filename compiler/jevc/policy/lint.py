@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
+from jevc import limits
 from jevc.policy.domains import Options, Range
 from jevc.policy.nodes import Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
 from jevc.policy.policy import Policy
+from jevc.policy.scope import Scope
 from jevc.syntax.diagnostics import Diagnostic, suggest, warning
 from jevc.syntax.source import Span
 
 
-def review(policy: Policy, used: set[str], *, whole: bool) -> list[Diagnostic]:
+def review(policy: Policy, scope: Scope, *, whole: bool) -> list[Diagnostic]:
     """`whole` is false where some declarations had errors: what seems absent may then be in those."""
-    found = [*_thresholds(policy), *_twins(policy)]
+    misprints = list(islice(_printed_names(policy, scope), limits.DIAGNOSTICS))
+    found = [*_twins(policy), *(misprints or _unshown(policy))]
     if whole:
-        found += [*_essentials(policy), *_printed_names(policy), *_unshown(policy), *_unused(policy, used)]
+        essentials = list(_essentials(policy))
+        found += essentials or ([] if misprints else _unused(policy, scope.used))
     return found
 
 
@@ -30,26 +35,29 @@ def _essentials(policy: Policy) -> Iterator[Diagnostic]:
         )
 
 
-def _printed_names(policy: Policy) -> Iterator[Diagnostic]:
+def _printed_names(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
     variables = {variable.name: variable for variable in policy.variables}
+    lets = {let.name for let in policy.lets}
     for template in policy.templates:
         for name in sorted(template.compiled.names):
-            if name not in variables:
-                message = f"the template prints `{name}`, which is no fact or param"
-                yield Diagnostic(message, template.span, suggest(name, variables))
-            elif _is_rule(variables[name]):
-                yield Diagnostic(
-                    f"the template prints `{name}`, which picks a rule and not a value", template.span
-                )
+            message = f"the template prints `{name}`, which "
+            if name in variables and _is_rule(variables[name]):
+                yield Diagnostic(message + "picks a rule and not a value", template.span)
+            elif name in lets or any(question.key == name for question in policy.questions):
+                hint = "print the facts that it is made of"
+                yield Diagnostic(message + "is no fact or param", template.span, hint)
+            elif name not in scope.names:
+                yield Diagnostic(message + "is not declared", template.span, suggest(name, variables))
 
 
 def _unshown(policy: Policy) -> Iterator[Diagnostic]:
     """A reader must see all that an answer depends on."""
+    if not all(template.compiled.text for template in policy.templates):
+        return  # a template had a fault, and it is not known what it would print
     in_state = policy.state.compiled.names if policy.state else {fact.name for fact in policy.facts}
-    misspelt = any(_printed_names(policy))
     for question in policy.questions:
         for variable in variables_in([question.table]):
-            if variable.name in in_state or variable.name in question.text.compiled.names or misspelt:
+            if variable.name in in_state or variable.name in question.text.compiled.names:
                 continue
             hint = f"print it with {{{{ {variable.name} }}}}"
             if variable.is_fact and policy.state:
@@ -70,13 +78,13 @@ def _unused(policy: Policy, used: set[str]) -> Iterator[Diagnostic]:
     shown = used.union(*(template.compiled.names for template in policy.templates))
     for param in policy.params:
         if param.name not in shown:
-            yield warning(f"the param `{param.name}` is never used", param.span)
+            yield warning(f"the param `{param.name}` is never used", param.span, "no rule reads it")
     for let in policy.lets:
         if let.name not in used:
             yield warning(f"`{let.name}` is never used", let.span, "only `jevc decide` will show its value")
 
 
-def _thresholds(policy: Policy) -> Iterator[Diagnostic]:
+def thresholds(policy: Policy) -> Iterator[Diagnostic]:
     for node in walk(*policy.tables, *policy.lets, *policy.guards):
         if not isinstance(node, Compare):
             continue

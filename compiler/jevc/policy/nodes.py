@@ -80,6 +80,7 @@ class Pick(_Node):
 @dataclass(frozen=True, eq=False, repr=False)
 class Drawn(_Node):
     choices: tuple[tuple[Variable, int], ...]  # true when any of these picks has that option
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from functools import partial
 
 from jevc import limits
 from jevc.policy import lint
@@ -11,24 +12,13 @@ from jevc.policy.declared import domain_of, wording_of
 from jevc.policy.domains import Filler, Flag, OneOf, Options, Range, Value, decimal
 from jevc.policy.expressions import Checker
 from jevc.policy.header import read_header
-from jevc.policy.nodes import (
-    Constant,
-    Kind,
-    Member,
-    Node,
-    Pick,
-    Read,
-    Term,
-    Variable,
-    Wording,
-    is_condition,
-    walk,
-)
+from jevc.policy.nodes import Constant, Kind, Member, Node, Pick, Read, Term, Variable, Wording
 from jevc.policy.policy import Expectation, Policy, Question, Template
-from jevc.policy.scope import Meaning, Named, Scope
-from jevc.policy.tables import question_of, template_of, value_table
+from jevc.policy.scope import Meaning, Named, Reported, Scope
+from jevc.policy.sizes import excesses
+from jevc.policy.tables import check_loose_arm, question_of, template_of, value_table
 from jevc.syntax import tree
-from jevc.syntax.diagnostics import Diagnostic, Mistake
+from jevc.syntax.diagnostics import Diagnostic, Mistake, has_errors
 from jevc.syntax.parse import Parsed
 from jevc.syntax.source import Span
 
@@ -41,6 +31,7 @@ class Resolved:
     policy: Policy  # lacks the declarations that have errors
     diagnostics: tuple[Diagnostic, ...]
     provable: bool  # no assumption is lacking, so a proof about the rest means something
+    doubted: tuple[Span, ...] = ()  # comparisons that already have a warning
 
 
 def resolve(parsed: Parsed) -> Resolved:
@@ -57,12 +48,13 @@ class _Resolver:
     def run(self) -> Resolved:
         scope, declarations = self.scope, self.parsed.declarations
         header, diagnostics = read_header(self.parsed.source, declarations)
-        meanings = [scope.attempt(lambda n=name: scope.meaning(n)) for name, _ in scope.declared.values()]  # type: ignore[misc]
-        variables = [
-            m.variable if isinstance(m, Read | Pick) else m
-            for m in meanings
-            if isinstance(m, Read | Pick | Variable)
-        ]
+        meanings = [scope.attempt(partial(scope.meaning, name)) for name, _ in scope.declared.values()]
+        named = [meaning.variable if isinstance(meaning, Read | Pick) else meaning for meaning in meanings]
+        variables = [variable for variable in named if isinstance(variable, Variable)]
+        unreadable = [d for d in declarations if isinstance(d, tree.Unreadable)]
+        for declaration in unreadable:
+            for arm in declaration.arms:
+                check_loose_arm(arm, self.checker)
         assumptions = [self._assumption(d) for d in declarations if isinstance(d, tree.Assume)]
         expectations = [self._expectation(d) for d in declarations if isinstance(d, tree.Expect)]
         policy = Policy(
@@ -76,21 +68,17 @@ class _Resolver:
             assumptions=tuple(filter(None, assumptions)),
             expectations=tuple(filter(None, expectations)),
         )
-        diagnostics += [*self.parsed.diagnostics, *scope.diagnostics]
-        whole = not any(diagnostic.severity == "error" for diagnostic in diagnostics)
-        unreadable = [d.keyword for d in declarations if isinstance(d, tree.Unreadable)]
-        too_large = _sizes(policy)
-        diagnostics += too_large + lint.review(policy, scope.used, whole=whole)
-        provable = (
-            all(assumptions) and not too_large and not any(word.startswith("as") for word in unreadable)
-        )
-        return Resolved(policy, tuple(diagnostics), provable)
+        too_large, thresholds = excesses(policy), list(lint.thresholds(policy))
+        diagnostics += [*self.parsed.diagnostics, *scope.diagnostics, *too_large]
+        diagnostics += thresholds + lint.review(policy, scope, whole=not has_errors(diagnostics))
+        provable = all(assumptions) and not too_large and all(d.keyword != "assume" for d in unreadable)
+        return Resolved(policy, tuple(diagnostics), provable, tuple(found.span for found in thresholds))
 
     def _state(self, state: str | tree.String) -> Template | None:
         if isinstance(state, str):
             return None
         line = next(d for d in self.parsed.declarations if isinstance(d, tree.Setting) and d.value is state)
-        return self.scope.attempt(lambda: template_of(state.text, line.span))
+        return template_of(state.text, line.span, self.scope)
 
     def _assumption(self, assume: tree.Assume) -> Node | None:
         return self.scope.attempt(lambda: self.checker.check(assume.condition, "assume", Kind.BOOL))
@@ -108,19 +96,12 @@ class _Resolver:
                     if isinstance(value, tree.ValueTable)
                     else self.checker.check(value, "rule")
                 )
-                return {
-                    name.text: Term(
-                        name.span, body.kind, name.text, self._wording(declaration, body.kind), body
-                    )
-                }
+                wording = wording_of(declaration.phrases, body.kind, self.scope.report)
+                return {name.text: Term(name.span, body.kind, name.text, wording, body)}
             case tree.Question():
                 return {declaration.key.text: self._answer(question_of(declaration, self.checker))}
             case tree.Variable():
                 return self._variables(declaration)
-
-    def _wording(self, declaration: tree.Let | tree.Variable, kind: Kind | None) -> Wording:
-        # A slip in the wording leaves the name usable, so that other mistakes are still found.
-        return self.scope.attempt(lambda: wording_of(declaration.phrases, kind)) or Wording()
 
     def _answer(self, question: Question) -> Node:
         """What a question's key stands for in an expectation."""
@@ -131,58 +112,70 @@ class _Resolver:
         return Member(question.span, Kind.BOOL, answer, ("true",)) if question.kind == "noul" else answer
 
     def _variables(self, declaration: tree.Variable) -> dict[str, Meaning]:
-        is_fact = declaration.role == "fact"
+        is_fact, guard = declaration.role == "fact", None
         if declaration.guard and not is_fact:
-            raise Mistake("only a fact can have a `when`", declaration.guard.span)
+            hint = "a param belongs to the policy, and is always there"
+            self.scope.report(Diagnostic("only a fact can have a `when`", declaration.guard.span, hint))
+        elif declaration.guard:
+            guard = self.scope.attempt(partial(self.checker.check, declaration.guard, "rule", Kind.BOOL))
         if isinstance(declaration.type, tree.PickType):
             if is_fact:
-                raise Mistake(
-                    "`pick` is for params", declaration.type.span, "a fact with a few values is a `one of`"
-                )
+                hint = "a fact with a few values is a `one of`, or a range with a `step`"
+                raise Mistake("`pick` is for params", declaration.type.span, hint)
             return self._picks(declaration, declaration.type)
-        domain = domain_of(declaration.type)
-        guard = self.checker.check(declaration.guard, "rule", Kind.BOOL) if declaration.guard else None
-        kind = {Flag: Kind.BOOL, OneOf: Kind.SYMBOL, Range: Kind.NUMBER}.get(type(domain))
-        kind = Kind.DATE if isinstance(domain, Range) and domain.kind == "date" else kind
-        wording = self._wording(declaration, kind)
+        domain = domain_of(declaration.type, self.scope.report)
+        kind = _kind(domain)
+        wording = wording_of(declaration.phrases, kind, self.scope.report)
+        if is_fact and declaration.guard and not guard:
+            raise Reported
         meanings: dict[str, Meaning] = {}
         for name in declaration.names:
             variable = Variable(name.text, name.span, is_fact, domain, wording, guard)
-            if kind is None or isinstance(domain, Filler):
+            if kind is None:
                 meanings[name.text] = variable
-            elif is_fact or isinstance(domain, Range | Options):
-                meanings[name.text] = Read(name.span, kind, variable)
-            else:
+            elif not is_fact and isinstance(domain, Flag | OneOf):
                 options = tuple(Constant(name.span, kind, domain.value(i)) for i in range(domain.size))
                 meanings[name.text] = Pick(name.span, kind, variable, options)
+            else:
+                meanings[name.text] = Read(name.span, kind, variable)
         return meanings
 
     def _picks(self, declaration: tree.Variable, pick: tree.PickType) -> dict[str, Meaning]:
+        if len(pick.options) > limits.ARMS:
+            message = f"a pick may have at most {limits.ARMS:,} options"
+            raise Mistake(message, pick.options[limits.ARMS].span, "this is one too many")
         options = self.checker.each(pick.options, "rule")
-        kind = self.checker.alike(options)
+        kind = self.checker.comparer.alike(options)
         labels = tuple(self.parsed.source.quote(option.span) for option in pick.options)
         names = [name.text for name in declaration.names]
         if len(names) > len(options):
-            message = (
-                f"{len(names)} names need {len(names)} different options, and this pick has {len(options)}"
-            )
-            raise Mistake(message, pick.span)
+            message = f"{len(names)} names need {len(names)} options, and this pick has {len(options)}"
+            raise Mistake(message, pick.span, "each name gets a different one")
         constants = tuple(_value(option) for option in options if isinstance(option, Constant))
         domain = Options(labels, constants if len(constants) == len(options) else None)
         spelled = list(domain.constants or ("".join(label.split()) for label in labels))
         for place, option in enumerate(pick.options):
-            if spelled[place] in spelled[:place]:
-                raise Mistake("this option is listed twice", option.span)
-        wording = self._wording(declaration, kind)
-        return {
-            name.text: Pick(
-                name.span,
-                kind,
-                Variable(name.text, name.span, False, domain, wording, None, tuple(names[:i])),
-                options,
-            )
-            for i, name in enumerate(declaration.names)
-        }
+            if spelled.index(spelled[place]) < place:
+                self.scope.report(Diagnostic("this option is listed twice", option.span))
+        wording = wording_of(declaration.phrases, kind, self.scope.report)
+        meanings: dict[str, Meaning] = {}
+        for place, name in enumerate(declaration.names):
+            rivals = tuple(rival for rival in names[:place] if self.scope.declared[rival][1] is declaration)
+            variable = Variable(name.text, name.span, False, domain, wording, rivals=rivals)
+            meanings.setdefault(name.text, Pick(name.span, kind, variable, options))
+        return meanings
+
+
+def _kind(domain: Flag | Range | OneOf | Filler) -> Kind | None:
+    match domain:
+        case Flag():
+            return Kind.BOOL
+        case Range():
+            return Kind.DATE if domain.kind == "date" else Kind.NUMBER
+        case OneOf():
+            return Kind.SYMBOL
+        case Filler():
+            return None
 
 
 def _value(constant: Constant) -> Value:
@@ -191,17 +184,3 @@ def _value(constant: Constant) -> Value:
     if constant.kind is Kind.DATE:
         return date.fromordinal(int(constant.value))
     return decimal(constant.value, constant.digits) if constant.digits else int(constant.value)
-
-
-def _sizes(policy: Policy) -> list[Diagnostic]:
-    conditions = [node for node in walk(*policy.tables) if is_condition(node)]
-    counted: list[tuple[str, list[Span], int]] = [
-        ("facts and params", sorted(variable.span for variable in policy.variables), limits.VARIABLES),
-        ("questions", [question.span for question in policy.questions], limits.QUESTIONS),
-        ("conditions", [node.span for node in conditions], limits.CONDITIONS),
-    ]
-    return [
-        Diagnostic(f"a spec may have at most {most:,} {what}", spans[most])
-        for what, spans, most in counted
-        if len(spans) > most
-    ]

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Literal, TypeVar
 
+from jevc import limits
 from jevc.policy.nodes import Constant, Drawn, Kind, Node, Pick, Read, Term, Variable
+from jevc.policy.sizes import TOO_DEEP
 from jevc.syntax import tree
-from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
-from jevc.syntax.source import Source
+from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
+from jevc.syntax.source import Source, Span
 
 Place = Literal["rule", "assume", "expect"]
 Named = tree.Variable | tree.Let | tree.Question
@@ -37,29 +40,54 @@ class Scope:
         self.declared: dict[str, tuple[tree.Name, Named]] = {}
         self._define = define
         self._broken: set[str] = set()
+        self._ambiguous: set[str] = set()  # declared twice
+        self._errors: list[str] = []
         self._open: list[str] = []
         self._strings: set[str] = set()
         for declaration in declarations:
             self._declare(declaration)
+        self._broken -= self.declared.keys()
+        self.names = frozenset(self._broken | self.declared.keys())  # those with mistakes too
 
     def report(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.message == TOO_DEEP and TOO_DEEP in self._errors:
+            return  # a long chain passes the limit again and again
+        if diagnostic.severity == "error":
+            self._errors.append(diagnostic.message)
         self.diagnostics.append(diagnostic)
 
     def attempt(self, work: Callable[[], R]) -> R | None:
         try:
-            return work()
-        except Mistake as mistake:
-            self.report(mistake.diagnostic)
+            return self._reporting(work)
         except Reported:
-            pass
-        return None
+            return None
 
     def each(self, parts: Iterable[T], work: Callable[[T], R]) -> tuple[R, ...]:
         """Work on all parts, so that a mistake in one does not hide a mistake in the next."""
-        results = [self.attempt(lambda part=part: (work(part),)) for part in parts]  # type: ignore[misc]
-        if None in results:
+        results, failed = [], False
+        for part in parts:
+            try:
+                results.append(self._reporting(partial(work, part)))
+            except Reported:
+                failed = True
+        if failed:
             raise Reported
-        return tuple(result[0] for result in results if result)
+        return tuple(results)
+
+    def _reporting(self, work: Callable[[], R]) -> R:
+        if len(self._errors) < limits.DIAGNOSTICS:
+            try:
+                return work()
+            except Mistake as mistake:
+                self.report(mistake.diagnostic)
+        raise Reported
+
+    def quoted(self, node: Node) -> str:
+        return f"`{shortened(self.source.quote(node.span))}`"
+
+    def described(self, node: Node) -> str:
+        is_text = isinstance(node, Constant) and node.kind is Kind.SYMBOL
+        return f"{self.quoted(node)} is {'a string' if is_text else node.kind.value}"
 
     def meaning(self, name: tree.Name) -> Meaning:
         text = name.text
@@ -68,16 +96,17 @@ class Scope:
         if text not in self.declared:
             self._broken.add(text)
             hint = f'write "{text}", in quotes' if text in self._strings else suggest(text, self.declared)
-            raise Mistake(f"`{text}` is not declared", name.span, hint)
+            hint = hint or f"declare it, with `fact {shortened(text)}: TYPE` or the like"
+            raise Mistake(f"`{shortened(text)}` is not declared", name.span, hint)
         if text in self._open:
             circle = " -> ".join([*self._open[self._open.index(text) :], text])
-            raise Mistake(f"`{text}` is defined by way of itself", name.span, circle)
+            raise Mistake(f"`{text}` is defined by way of itself", name.span, shortened(circle, 200))
         if text not in self.meanings:
             declaration = self.declared[text][1]
             self._open.append(text)
             found = self.attempt(lambda: self._define(declaration))
             self._open.pop()
-            own = {key for key, (_, owner) in self.declared.items() if owner is declaration}
+            own = {name.text for name in _names(declaration) if self.declared[name.text][1] is declaration}
             if found is None:
                 self._broken |= own
                 raise Reported
@@ -86,9 +115,11 @@ class Scope:
 
     def use(self, name: tree.Name, place: Place) -> Node:
         text = name.text
-        if text not in self.declared and text.lower() in _TRUTHS and text not in self._strings:
+        if text not in self.names and text.lower() in _TRUTHS and text not in self._strings:
             return Constant(name.span, Kind.BOOL, _TRUTHS[text.lower()])
         self.used.add(text)
+        if text in self._ambiguous:
+            raise Reported
         if text in self.declared and isinstance(self.declared[text][1], tree.Question) and place != "expect":
             hint = "put what both need in a `let`"
             raise Mistake(f"`{text}` is a question, which only `expect` can read", name.span, hint)
@@ -97,10 +128,14 @@ class Scope:
             raise Mistake(
                 f"`{text}` is fictional filler, which rules cannot read", name.span, "make it a `one of`"
             )
-        node = replace(meaning, span=name.span)
-        if meaning in self.scales:
-            self.scales[node] = self.scales[meaning]
-        return node
+        return self.moved(meaning, name.span)
+
+    def moved(self, node: Node, span: Span) -> Node:
+        """The same meaning, at another place."""
+        copy = replace(node, span=span)
+        if node in self.scales:
+            self.scales[copy] = self.scales[node]
+        return copy
 
     def drawn(self, call: tree.Call, place: Place) -> Drawn:
         name = call.arguments[0]
@@ -119,32 +154,33 @@ class Scope:
                 ]
         if not choices:
             raise Mistake(f"no pick offers `{name.text}`", name.span)
-        return Drawn(call.span, Kind.BOOL, tuple(choices))
+        return Drawn(call.span, Kind.BOOL, tuple(choices), name.text)
 
     def _declare(self, declaration: tree.Declaration) -> None:
         match declaration:
             case tree.Unreadable():
-                self._broken.update(declaration.names[1:])
-                return
-            case tree.Variable():
-                names = declaration.names
-                if isinstance(declaration.type, tree.OneOfType):
-                    self._strings.update(value.text for value, _ in declaration.type.values)
-            case tree.Let():
-                names = (declaration.name,)
-            case tree.Question():
-                names = (declaration.key,)
+                self._broken.update(declaration.names)
+            case tree.Variable(type=tree.OneOfType(values=values)):
+                self._strings.update(value.text for value, _ in values)
+            case tree.Question(kind="choice" | "score"):
                 labels = [line.label for line in declaration.lines if isinstance(line, tree.AnswerArm)]
-                if declaration.kind == "choice":
-                    self._strings.update(label.text for label in labels if isinstance(label, tree.Name))
-            case _:
-                return
-        for name in names:
-            if name.text in self.declared:
-                first = f"the first is on line {self.source.line(self.declared[name.text][0].span.start)}"
-                self.report(Diagnostic(f"`{name.text}` is declared twice", name.span, first))
-            else:
-                self.declared[name.text] = name, declaration
+                self._strings.update(label.text for label in labels if not isinstance(label, tree.Boolean))
+        if not isinstance(declaration, Named):
+            return
+        for name in _names(declaration):
+            first, owner = self.declared.setdefault(name.text, (name, declaration))
+            if first is not name and len(self._errors) < limits.DIAGNOSTICS:
+                self._ambiguous.add(name.text)
+                hint = f"the first is on line {self.source.line(first.span.start)}"
+                is_key = isinstance(owner, tree.Question) != isinstance(declaration, tree.Question)
+                notes = ("a question's key is a name too, which `expect` reads",) if is_key else ()
+                self.report(Diagnostic(f"`{name.text}` is declared twice", name.span, hint, notes))
+
+
+def _names(declaration: Named) -> tuple[tree.Name, ...]:
+    if isinstance(declaration, tree.Variable):
+        return declaration.names
+    return (declaration.name if isinstance(declaration, tree.Let) else declaration.key,)
 
 
 def _name(node: Node) -> str | None:

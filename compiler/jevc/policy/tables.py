@@ -1,26 +1,41 @@
 """Checks the declarations that have arms: questions, `points` and `first`."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from functools import partial
 
 from jevc import limits
 from jevc.policy.domains import spell
 from jevc.policy.expressions import Checker
 from jevc.policy.nodes import Arm, Constant, Kind, Node, Points, Table
 from jevc.policy.policy import Answer, Question, Template
+from jevc.policy.scope import Reported, Scope
 from jevc.syntax import tree
-from jevc.syntax.diagnostics import Mistake, suggest
+from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
 from jevc.syntax.source import Span
 from jevc.templating import TemplateFault, UserTemplate
 
 _NOUL = {"yes": "true", "no": "false", "true": "true", "false": "false"}
+_ARM_SHAPES = {
+    "noul": "yes if CONDITION",
+    "choice": 'id "Description" if CONDITION',
+    "score": '"level" if CONDITION',
+}
 
 
-def template_of(text: str, span: Span) -> Template:
+def template_of(text: str, span: Span, scope: Scope) -> Template:
+    """A faulty template is reported, and an empty one stands in for it, so that the rule is still proved."""
     try:
         return Template(UserTemplate(text), span)
     except TemplateFault as fault:
-        raise Mistake(str(fault), span) from fault
+        scope.report(Diagnostic(str(fault), span))
+        return Template(UserTemplate(""), span)
+
+
+def check_loose_arm(line: tree.ValueArm | tree.AnswerArm, checker: Checker) -> None:
+    """Find the mistakes in an arm whose table has a syntax error."""
+    if isinstance(line, tree.ValueArm):
+        checker.scope.attempt(partial(checker.check, line.value, "rule"))
+    checker.scope.attempt(partial(_condition, line, checker, optional=True))
 
 
 def value_table(table: tree.ValueTable, checker: Checker) -> Node:
@@ -33,48 +48,51 @@ def value_table(table: tree.ValueTable, checker: Checker) -> Node:
             raise Mistake(
                 "`points` adds every arm that holds, so it has no `otherwise`", line.condition.span, hint
             )
-        value = checker.check(line.value, "rule", Kind.NUMBER if is_points else None)
-        return Arm(line.span, value, _condition(line, checker, optional=is_points))
+        value = checker.scope.attempt(
+            lambda: checker.check(line.value, "rule", Kind.NUMBER if is_points else None)
+        )
+        condition = _condition(line, checker, optional=is_points)
+        if value is None:
+            raise Reported
+        return Arm(line.span, value, condition)
 
     arms = checker.scope.each(table.arms, arm)
-    kind = checker.alike(tuple(arm.value for arm in arms))
-    return checker.measured(Points(table.span, kind, arms) if is_points else Table(table.span, kind, arms))
+    kind = checker.comparer.alike(tuple(arm.value for arm in arms))
+    return checker.ruler.passed(
+        Points(table.span, kind, arms) if is_points else Table(table.span, kind, arms)
+    )
 
 
 def question_of(question: tree.Question, checker: Checker) -> Question:
     lines = [line for line in question.lines if isinstance(line, tree.AnswerArm)]
     span = Span(question.span.start, question.key.span.end)
+    scope, key = checker.scope, question.key.text
+    if not question.text.text.strip():
+        scope.report(Diagnostic("the question is empty", question.text.span))
+    text = template_of(question.text.text, question.text.span, scope)
     if not lines:
-        example = {
-            "noul": "yes if CONDITION",
-            "choice": 'id "Description" if CONDITION',
-            "score": '"level" if CONDITION',
-        }
         raise Mistake(
-            f"`{question.key.text}` has no arms",
-            span,
-            f"add indented lines such as: {example[question.kind]}",
+            f"`{key}` has no arms", span, f"add indented lines such as: {_ARM_SHAPES[question.kind]}"
         )
     _within_limit(lines, span)
-    steps = (
-        lambda: checker.scope.each(lines, lambda line: _condition(line, checker, optional=False)),
-        lambda: _ANSWERS[question.kind](question, lines),
-        lambda: template_of(question.text.text, question.text.span),
+    conditions = scope.attempt(
+        lambda: scope.each(lines, partial(_condition, checker=checker, optional=False))
     )
-    conditions, answers, text = cast(Any, checker.scope.each(steps, lambda step: step()))
+    scope.each(lines, lambda line: _symbol(question, line.label))
+    answers = _ANSWERS[question.kind](question, lines, scope)
     if len(answers) < 2:
-        raise Mistake(f"`{question.key.text}` needs at least two answers", span)
-    if not question.text.text.strip():
-        raise Mistake("the question is empty", question.text.span)
+        raise Mistake(f"`{key}` needs at least two answers", span, "add an arm for another")
+    if conditions is None:
+        raise Reported
     arms = tuple(
         Arm(line.span, Constant(line.label.span, Kind.SYMBOL, _symbol(question, line.label)), condition)
         for line, condition in zip(lines, conditions, strict=True)
     )
     table = Table(span, Kind.SYMBOL, arms)
-    checker.measured(table)
+    checker.ruler.passed(table)
     wordings = tuple(" ".join(line.description.text.split()) if line.description else None for line in lines)
     stated = not any(isinstance(line, tree.Unstated) for line in question.lines)
-    return Question(cast(Any, question.kind), question.key.text, span, text, answers, table, wordings, stated)
+    return Question(question.kind, key, span, text, answers, table, wordings, stated)
 
 
 def _within_limit(arms: Sequence[object], span: Span) -> None:
@@ -101,53 +119,59 @@ def _symbol(question: tree.Question, label: tree.Label) -> str:
     return _NOUL[text.lower()] if question.kind == "noul" else text
 
 
-def _noul_answers(question: tree.Question, lines: list[tree.AnswerArm]) -> tuple[Answer, ...]:
+def _noul_answers(question: tree.Question, lines: list[tree.AnswerArm], _scope: Scope) -> tuple[Answer, ...]:
     spans = {_symbol(question, line.label): line.label.span for line in reversed(lines)}
     return tuple(
         Answer(symbol, symbol, None, spans.get(symbol, question.key.span)) for symbol in ("false", "true")
     )
 
 
-def _choice_answers(question: tree.Question, lines: list[tree.AnswerArm]) -> tuple[Answer, ...]:
+def _choice_answers(question: tree.Question, lines: list[tree.AnswerArm], scope: Scope) -> tuple[Answer, ...]:
     spans: dict[str, Span] = {}
     descriptions: dict[str, str] = {}
     for line in lines:
         option = _symbol(question, line.label)
         spans.setdefault(option, line.label.span)
-        if line.description and line.description.text.strip():
-            text = " ".join(line.description.text.split())
+        if line.description and (text := " ".join(line.description.text.split())):
+            span = line.description.span
             if descriptions.get(option, text) != text:
-                raise Mistake(
-                    f"`{option}` already has another description", line.description.span, "give it once"
-                )
-            if option not in descriptions and text in descriptions.values():
-                raise Mistake("two options have this description", line.description.span)
-            descriptions[option] = text
-    for option, span in spans.items():
+                scope.report(Diagnostic(f"`{option}` already has another description", span, "give it once"))
+            elif option not in descriptions and text in descriptions.values():
+                hint = "a reader could not tell them apart"
+                scope.report(Diagnostic("two options have this description", span, hint))
+            descriptions.setdefault(option, text)
+
+    def answer(option: str) -> Answer:
         if option not in descriptions:
-            hint = suggest(option, descriptions) or f'write {option} "What it means"'
-            raise Mistake(f"the option `{option}` has no description", span, hint)
-    return tuple(Answer(option, option, descriptions[option], span) for option, span in spans.items())
+            typed = scope.source.quote(spans[option])
+            hint = suggest(option, descriptions) or f'write {typed} "What it means"'
+            raise Mistake(f"the option `{option}` has no description", spans[option], hint)
+        return Answer(option, option, descriptions[option], spans[option])
+
+    return scope.each(spans, answer)
 
 
-def _score_answers(question: tree.Question, lines: list[tree.AnswerArm]) -> tuple[Answer, ...]:
+def _score_answers(question: tree.Question, lines: list[tree.AnswerArm], scope: Scope) -> tuple[Answer, ...]:
     scales = [line for line in question.lines if isinstance(line, tree.Levels)]
-    if len(scales) > 1:
-        raise Mistake("`levels` is given twice", scales[1].span)
+    for scale in scales[1:]:
+        scope.report(Diagnostic("`levels` is given twice", scale.span))
     levels: dict[str, Span] = {}
     for label in scales[0].labels if scales else ():
-        if _symbol(question, label) in levels:
-            raise Mistake("this level is listed twice", label.span)
-        levels[_symbol(question, label)] = label.span
-    for line in lines:
+        if levels.setdefault(_symbol(question, label), label.span) != label.span:
+            scope.report(Diagnostic("this level is listed twice", label.span))
+    _within_limit(list(levels), question.key.span)
+
+    def admit(line: tree.AnswerArm) -> None:
         level = _symbol(question, line.label)
         if line.description:
-            raise Mistake("a level is its own description", line.description.span)
+            hint = "take this out, or make it the level"
+            scope.report(Diagnostic("a level has no description", line.description.span, hint))
         if scales and level not in levels:
-            raise Mistake(
-                f"{spell(level)} is not among the levels", line.label.span, suggest(level, levels, '"')
-            )
+            hint = suggest(level, levels, '"') or "add it to `levels`"
+            raise Mistake(f"{spell(level)} is not among the levels", line.label.span, hint)
         levels.setdefault(level, line.label.span)
+
+    scope.each(lines, admit)
     return tuple(Answer(str(index), level, None, span) for index, (level, span) in enumerate(levels.items()))
 
 

@@ -22,7 +22,7 @@ def _span(meta: Meta) -> Span:
 def _unquoted(literal: str) -> str:
     if not literal.startswith('"""'):
         return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), literal[1:-1])
-    first, _, rest = re.sub(r"(?m)[ \t]+$(?=\n)", "", literal[3:-3]).partition("\n")
+    first, _, rest = re.sub(r"(?<![ \t])[ \t]+(?=\n)", "", literal[3:-3]).partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip("\n")
 
 
@@ -95,10 +95,9 @@ class Builder(Transformer_NonRecursive[Token, tree.Declaration]):
     def value_arm(self, meta: Meta, *parts: Any) -> tree.ValueArm:
         return tree.ValueArm(_span(meta), *parts)
 
-    def question(
-        self, meta: Meta, kind: str, key: tree.Name, text: tree.String, *lines: Any
-    ) -> tree.Question:
-        return tree.Question(_span(meta), kind, key, text, lines)
+    def question(self, meta: Meta, *parts: Any) -> tree.Question:
+        kind, key, text, *lines = parts
+        return tree.Question(_span(meta), kind, key, text, tuple(lines))
 
     def answer_arm(self, meta: Meta, *parts: Any) -> tree.AnswerArm:
         return tree.AnswerArm(_span(meta), *parts)

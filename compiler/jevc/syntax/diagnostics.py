@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
+from jevc import limits
 from jevc.errors import JevcError
 from jevc.syntax.source import Source, Span
 
 _WIDTH = 120
+_LONGEST_SUGGESTION = 100
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Diagnostic:
     hint: str = ""  # stands beside the carets
     notes: tuple[str, ...] = ()
     severity: Literal["error", "warning"] = "error"
+    expectation: str = ""  # a counterexample, as a line to paste into the spec
 
 
 class Mistake(Exception):
@@ -46,20 +49,39 @@ def warning(message: str, span: Span, hint: str = "") -> Diagnostic:
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    return tuple(sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span.start))
+    """Each once, from the top of the file down. Where there are too many, errors go before warnings."""
+    ordered = sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.span.start)
+    kept = set(sorted(ordered, key=lambda diagnostic: diagnostic.severity)[: limits.DIAGNOSTICS])
+    return tuple(diagnostic for diagnostic in ordered if diagnostic in kept)
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
 def refuse_errors(source: Source, diagnostics: Iterable[Diagnostic]) -> None:
     found = list(diagnostics)
-    if any(diagnostic.severity == "error" for diagnostic in found):
+    if has_errors(found):
         raise SpecError(source, found)
 
 
 def suggest(word: str, known: Iterable[str], quote: str = "`") -> str:
     """A hint that names the nearest known word, or nothing."""
-    by_folded = {name.casefold(): name for name in known}
-    near = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)
-    return f"did you mean {quote}{by_folded[near[0]]}{quote}?" if near else ""
+    near = nearest(word, known)
+    return f"did you mean {quote}{near}{quote}?" if near else ""
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    folded = word.casefold()
+    by_folded = {name.casefold(): name for name in known if len(name) <= _LONGEST_SUGGESTION}
+    near = get_close_matches(folded, by_folded, n=1, cutoff=0.65)
+    # In a short word, two letters that changed places are too much for difflib.
+    near = near or [name for name in by_folded if len(name) == len(folded) and sorted(name) == sorted(folded)]
+    return by_folded[near[0]] if near else None
+
+
+def shortened(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
 def draw(source: Source, diagnostic: Diagnostic) -> str:
@@ -79,10 +101,12 @@ def draw(source: Source, diagnostic: Diagnostic) -> str:
             f"{number} | {shown}".rstrip(),
             f"{gutter} | {' ' * _cells(shown[:first])}{carets} {diagnostic.hint}".rstrip(),
             *(f"{gutter} = {note}" for note in diagnostic.notes),
+            *filter(None, [diagnostic.expectation]),  # in column one, as a spec wants it
         ]
     )
 
 
 def _cells(text: str) -> int:
     """How wide a terminal draws the text."""
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+    visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)

@@ -22,41 +22,62 @@ SPELLINGS = {
     "−": ("MINUS", "-"),
 }
 
-_QUOTE = "close it with the same quote, on the same line"
+ARM = "an arm reads `ANSWER if CONDITION`, or `ANSWER otherwise`"
 _ADVICE = {
-    "=>": "write `>=` for at least; an arm reads `ANSWER if CONDITION`",
+    "=>": "write `>=` for at least; for A implies B, write `B if A`",
     "=<": "write `<=`",
     "&": "write `and`",
     "|": "write `or`",
     "AND": "write `and`",
     "OR": "write `or`",
+    "NOT": "write `not`",
+    "IN": "write `in`",
     "IF": "write `if`",
-    "is": "write `=`",
-    "then": "an arm reads `ANSWER if CONDITION`",
+    "is": "write `=`, or `!=` for is not",
+    "except": "write `unless`",
+    "then": ARM,
+    "elif": ARM,
+    "return": ARM,
+    "?": "write a `first` table: let x = first, with an arm on each line below",
     "when": "write `if`",
     "between": "write `x in 18..25`",
+    "to": "a range is written 18..25",
     "else": "write `otherwise`",
     "[": "a list takes parentheses: (a, b)",
     "{": "indent the lines of a declaration; no braces are needed",
     ";": "a declaration ends with its line; leave the semicolon out",
-    "^": "there is no power: write x * x",
+    "\\": "no backslash is needed: an indented line belongs to the one above",
+    "^": "there is no power: write x * x, or all the digits of a number",
     "%": "there is no remainder: write x - n * floor(x / n)",
-    '"': f"this string is not closed; {_QUOTE}",
-    "'": f"this string is not closed; {_QUOTE}",
-    "“": f"this string is not closed; {_QUOTE}",
+    "×": "write `*`",
+    "÷": "write `/`",
+    "–": "this is a dash; write `-` for minus, or `..` in a range",
+    "…": "a range is written 18..25, with two dots",
+}
+TYPES = {
     "integer": "write `int`",
     "boolean": "write `bool`",
     "float": "write `decimal 0.00..9.99`",
+    "money": "write `decimal 0.00..9.99`",
     "number": "write `int 0..100` or `decimal 0.00..9.99`",
-    "string": 'write `one of "a", "b"`',
-    "str": 'write `one of "a", "b"`',
-    "enum": 'write `one of "a", "b"`',
+    **dict.fromkeys(("string", "str", "text", "enum", "oneof", "one_of"), 'write `one of "a", "b"`'),
+}
+# Slips of several tokens.
+_PATTERNS = {
+    re.compile(r"//|/\*"): "a comment starts with #",
+    re.compile(r"\*\*"): _ADVICE["^"],
+    re.compile(r"->"): ARM,
+    re.compile(r"\.\.[.=<]"): "a range is written 18..25, with two dots; both ends are included",
+    re.compile(r"===|:="): "write `=`",
+    re.compile(r"!=="): "write `!=`",
+    re.compile(r"\b[0-9.]+(?:[eE][0-9]+|[kKM])\b"): "write all the digits, such as 1000000 or 1_000_000",
 }
 
 _AMOUNT = r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?"
 _MONEY = re.compile(rf"([$€£¥]) ?({_AMOUNT})|({_AMOUNT}) ?([$€£¥])")
 _PERCENT = re.compile(r"([0-9]{1,30}(?:\.[0-9]+)?) ?%(?! ?[0-9])")
 _GROUPED = re.compile(r"(?<![0-9,])(?<![0-9]\.)[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"(?<![0-9.,])[0-9]+,[0-9]{1,2}(?![0-9,])")
 _BARE_POINT = re.compile(r"(?<![0-9.])\.[0-9]+")
 
 
@@ -68,23 +89,25 @@ def correction(source: Source, token: Token) -> tuple[Span, str] | None:
         return Span(*found.span()), f'write {amount}, and give the fact `unit "{sign}{{}}"`'
     if found := _around(_PERCENT, source, span):
         share = Decimal(found[1]).scaleb(-2)
-        return Span(
-            *found.span()
-        ), f'write {share:f} for a ratio, or {found[1]} for a fact with `unit "{{}}%"`'
+        advice = f'write {share:f} for a ratio, or {found[1]} for a fact with `unit "{{}}%"`'
+        return Span(*found.span()), advice
     if found := _around(_GROUPED, source, span):
         return Span(*found.span()), f"write {found[0].replace(',', '')}"
+    if found := _around(_DECIMAL_COMMA, source, span):
+        return Span(*found.span()), f"write {found[0].replace(',', '.')}"
+    for pattern, advice in _PATTERNS.items():
+        if found := _around(pattern, source, span):
+            return Span(*found.span()), advice
     if found := _around(_BARE_POINT, source, span):
         return Span(*found.span()), f"write 0{found[0]}"
-    if source.text.startswith("//", span.start):
-        return span, "a comment starts with #"
-    advice = _ADVICE.get(token.value)
-    return (span, advice) if advice else None
+    return (span, _ADVICE[token.value]) if token.value in _ADVICE else None
 
 
 def grouped_digits(source: Source, tokens: Sequence[Token]) -> Iterator[Diagnostic]:
     """In a list, `1,000` parses as two numbers, which is seldom what was meant."""
     for token in tokens:
-        found = _GROUPED.match(source.text, span_of(token).start) if token.type == "NUMBER" else None
+        start = span_of(token).start
+        found = _GROUPED.match(source.text, start, start + 40) if token.type == "NUMBER" else None
         if found:
             message = f"{found[0]} is a list of several numbers here"
             hint = f"write {found[0].replace(',', '')} for one number, or put a space after each comma"

@@ -1,35 +1,96 @@
 """Lines: where each declaration starts, and where each of its arms does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import groupby
 
 from lark import Token
 
-from jevc.syntax.habits import SPELLINGS
+from jevc.syntax.diagnostics import Diagnostic, nearest
+from jevc.syntax.habits import SPELLINGS, span_of
 
 QUESTION_KINDS = ("noul", "choice", "score")
-_PHRASES = ("SAYS", "ELSE", "CALLED", "UNIT")
+_HEADER_KEYS = ("skill", "items", "missing", "license", "source", "split", "state", "world", "dataset")
+_SURE_STARTERS = ("fact", "param", "let", "assume", "expect", *QUESTION_KINDS, *_HEADER_KEYS)
+STARTERS = (*_SURE_STARTERS, "pick")  # `pick` is a type too
+JOINS_BELOW = (
+    *("_AND", "_OR", "_NOT", "UNLESS", "IF", "IN", "COMMA", "EQUAL", "COMPARE"),
+    *("PLUS", "MINUS", "STAR", "SLASH"),
+)
 _JOINS_ABOVE = ("_AND", "_OR", "UNLESS", "IF", "OTHERWISE")
-_JOINS_BELOW = ("_AND", "_OR", "_NOT", "UNLESS", "IF", "IN", "COMMA", "EQUAL", "COMPARE")
-_ARITHMETIC = ("PLUS", "MINUS", "STAR", "SLASH")
+_PHRASES = ("SAYS", "ELSE", "CALLED", "UNIT")
 
 
-def declarations(tokens: Iterable[Token]) -> Iterator[list[Token]]:
-    """The tokens of each declaration, as the grammar wants them."""
-    current: list[Token] = []
+def declarations(tokens: Iterable[Token]) -> tuple[list[list[Token]], list[Diagnostic]]:
+    """The tokens of each declaration as the grammar wants them, and the lines that are wrongly indented.
+
+    Such a line is put where it was meant to be, and a run of them is one mistake.
+    """
+    groups: list[list[Token]] = []
+    slips: list[Diagnostic] = []
+    last_slip = None
+    for line in _lines(tokens):
+        first, slip = line[0], None
+        begins = not groups or (first.column == 1 and first.type != "RPAR")
+        if groups and begins and _continues(groups[-1], line):
+            begins, slip = False, ("this line belongs to the declaration above", "indent it")
+        elif not begins and _declares(line):
+            begins, slip = True, ("a declaration starts in column one", "take out the space before it")
+        if slip and slip != last_slip:
+            slips.append(Diagnostic(slip[0], span_of(first), slip[1]))
+        last_slip = slip or (None if begins else last_slip)
+        if begins:
+            groups.append([])
+        groups[-1] += line
+    return [_arranged(group) for group in groups], slips
+
+
+def lines_of(tokens: list[Token]) -> list[list[Token]]:
+    """A table's head, and then each of its arms."""
+    return [list(line) for is_break, line in groupby(tokens, lambda t: t.type == "_BREAK") if not is_break]
+
+
+def parentheses(tokens: list[Token]) -> tuple[dict[int, int], list[int]]:
+    """Where each opening parenthesis is closed, and the places of those that never are."""
+    closed: dict[int, int] = {}
+    still_open: list[int] = []
+    for place, token in enumerate(tokens):
+        if token.type == "LPAR":
+            still_open.append(place)
+        elif token.type == "RPAR" and still_open:
+            closed[still_open.pop()] = place
+    return closed, still_open
+
+
+def _lines(tokens: Iterable[Token]) -> list[list[Token]]:
+    lines: list[list[Token]] = []
     for token in tokens:
-        if token.type in ("SPACE", "COMMENT"):
-            continue
-        if token.value in SPELLINGS:
-            token = token.update(*SPELLINGS[token.value])
-        if current and token.column == 1 and token.type != "RPAR":
-            yield _arrange(current)
-            current = []
-        current.append(token)
-    if current:
-        yield _arrange(current)
+        if token.type not in ("SPACE", "COMMENT"):
+            if not lines or token.line != lines[-1][-1].end_line:
+                lines.append([])
+            lines[-1].append(token.update(*SPELLINGS[token.value]) if token.value in SPELLINGS else token)
+    return lines
 
 
-def _arrange(tokens: list[Token]) -> list[Token]:
+def _continues(above: list[Token], line: list[Token]) -> bool:
+    first = line[0]
+    if first.value in STARTERS:
+        return False
+    if (
+        first.type in (*_PHRASES, *_JOINS_ABOVE, "WHEN", "LEVELS", "UNSTATED")
+        or above[-1].type in JOINS_BELOW
+    ):
+        return True
+    is_table = above[0].value in QUESTION_KINDS or (len(above) > 3 and above[3].type in ("POINTS", "FIRST"))
+    is_arm = any(token.type in ("IF", "OTHERWISE") for token in line)
+    return is_table and is_arm and not nearest(first.value, ["expect"])
+
+
+def _declares(line: list[Token]) -> bool:
+    """No other line can start with one of these words and go on with a name or a number."""
+    return len(line) > 1 and line[0].value in _SURE_STARTERS and line[1].type in ("NAME", "NUMBER")
+
+
+def _arranged(tokens: list[Token]) -> list[Token]:
     keyword = tokens[0].value
     if keyword == "skill":
         return _with_skill_name(tokens)
@@ -57,14 +118,14 @@ def _with_skill_name(tokens: list[Token]) -> list[Token]:
 
 def _with_breaks(tokens: list[Token], *, phrases: bool = True) -> list[Token]:
     arranged = tokens[:1]
-    depth = 0
+    closed, enclosed_until = parentheses(tokens)[0], 0
     for place in range(1, len(tokens)):
         before, token = tokens[place - 1], tokens[place]
-        depth += (before.type == "LPAR") - (before.type == "RPAR")
+        enclosed_until = max(enclosed_until, closed.get(place - 1, 0))
         is_phrase = token.type in _PHRASES and [t.type for t in tokens[place + 1 : place + 2]] == ["STRING"]
         runs_on = (
-            depth > 0
-            or before.type in _JOINS_BELOW + _ARITHMETIC
+            place <= enclosed_until
+            or before.type in JOINS_BELOW
             or before.value == ".."
             or token.type in _JOINS_ABOVE
             or (phrases and is_phrase)

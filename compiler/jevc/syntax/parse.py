@@ -1,43 +1,20 @@
 """Parsing, a declaration at a time, so that one mistake does not hide the next."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
+from typing import Any
 
 from lark import Lark, Token, UnexpectedToken
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from jevc import assets, limits
 from jevc.syntax import habits, layout, tree
 from jevc.syntax.build import Builder
-from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
+from jevc.syntax.diagnostics import Diagnostic, Mistake, nearest
 from jevc.syntax.habits import span_of
 from jevc.syntax.source import Source, Span
-
-RESERVED = ("and", "or", "not", "unless", "if", "otherwise", "in", "true", "false")
-_KINDS = {
-    "NAME": "a name",
-    "NUMBER": "a number",
-    "STRING": "a string in quotes",
-    "SKILL_NAME": "a name such as rules/rental",
-    "COMPARE": "a comparison",
-    "_BREAK": "the end of the line",
-    "$END": "the end of the line",
-}
-_OPERATORS = {
-    "PLUS",
-    "MINUS",
-    "STAR",
-    "SLASH",
-    "EQUAL",
-    "COMPARE",
-    "IN",
-    "_NOT",
-    "_AND",
-    "_OR",
-    "UNLESS",
-    "LPAR",
-}
+from jevc.syntax.unexpected import RESERVED, Stumble
 
 
 @dataclass(frozen=True)
@@ -46,21 +23,30 @@ class Parsed:
     declarations: tuple[tree.Declaration, ...]
     comments: tuple[Span, ...]
     diagnostics: tuple[Diagnostic, ...]
+    abandoned: bool = False  # past a limit, the rest of the file was not read
 
 
 def parse(source: Source) -> Parsed:
     tokens = list(_lark().lex(source.text, dont_ignore=True))
+    comments = tuple(span_of(token) for token in tokens if token.type == "COMMENT")
+    groups, diagnostics = layout.declarations(tokens)
     declarations: list[tree.Declaration] = []
-    diagnostics: list[Diagnostic] = []
-    for group in layout.declarations(tokens):
+    for group in groups:
+        if len(declarations) == limits.DECLARATIONS:
+            message = f"a spec may have at most {limits.DECLARATIONS:,} declarations"
+            diagnostics.append(Diagnostic(message, span_of(group[0])))
+            break
         try:
             declarations.append(_declaration(source, group))
             diagnostics += habits.grouped_digits(source, group)
         except Mistake as mistake:
-            diagnostics.append(mistake.diagnostic)
-            declarations.append(_unreadable(group))
-    comments = tuple(span_of(token) for token in tokens if token.type == "COMMENT")
-    return Parsed(source, tuple(declarations), comments, tuple(diagnostics))
+            arms, mistakes = _line_by_line(source, group)
+            diagnostics += mistakes or [mistake.diagnostic]
+            declarations.append(_unreadable(group, arms))
+            if len(diagnostics) >= limits.DIAGNOSTICS:
+                break
+    abandoned = len(declarations) < len(groups)
+    return Parsed(source, tuple(declarations), comments, tuple(diagnostics), abandoned)
 
 
 @cache
@@ -70,77 +56,72 @@ def _lark() -> Lark:
 
 
 def _declaration(source: Source, tokens: list[Token]) -> tree.Declaration:
-    parser = _lark().parse_interactive()
+    parser: Any = _lark().parse_interactive()  # Lark gives its methods no types
     for place, token in enumerate([*tokens, tokens[-1].update("$END", "")]):
-        if token.type == "NUMBER" and len(token.value) > limits.NUMBER_DIGITS + 1:
+        if token.type == "NUMBER" and sum(map(str.isdigit, token.value)) > limits.NUMBER_DIGITS:
             raise Mistake(f"a number may have at most {limits.NUMBER_DIGITS} digits", span_of(token))
-        if _stands_for_a_name(parser, tokens, place):
+        if _stands_for_a_name(parser.choices(), tokens, place):
             token = token.update("NAME")
         try:
             result = parser.feed_token(token)
         except UnexpectedToken:
-            raise _syntax_error(source, token, tokens[:place], parser.accepts()) from None
+            literals = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
+            accepted = frozenset(parser.accepts())
+            raise Stumble(source, token, tokens[:place], accepted, literals).mistake() from None
     return Builder().transform(result)
 
 
-def _stands_for_a_name(parser: InteractiveParser, tokens: list[Token], place: int) -> bool:
+def _stands_for_a_name(choices: Container[str], tokens: list[Token], place: int) -> bool:
     """A keyword that is not reserved is a name wherever it cannot be meant as a keyword."""
     if place == len(tokens) or tokens[place].type != tokens[place].value.upper():
         return False
-    word, choices = tokens[place].value, parser.choices()
+    word = tokens[place].value
     if word in RESERVED or "NAME" not in choices:
         return False
     if tokens[place].type not in choices:
         return True
     if word in ("points", "first"):
         return not any(token.type == "_BREAK" for token in tokens)
+    if word not in ("unstated", "levels"):
+        return False
     line = [token.type for token in takewhile(lambda token: token.type != "_BREAK", tokens[place + 1 :])]
     if word == "unstated":
         return bool(line)
-    return word == "levels" and (tokens[0].value != "score" or "IF" in line or "OTHERWISE" in line)
+    return tokens[0].value != "score" or "IF" in line or "OTHERWISE" in line
 
 
-def _syntax_error(source: Source, token: Token, before: list[Token], accepted: set[str]) -> Mistake:
-    literals = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
-    keywords = [literals[name] for name in sorted(accepted) if literals.get(name, "").isalpha()]
-    span, found = span_of(token), f"`{token.value[:40]}`"
-    if not before:
-        hint = suggest(token.value, keywords) or "indent this line if it belongs to the one above"
-        if source.text.startswith("//", span.start):
-            hint = "a comment starts with #"
-        return Mistake(f"a declaration cannot start with {found}", span, hint)
-    expected = _expectation(accepted, literals)
-    if token.type in ("_BREAK", "$END"):
-        unclosed = sum((t.type == "LPAR") - (t.type == "RPAR") for t in before) > 0
-        hint = "a parenthesis is still open" if unclosed else ""
-        return Mistake(f"expected {expected}, but the line ends", Span(span.end, span.end), hint)
-    span, hint = habits.correction(source, token) or (span, "")
-    if not hint and token.value in RESERVED and accepted == {"NAME"}:
-        hint = "this word is reserved; choose another name"
-    elif not hint and token.value in layout.QUESTION_KINDS + ("fact", "param", "let", "assume", "expect"):
-        hint = "a declaration starts in column one"
-    elif not hint and token.value.isalpha():
-        hint = suggest(token.value, keywords)
-    return Mistake(f"expected {expected}, but found `{source.quote(span)[:40] or token.value}`", span, hint)
+def _line_by_line(
+    source: Source, tokens: list[Token]
+) -> tuple[list[tree.ValueArm | tree.AnswerArm], list[Diagnostic]]:
+    """Of a table that does not parse: the arms that do, and the mistake in each line that does not."""
+    head, *lines = layout.lines_of(tokens)
+    arms: list[tree.ValueArm | tree.AnswerArm] = []
+    mistakes: list[Diagnostic] = []
+    if not lines:
+        return arms, mistakes
+    sound_head = list(_lark().lex("let x = first" if head[0].value == "let" else f'{head[0].value} x ""'))
+    line_break = sound_head[-1].update("_BREAK", "")
+    if head[0].value == "let":
+        head = [*head, line_break, sound_head[1]]  # without an arm, `points` would be a name
+    for trial in (head, *([*sound_head, line_break, *line] for line in lines)):
+        try:
+            match _declaration(source, trial):
+                case tree.Question(lines=[tree.AnswerArm() as answer]):
+                    arms.append(answer)
+                case tree.Let(value=tree.ValueTable(arms=[arm])) if trial is not head:
+                    arms.append(arm)
+        except Mistake as mistake:
+            mistakes.append(mistake.diagnostic)
+        if len(mistakes) == limits.DIAGNOSTICS:
+            break
+    return arms, mistakes
 
 
-def _expectation(accepted: set[str], literals: dict[str, str]) -> str:
-    if "ISO_DATE" in accepted:
-        return "a value or a name"
-    if "TRUE" in accepted:
-        return "an answer"
-    if "BOOL" in accepted:
-        return "a type (bool, int, decimal, date, one of, city, country, person, company, code or pick)"
-    words = []
-    if "STAR" in accepted:
-        accepted, words = accepted - _OPERATORS, ["an operator"]
-    if "$END" in accepted:
-        accepted -= {"SAYS", "ELSE", "CALLED", "UNIT"} if words else set()
-    words += sorted({_KINDS.get(name) or f"`{literals[name]}`" for name in accepted})
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def _unreadable(tokens: list[Token]) -> tree.Unreadable:
-    named = takewhile(lambda token: token.value.isidentifier() or token.value == ",", tokens)
-    names = tuple(token.value for token in named if token.value != ",")
-    return tree.Unreadable(Span(span_of(tokens[0]).start, span_of(tokens[-1]).end), tokens[0].value, names)
+def _unreadable(tokens: list[Token], arms: list[tree.ValueArm | tree.AnswerArm]) -> tree.Unreadable:
+    first = tokens[0]
+    # A guess must not turn a policy into the spec of a world.
+    known = [word for word in layout.STARTERS if word not in ("world", "dataset")]
+    keyword = first.value if first.value in layout.STARTERS else nearest(first.value, known) or first.value
+    head = takewhile(lambda t: t.line == first.line and t.type not in ("COLON", "EQUAL", "STRING"), tokens)
+    names = () if keyword in ("assume", "expect") else tuple(t.value for t in head if t.value.isidentifier())
+    return tree.Unreadable(Span(span_of(first).start, span_of(tokens[-1]).end), keyword, names, tuple(arms))

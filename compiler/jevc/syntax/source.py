@@ -11,7 +11,9 @@ from jevc.files import encoding_of
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\f\x1a]")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
+# The marks that reorder text could make a rule look like another one.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STRING_OR_GAP = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[“‘][^”’\n]*[”’])|(?:\s|#.*)+""")
 
 
 @dataclass(frozen=True, order=True)
@@ -33,8 +35,16 @@ class Source:
 
     def quote(self, span: Span) -> str:
         """The text of a span, on one line and without comments."""
-        bare = re.sub(r'("(?:\\.|[^"\\\n])*")|#.*', r"\1", self.text[span.start : span.end])
-        return " ".join(bare.split())
+        return _STRING_OR_GAP.sub(lambda found: found[1] or " ", self.text[span.start : span.end]).strip()
+
+
+class NotText(JevcError):
+    """A file that cannot be read as text at some place."""
+
+    def __init__(self, name: str, before: str, reason: str) -> None:
+        source = Source(name, before)
+        self.line, self.column, self.reason = source.line(len(before)), source.column(len(before)), reason
+        super().__init__(f"{name}:{self.line}:{self.column}: {reason}")
 
 
 def read_source(path: Path) -> Source:
@@ -46,15 +56,19 @@ def read_source(path: Path) -> Source:
         raise JevcError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > limits.SPEC_BYTES:
         raise JevcError(f"{path} is larger than a spec may be ({limits.SPEC_BYTES:,} bytes)")
+    encoding = encoding_of(data)
     try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise JevcError(f"{path}:{line}: this is not UTF-8 or UTF-16 text; save the spec as UTF-8") from error
-    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", re.sub(r"\r*\n|\r", "\n", text)))
+        text = _tidied(data.decode(encoding))
+    except UnicodeDecodeError:
+        before = _tidied(data.decode(encoding, errors="replace")).partition("\ufffd")[0]
+        raise NotText(str(path), before, "this is not UTF-8 or UTF-16 text; save the spec as UTF-8") from None
     if control := _CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise JevcError(
-            f"{path}:{line}: a spec is plain text, and this line holds the control character {control[0]!r}"
-        )
-    return Source(str(path), unicodedata.normalize("NFC", text))
+        reason = f"a spec is plain text, and this is the control character U+{ord(control[0]):04X}"
+        raise NotText(str(path), text[: control.start()], reason)
+    # A file's name need not be valid Unicode, and it goes into the rows.
+    return Source(str(path).encode(errors="replace").decode(), unicodedata.normalize("NFC", text))
+
+
+def _tidied(text: str) -> str:
+    lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", lines))

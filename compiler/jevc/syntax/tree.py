@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from jevc.syntax.source import Span
 
@@ -101,7 +102,7 @@ class NamedType(Node):
 
 @dataclass(frozen=True)
 class RangeType(Node):
-    kind: str  # int decimal date
+    kind: Literal["int", "decimal", "date"]
     low: Expression
     high: Expression
     step: Expression | None
@@ -200,7 +201,7 @@ class Let(Node):
 
 @dataclass(frozen=True)
 class Question(Node):
-    kind: str  # noul choice score
+    kind: Literal["noul", "choice", "score"]
     key: Name
     text: String
     lines: tuple[AnswerArm | Levels | Unstated, ...]
@@ -223,6 +224,7 @@ class Unreadable(Node):
 
     keyword: str
     names: tuple[str, ...]
+    arms: tuple[ValueArm | AnswerArm, ...] = ()  # those that could be read, which may hold other mistakes
 
 
 Declaration = Setting | Origin | Variable | Let | Question | Assume | Expect | Unreadable

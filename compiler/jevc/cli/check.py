@@ -1,0 +1,111 @@
+"""`jevc check`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jevc.cli.spec_options import SpecsArgument
+from jevc.cli.terminal import say, tell
+from jevc.errors import JevcError
+
+if TYPE_CHECKING:
+    from jevc.syntax.diagnostics import Diagnostic
+    from jevc.syntax.source import Source
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A diagnostic as --json gives it. One about a whole file has no place."""
+
+    severity: str
+    message: str
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    hint: str | None = None
+    notes: Sequence[str] = ()
+    expect: str | None = None
+
+
+@dataclass(frozen=True)
+class _Report:
+    file: str
+    ok: bool = False
+    items: int = 0
+    untried: str | None = None
+    diagnostics: list[_Entry] = field(default_factory=list)
+
+
+def command(
+    paths: SpecsArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each spec.")] = False,
+) -> None:
+    """Find every mistake in specs, and write nothing."""
+    failed = False
+    for path in _files(paths):
+        report, drawn = _examine(path)
+        failed |= not report.ok
+        if as_json:
+            say(json.dumps(asdict(report)))
+            continue
+        for text in drawn:
+            tell(f"{text}\n")
+        say(_verdict(report))
+    if failed:
+        raise typer.Exit(1)
+
+
+def _files(paths: Sequence[Path]) -> list[Path]:
+    """A file that is not there is a finding like any other, and the rest are still checked."""
+    from jevc.pipeline.spec import spec_files
+
+    files = [file for path in paths for file in (spec_files([path]) if path.is_dir() else [path])]
+    return list({file.resolve(): file for file in files}.values())
+
+
+def _examine(path: Path) -> tuple[_Report, list[str]]:
+    from jevc.pipeline.check import examine
+    from jevc.pipeline.spec import spec_files
+    from jevc.syntax.diagnostics import draw
+    from jevc.syntax.source import NotText, read_source
+
+    try:
+        source = read_source(spec_files([path])[0])
+    except JevcError as error:
+        entry = _Entry("error", str(error))
+        if isinstance(error, NotText):
+            entry = _Entry("error", error.reason, error.line, error.column, error.line, error.column)
+        return _Report(str(path), diagnostics=[entry]), [error.shown]
+    found = examine(source)
+    entries = [_entry(source, diagnostic) for diagnostic in found.diagnostics]
+    report = _Report(source.name, found.ok, found.items, found.untried or None, entries)
+    return report, [draw(source, diagnostic) for diagnostic in found.diagnostics]
+
+
+def _entry(source: "Source", found: "Diagnostic") -> _Entry:
+    start, end = found.span.start, found.span.end
+    place = source.line(start), source.column(start), source.line(end), source.column(end)
+    return _Entry(
+        found.severity, found.message, *place, found.hint or None, found.notes, found.expectation or None
+    )
+
+
+def _verdict(report: _Report) -> str:
+    from jevc import limits
+
+    severities = [entry.severity for entry in report.diagnostics]
+    parts = ["ok"] * report.ok + [_counted(severities.count(kind), kind) for kind in sorted(set(severities))]
+    if len(severities) == limits.DIAGNOSTICS:
+        parts.append("and there may be more")
+    remarks = [f"tried on {_counted(report.items, 'item')}" if report.items else None, report.untried]
+    remark = "; ".join(filter(None, remarks))
+    return f"{report.file}: {', '.join(parts)}" + (f" ({remark})" if remark else "")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
