@@ -1,0 +1,85 @@
+"""`jevc diff`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jevc.cli.spec_options import SetOption, load_one, settings_of
+from jevc.cli.terminal import say, tell
+
+if TYPE_CHECKING:
+    from jevc.audit.diff import Difference
+
+
+def command(
+    old: Annotated[Path, typer.Argument(metavar="OLD.jev", help="The earlier version.", show_default=False)],
+    new: Annotated[Path, typer.Argument(metavar="NEW.jev", help="The later version.", show_default=False)],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="ITEMS",
+            help="Write records that differ as items under the new policy, to a .parquet or .jsonl file.",
+        ),
+    ] = None,
+    items: Annotated[
+        int, typer.Option("--items", metavar="N", min=1, max=2_000, help="The most items that -o writes.")
+    ] = 50,
+    limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, help="The most records to show.")] = 5,
+    assignments: SetOption = None,
+) -> None:
+    """Prove that two versions of a policy decide alike, or show where they differ."""
+    settings = settings_of(assignments)
+    if output and output.suffix.lower() not in (".parquet", ".jsonl"):
+        raise typer.BadParameter(
+            f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
+        )
+
+    from jevc.audit.diff import Comparison, described
+    from jevc.audit.regressions import regression_items
+    from jevc.items.write import write_items
+    from jevc.pipeline.settings import refuse_unknown
+    from jevc.pipeline.spec import policy_of
+
+    policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
+    refuse_unknown(settings, policies)
+    comparison = Comparison(policies[0], policies[1], settings)
+    examples, matching = comparison.examples(limit), comparison.matching
+    is_alike = not (examples or matching.added or matching.removed)
+    if examples:
+        say(f"{old} and {new} decide differently.")
+    elif is_alike:
+        scope = " and every value of the params that they share" * any(policy.params for policy in policies)
+        say(f"{old} and {new} decide alike: proved for every record{scope}{', as set' * bool(settings)}.")
+    else:
+        shared = ", ".join(f"`{question.key}`" for _, question in matching.questions)
+        say(f"{old} and {new} ask different questions." + f" They decide {shared} alike." * bool(shared))
+    if changes := list(matching.changes()):
+        say("\n".join(["", *(f"- {change}" for change in changes)]))
+    for number, (search, record) in enumerate(examples, 1):
+        say("\n".join(["", *_lines(number, described(search.joint, record))]))
+    if output:
+        if records := [record for search, record in examples if search is comparison.under_new]:
+            table = regression_items(comparison.under_new, records, items)
+            write_items([table], output)
+            say(f"\nwrote {len(table):,} item{'s' * (len(table) != 1)} to {output}")
+        else:
+            tell(f"note: {output} was not written, as no record that {new} allows gets another answer")
+    if not is_alike:
+        raise typer.Exit(1)
+
+
+def _lines(number: int, difference: "Difference") -> Iterator[str]:
+    outside = difference.outside
+    yield f"Record {number}" + (
+        f", outside the ranges or assumptions of {outside.source.name}" if outside else ""
+    )
+    yield from (f"  {name} = {value}" for name, value in difference.facts)
+    yield from (f"  param {name} = {value}" for name, value in difference.params)
+    for key, old, new in difference.rulings:
+        yield f"  {key}: {old.answer or 'no answer'} -> {new.answer or 'no answer'}"
+        yield f"    old  {old.grounds}"
+        yield f"    new  {new.grounds}"

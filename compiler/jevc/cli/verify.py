@@ -1,0 +1,69 @@
+"""`jevc verify`."""
+
+from collections import defaultdict
+from textwrap import indent
+from typing import TYPE_CHECKING
+
+import typer
+
+from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
+from jevc.cli.terminal import progress, say
+from jevc.errors import JevcError
+
+if TYPE_CHECKING:
+    from jevc.audit.verify import Verification
+
+_MOST_LISTED = 5
+
+
+def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOption = None) -> None:
+    """Derive each item's gold again, and name the rows that were altered."""
+    from jevc.audit.verify import Verdict, Verification
+    from jevc.items.read import read_items
+
+    verification = Verification()
+    doubts: dict[str, list[str]] = defaultdict(list)
+    with progress("verifying", None) as advance:
+        for finding in verification.findings(read_items(items, config=config, skill=skill)):
+            advance(1)
+            if finding.verdict is Verdict.ALTERED:
+                say(f"{_one_line(finding.id)}: altered")
+                say(indent("\n".join(finding.reasons), "  "))
+            elif finding.verdict is Verdict.UNKNOWN and len(doubts[finding.reasons[0]]) <= _MOST_LISTED:
+                doubts[finding.reasons[0]].append(finding.id)
+    for reason, ids in doubts.items():
+        say(f"{_listed(ids)}: cannot tell\n  {_one_line(reason)}")
+    _summarize(verification)
+    counts = verification.counts
+    if not counts:
+        raise JevcError(f"nothing was verified: no row of {items} carries a policy in its meta")
+    if counts[Verdict.ALTERED] or counts[Verdict.UNKNOWN]:
+        raise typer.Exit(1)
+
+
+def _summarize(verification: "Verification") -> None:
+    from jevc.audit.verify import Verdict
+
+    counts, unchecked = verification.counts, verification.unchecked
+    lines = [
+        ("verified", counts[Verdict.VERIFIED], ""),
+        (
+            "gold only",
+            counts[Verdict.REWORDED],
+            "the text is unedited, but this release words the rule otherwise",
+        ),
+        ("altered", counts[Verdict.ALTERED], ""),
+        ("cannot tell", counts[Verdict.UNKNOWN], ""),
+        ("not checked", unchecked.total(), f"no policy stands behind them: {_listed(list(unchecked))}"),
+    ]
+    for label, count, remark in lines:
+        if count or label == "verified":
+            say(f"{label:<12}{count:>7,} row{'s' * (count != 1)}" + f" ({remark})" * bool(remark))
+
+
+def _listed(names: list[str]) -> str:
+    return _one_line(", ".join(names[:_MOST_LISTED])) + ", ..." * (len(names) > _MOST_LISTED)
+
+
+def _one_line(text: str) -> str:
+    return text.replace("\n", "\\n")
