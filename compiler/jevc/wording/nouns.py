@@ -14,15 +14,18 @@ from jevc.policy.nodes import (
     Pick,
     Read,
     Term,
-    Wording,
     children,
     is_defined,
     variables_in,
 )
 from jevc.syntax.source import Source
-from jevc.wording.values import Hole, Holes, inflected, split_plurals
+from jevc.wording import units
+from jevc.wording.names import Names, is_plural
+from jevc.wording.values import Hole, Holes, inflected, listed, split_plurals
 
 _WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+_ROUNDINGS = ("floor", "ceil", "round")
+_OPEN = (*_WORDS, *_ROUNDINGS, "negate")  # these have no parentheses of their own
 _DAYS = "{} [day|days]"
 
 
@@ -34,11 +37,13 @@ class Nouns:
         source: Source,
         choices: Mapping[str, int] | None,
         holes: Holes,
+        names: Names,
         condition: Callable[[Node], str],
     ) -> None:
         self._source = source
         self._choices = choices
         self._holes = holes
+        self._names = names
         self._condition = condition
 
     def drawn(self, node: Node) -> Node:
@@ -81,11 +86,19 @@ class Nouns:
             self.following(part, value) if i % 2 else part for i, part in enumerate(split_plurals(text))
         )
 
-    def wording(self, node: Node) -> Wording:
+    def clause(self, node: Node) -> str | None:
+        """The `says` of a fact or a defined term."""
         node = self.drawn(node)
-        if isinstance(node, Read) and node.variable.is_fact:
-            return node.variable.wording
-        return node.wording if isinstance(node, Term) else Wording()
+        if not isinstance(node, Term) and not (isinstance(node, Read) and node.variable.is_fact):
+            return None
+        named = node if isinstance(node, Term) else node.variable
+        says = named.wording.says
+        return says and says + self._names.tag(says, named.name)
+
+    def being(self, node: Node, unit: str | None = None) -> str:
+        """The noun with its "is" or "are"."""
+        noun = self.noun(node, unit)
+        return f"{noun} {'are' if isinstance(self.drawn(node), Read | Term) and is_plural(noun) else 'is'}"
 
     def unit(self, node: Node) -> str | None:
         own = (
@@ -103,27 +116,28 @@ class Nouns:
             return self.unit(node.body)
         if not isinstance(node, Apply) or node.function == "count":
             return None
-        # A product or a ratio of two facts has a unit that neither of them has.
-        if node.function in ("*", "/") and not _is_settled(node.operands[1]):
-            return (
-                self.unit(node.operands[1])
-                if node.function == "*" and _is_settled(node.operands[0])
-                else None
-            )
+        if node.function in ("*", "/"):
+            # Only a plain factor keeps a unit, and a percentage of something is no percentage.
+            a, b = node.operands
+            scaled, factor = (b, a) if node.function == "*" and self.unit(b) else (a, b)
+            is_plain = _is_settled(factor) and not self.unit(factor)
+            return self.unit(scaled) if is_plain and not units.is_percent(self.unit(scaled)) else None
         return next(filter(None, map(self.unit, node.operands)), None)
 
     def noun(self, node: Node, unit: str | None = None) -> str:
         """`unit` is for a bare number that stands here."""
-        unit, node = self.unit(node) or unit, self.drawn(node)
+        unit, node = units.chosen(self.unit(node), unit), self.drawn(node)
         if self.is_value(node):
             return self.following(unit or "{}", node)
         match node:
             case Constant():
                 return str(node.value)
-            case Read():
-                return inflected(node.variable.wording.noun(node.variable.name), singular=False)
-            case Term():
-                return inflected(node.wording.noun(node.name), singular=False)
+            case Read() | Term():
+                return self._names.noun(node)
+            case Apply(function="abs") if pair := self._difference(node.operands[0]):
+                a, b = (self.noun(part, unit) for part in pair)
+                days = " in days" * (pair[0].kind is Kind.DATE)
+                return f"the absolute difference{days} between {a} and {b}"
             case Apply() if node.function == "count" or all(map(self._is_simple, node.operands)):
                 return self._in_words(node, unit)
             case Apply():
@@ -131,7 +145,12 @@ class Nouns:
         return self._source.quote(node.span)
 
     def symbol(self, value: str, subject: Node) -> str:
-        return symbols(subject).get(value, value)
+        return self._names.values([value], symbols(subject))[0]
+
+    def _difference(self, node: Node) -> tuple[Node, ...] | None:
+        node = self.drawn(node)
+        is_plain = isinstance(node, Apply) and node.function == "-" and not self.is_value(node)
+        return children(node) if is_plain and all(map(self._is_simple, children(node))) else None
 
     def _is_simple(self, node: Node) -> bool:
         return self.is_value(node) or not isinstance(self.drawn(node), Apply)
@@ -139,11 +158,12 @@ class Nouns:
     def _operand_unit(self, node: Apply, operand: Node, unit: str | None) -> str | None:
         if node.kind is Kind.DATE and operand.kind is Kind.NUMBER:
             return _DAYS
-        return None if node.function in ("*", "/") or operand.kind is Kind.DATE else unit
+        return None if operand.kind is Kind.DATE else units.BARE if node.function in ("*", "/") else unit
 
     def _in_words(self, node: Apply, unit: str | None) -> str:
         if node.function == "count":
-            return f"(how many of these hold: {'; '.join(f'[{self._condition(part)}]' for part in node.operands)})"
+            conditions = "; ".join(f"[{self._condition(part)}]" for part in node.operands)
+            return f"(how many of these hold: {conditions})"
         parts = [self.noun(part, self._operand_unit(node, part, unit)) for part in node.operands]
         a, b = parts[0], parts[-1]
         if is_day_count(node):
@@ -165,15 +185,13 @@ class Nouns:
                     if node.kind is Kind.DATE
                     else (("smaller", "smallest"), ("larger", "largest"))
                 )
-                return (
-                    f"the {ends[node.function == 'max'][len(parts) > 2]} of {', '.join(parts[:-1])} and {b}"
-                )
+                return f"the {ends[node.function == 'max'][len(parts) > 2]} of {listed(parts, 'and')}"
             case "floor" | "ceil" | "round":
-                return f"{a} ({_rounding(node)})"
+                return f"{a} (rounded {', '.join(filter(None, _rounding(node)))})"
         return f"{a} {_WORDS[node.function]} {b}"
 
     def _formula(self, node: Apply, unit: str | None) -> str:
-        nested = node.function in (*_WORDS, "negate", "floor", "ceil", "round")
+        nested = node.function in _OPEN
         parts = [
             self._in_formula(
                 part,
@@ -183,29 +201,32 @@ class Nouns:
             for place, part in enumerate(node.operands)
         ]
         if is_day_count(node):
-            return f"days from {parts[1]} to {parts[0]}"
+            return f"the number of days from {parts[1]} to {parts[0]}"
         if node.function in _WORDS:
             return f" {node.function} ".join(parts)
-        if node.function in ("floor", "ceil", "round"):
-            return f"[{parts[0]}, {_rounding(node)}]"
-        return f"-{parts[0]}" if node.function == "negate" else f"{node.function}({', '.join(parts)})"
+        if node.function in _ROUNDINGS:
+            way, doubt = _rounding(node)
+            return f"the result of rounding {parts[0]} {way}" + f" ({doubt})" * bool(doubt)
+        if node.function == "negate":
+            return f"-{parts[0]}" if parts[0].startswith("(") else f"-({parts[0]})"
+        return f"{node.function}({', '.join(parts)})"
 
     def _chains(self, node: Apply, left: Node) -> bool:
         """a + b - c and a * b * c need no parentheses."""
         left = self.drawn(left)
-        if not isinstance(left, Apply) or is_day_count(left) or is_day_count(node):
+        if not isinstance(left, Apply) or self.is_value(left) or is_day_count(left) or is_day_count(node):
             return False
         return {node.function, left.function} <= {"+", "-"} or node.function == left.function == "*"
 
     def _in_formula(self, part: Node, unit: str | None, *, bare: bool) -> str:
-        unit, node = self.unit(part) or unit, self.drawn(part)
+        unit, node = units.chosen(self.unit(part), unit), self.drawn(part)
         if self.is_value(node):
             return (
                 f"({self.noun(node, unit)})" if extent(node).low < 0 and not bare else self.noun(node, unit)
             )
         if not isinstance(node, Apply) or node.function == "count":
-            return self.noun(node).removeprefix("the ")
-        closed = bare or node.function not in (*_WORDS, "negate")
+            return self.noun(node)
+        closed = bare or node.function not in _OPEN
         return self._formula(node, unit) if closed else f"({self._formula(node, unit)})"
 
 
@@ -221,13 +242,14 @@ def _is_settled(node: Node) -> bool:
     return plain and node.kind is not Kind.BOOL and all(map(_is_settled, children(node)))
 
 
-def _rounding(node: Apply) -> str:
+def _rounding(node: Apply) -> tuple[str, str]:
+    """Which way it goes, and what settles the case that a reader may doubt."""
     signed = extent(node.operands[0]).low < 0
     if node.function == "round":
         if node.digits > 0:
             target = f"{node.digits} decimal place{'s' * (node.digits > 1)}"
         else:
             target = f"the nearest {10**-node.digits}" if node.digits else "the nearest whole number"
-        return f"rounded to {target}, with halves going {'to the greater number' if signed else 'up'}"
+        return f"to {target}", f"with halves going {'to the greater number' if signed else 'up'}"
     way, infinity = ("down", "minus") if node.function == "floor" else ("up", "plus")
-    return f"rounded {way} to a whole number" + f", towards {infinity} infinity" * signed
+    return f"{way} to a whole number", f"towards {infinity} infinity" * signed

@@ -10,18 +10,19 @@ from jevc.wording.style import opening
 _COMMANDS = frozenset(
     re.findall(
         r"\w+",
-        """accept add admit allow apply approve ask assign award book call cancel charge close collect confirm
-        decline defer delete deny do escalate exchange flag forward give go grant hold ignore issue keep leave let
-        make move notify offer pass pay place proceed put refer refund refuse reject release remove renew repair
-        replace request require return route run schedule send ship stop suspend take tell treat turn use wait
-        waive warn""",
+        """accept add admit allow apply approve ask assign award book call cancel charge close collect
+        confirm decline defer delete deny do escalate exchange flag forward give go grant hold ignore issue
+        keep leave let make move notify offer pass pay place proceed put refer refund refuse reject release
+        remove renew repair replace request require return route run schedule send ship stop suspend take
+        tell treat turn use wait waive warn""",
     )
 )
 _OBJECTS = re.compile(
     r"(a|an|the|it|them|this|to|for|with|without|at|as|in|on|by|not|no|up|down|left|right)\b"
 )
 _STATEMENT = re.compile(
-    r"(The|A|An|It|This|They|No|There) (\S+ )*?(is|are|has|have|may|must|can|cannot|should|will|does|do|\w+[^s\W]s) \S"
+    r"(The|A|An|It|This|They|No|There) (\S+ )*?"
+    r"(is|are|has|have|may|must|can|cannot|should|will|does|do|\w+[^s\W]s) \S"
 )
 
 
@@ -63,7 +64,7 @@ def _as_clause(text: str) -> str | None:
     text = text.removesuffix(".")
     first, _, rest = text.partition(" ")
     is_command = first.lower() in _COMMANDS and (not rest or _OBJECTS.match(rest))
-    if re.search(r"[.:;?!] |\b(if|unless|when|otherwise)\b", text) or not (
+    if re.search(r"[.,:;?!] |\b(if|unless|when|otherwise)\b", text) or not (
         is_command or _STATEMENT.match(text)
     ):
         return None

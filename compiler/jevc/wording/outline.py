@@ -65,9 +65,10 @@ def grouped(joint: Literal["and", "or"], parts: list[Outline | bool]) -> Outline
 
 
 def spelled_out(outline: Outline | bool) -> Outline:
-    return (
-        Clause("1 is equal to 1" if outline else "1 is equal to 0") if isinstance(outline, bool) else outline
-    )
+    """For a place in a list that the params have settled."""
+    if isinstance(outline, bool):
+        return Clause(f"(a condition that {'always' if outline else 'never'} holds)")
+    return outline
 
 
 def lay_out(outline: Outline, style: Style) -> Laid:

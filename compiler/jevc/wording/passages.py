@@ -23,10 +23,12 @@ from jevc.policy.nodes import (
 )
 from jevc.policy.policy import Question
 from jevc.wording.clauses import Speaker
+from jevc.wording.names import is_plural
 from jevc.wording.nouns import is_day_count
 from jevc.wording.outcomes import Outcome, outcomes
-from jevc.wording.outline import Laid, Listing, lay_out, spelled_out
+from jevc.wording.outline import Laid, lay_out
 from jevc.wording.style import opening, phrases
+from jevc.wording.units import is_percent
 from jevc.wording.values import inflected
 
 _GAP = "\n\n"
@@ -68,37 +70,46 @@ def _picks(*roots: Node) -> tuple[Variable, ...]:
 
 def _definition(term: Term) -> Iterator[Passage]:
     body, shown = term.body, (term.body,)
-    noun = inflected(term.wording.noun(term.name), singular=False)
     if isinstance(body, Points):
-        yield Passage(lambda speaker: phrases().points(speaker.style.frame, noun, opening(noun)), (), shown)
+        yield Passage(partial(_points_heading, term), (), shown)
         for arm in body.arms:
             yield Passage(partial(_points_line, term, arm), _picks(arm.value, arm.condition), shown)
     else:
-        yield Passage(
-            partial(_first if isinstance(body, Table) else _meaning, term, noun), _picks(body), shown
-        )
-    says = inflected(term.wording.says or "", singular=False)
-    # The clause must be tied to the noun, unless it plainly names it.
-    is_tied = term.kind is Kind.BOOL or not says or noun.removeprefix("the ") in says
-    reading = "" if is_tied else "\n" + phrases().reading(opening(says.replace("{}", "N")), noun)
-    yield Passage(lambda _: reading + _GAP, (), shown)
+        yield Passage(partial(_first if isinstance(body, Table) else _meaning, term), _picks(body), shown)
+    yield Passage(lambda speaker: _reading(term, speaker) + _GAP, (), shown)
 
 
-def _meaning(term: Term, noun: str, speaker: Speaker) -> Any:
+def _verb(noun: str) -> str:
+    return "are" if is_plural(noun) else "is"
+
+
+def _reading(term: Term, speaker: Speaker) -> str:
+    """Ties the term's clause to its noun, unless it plainly names it."""
+    noun, says = speaker.names.noun(term), inflected(speaker.nouns.clause(term) or "", singular=False)
+    if term.kind is Kind.BOOL or not says or noun.removeprefix("the ").casefold() in says.casefold():
+        return ""
+    return "\n" + str(phrases().reading(opening(says.replace("{}", "N")), noun, _verb(noun)))
+
+
+def _points_heading(term: Term, speaker: Speaker) -> Any:
+    noun = speaker.names.noun(term)
+    return phrases().points(speaker.style.frame, noun, opening(noun), _verb(noun))
+
+
+def _meaning(term: Term, speaker: Speaker) -> Any:
     frame, body = speaker.style.frame, speaker.nouns.drawn(term.body)
     if term.kind is Kind.BOOL:
         condition = speaker.laid(body)
         if isinstance(condition, bool):
-            return f"In every case, {speaker.statement(term.name, term.wording, condition).text}."
-        return phrases().definition(
-            frame, opening(speaker.statement(term.name, term.wording, True).text), condition
-        )
-    if isinstance(body, Apply) and body.function == "count":
-        parts = tuple(spelled_out(speaker.outline(part)) for part in body.operands)
-        meaning = lay_out(Listing("the number of these that hold", parts), speaker.style)
+            return f"In every case, {speaker.statement(term, condition).text}."
+        return phrases().definition(frame, opening(speaker.statement(term, True).text), condition)
+    noun, function = speaker.names.noun(term), body.function if isinstance(body, Apply) else None
+    if isinstance(body, Apply) and function == "count":
+        meaning = lay_out(speaker.counted("the number of these that hold", body), speaker.style)
     else:
         meaning = Laid(_value(term, term.body, speaker))
-    return phrases().quantity(frame, opening(noun), meaning)
+    scale = ", in percent," if function and is_percent(term.wording.unit) else ""
+    return phrases().quantity(frame, opening(noun) + scale, _verb(noun), meaning)
 
 
 def _value(term: Term, value: Node, speaker: Speaker) -> str:
@@ -118,7 +129,8 @@ def _points_line(term: Term, arm: Arm, speaker: Speaker) -> str:
     elif isinstance(value, Apply) and value.function == "negate":
         verb, value = "subtract", value.operands[0]
     amount = _value(term, value, speaker)
-    if isinstance(speaker.nouns.drawn(value), Apply) and not speaker.nouns.is_value(value):
+    drawn = speaker.nouns.drawn(value)
+    if isinstance(drawn, Apply) and drawn.function != "count" and not speaker.nouns.is_value(value):
         amount = f"({amount})"
     return "\n" + str(
         phrases().points_line(
@@ -127,12 +139,19 @@ def _points_line(term: Term, arm: Arm, speaker: Speaker) -> str:
     )
 
 
-def _first(term: Term, noun: str, speaker: Speaker) -> str:
+def _first(term: Term, speaker: Speaker) -> str:
     assert isinstance(term.body, Table)
     if term.kind is not Kind.BOOL:
-        results = [Outcome(f"{noun} is {_value(term, arm.value, speaker)}") for arm in term.body.arms]
+        noun = speaker.names.noun(term)
+        results = [
+            Outcome(f"{noun} {_verb(noun)} {_value(term, arm.value, speaker)}") for arm in term.body.arms
+        ]
         return _table(term.body.arms, results, noun, speaker)
-    holds, fails = (speaker.statement(term.name, term.wording, truth).text for truth in (True, False))
+    holds, fails = (speaker.statement(term, truth).text for truth in (True, False))
+    subject = f"whether {holds}"
+    if term.wording.says and not term.wording.negated:
+        # "It is not the case that A if B" could deny the whole sentence.
+        holds, fails = f'the statement "{holds}" is true', f'the statement "{holds}" is false'
     results = []
     for arm in term.body.arms:
         value = speaker.outline(arm.value)
@@ -143,7 +162,7 @@ def _first(term: Term, noun: str, speaker: Speaker) -> str:
                 else f"[{holds} exactly when {speaker.line(arm.value)}]"
             )
         )
-    return _table(term.body.arms, results, f"whether {holds}", speaker)
+    return _table(term.body.arms, results, subject, speaker)
 
 
 def _table(arms: Sequence[Arm], results: Sequence[Outcome], noun: str | None, speaker: Speaker) -> str:

@@ -30,7 +30,8 @@ def sentence(source: Source, slip: str, node: Node, place: int) -> str:
         case "unless_ignored", _:
             return f"It ignores the `unless`: the exception {quoted(children(node)[place])}."
         case "condition_ignored", _:
-            return f"It ignores the condition {quoted(children(node)[place])} in `{_short(source.quote(node.span))}`."
+            whole = _short(source.quote(node.span))
+            return f"It ignores the condition {quoted(children(node)[place])} in `{whole}`."
         case "and_or_swapped", Junction():
             other = "or" if node.operator == "and" else "and"
             return f"It reads `{node.operator}` as `{other}` in `{_short(source.quote(node.span))}`."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from jevc import assets
 
@@ -23,10 +23,8 @@ class Style:
     def frame(self) -> int:
         return self.number % FRAMES
 
-    def comparison(self, operator: str, *, dated: bool, in_clause: bool = False) -> str:
-        numeric = phrases().comparisons if in_clause else phrases().noun_comparisons
-        words = phrases().date_comparisons if dated else numeric
-        return str(words[self.number // FRAMES][operator])
+    def comparison(self, operator: str, use: Literal["clause", "noun", "count", "date"]) -> str:
+        return str(phrases().comparisons[use][self.number // FRAMES][operator])
 
     def heading(self, kind: str) -> str:
         return str(phrases().headings[self.frame][kind])

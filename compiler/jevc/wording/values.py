@@ -1,6 +1,7 @@
 """Numbers and dates as text, and the holes that stand for params' values until they are drawn."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
@@ -9,6 +10,7 @@ from jevc.policy.domains import decimal, places
 from jevc.policy.nodes import Kind, Node
 
 _PLURAL = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
+CURRENCY = "[$€£¥₹]"
 MARK = "\0"  # no spec can hold it
 
 
@@ -26,7 +28,7 @@ class Hole:
             return pattern
         if self.node.kind is Kind.DATE:
             return pattern.replace("{}", date.fromordinal(int(number)).isoformat())
-        is_money = bool(re.search(r"[$€£¥₹]", pattern))
+        is_money = bool(re.search(CURRENCY, pattern))
         digits = format(
             decimal(abs(number), max(self.digits, places(number) or 0)), ",f" if is_money else "f"
         )
@@ -55,3 +57,14 @@ def inflected(text: str, *, singular: bool) -> str:
 def split_plurals(text: str) -> list[str]:
     """The text in pieces, of which every second is a `[day|days]`."""
     return re.split(r"(\[[^\[\]|]*\|[^\[\]|]*\])", text)
+
+
+def listed(words: Sequence[str], joint: str) -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def denied(words: Sequence[str]) -> str:
+    """What follows "is", where the subject is none of these."""
+    if len(words) == 2:
+        return f"neither {words[0]} nor {words[1]}"
+    return f"not {words[0]}" if len(words) == 1 else f"none of {listed(words, 'and')}"
