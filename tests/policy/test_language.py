@@ -7,7 +7,7 @@ import pytest
 
 import jevc
 from jevc.syntax.layout import STARTERS
-from tests.policy.authoring import asking, errors_of, gold, rows_of, spec_of
+from tests.policy.authoring import EVERYTHING, asking, errors_of, gold, rows_of, spec_of
 
 SOFT_KEYWORDS = [
     *STARTERS,
@@ -92,54 +92,6 @@ def test_expressions_mean_what_the_manual_says(claim):
     )
     (error,) = errors_of(f"{spec}expect {claim}\nexpect not ({claim})")
     assert error.span.start == len(f"{spec}expect {claim}\n")
-
-
-EVERYTHING = '''\
-skill shop/returns
-source "shop7:returns"
-license "MIT"
-split "seen_game"
-state lines
-items 24
-param window: pick 14, 30, 60
-param strict: bool
-param favoured: one of "gold", "silver"
-param a, b: pick late, dear, tier = favoured
-param rule: pick a and b, a or b unless strict
-fact order: code "ORD-#####"
-fact buyer: person
-fact seller: company
-fact land: country
-fact tier: one of "gold" as "the gold tier", "silver"
-fact bought, returned: date 2026-01-01..2026-06-30
-fact action: one of "refund", "swap"
-fact price: decimal 1.00..500.00 when action = "refund"
-    says "the item cost {}" unit "${}"
-fact opened: bool
-    else "the box is sealed"
-assume bought <= returned
-assume drawn(dear) or action = "swap"
-let late = returned - bought > window
-let dear = action = "refund" and price > 100
-let risk = points
-    +30 if rule
-    -10 if not opened
-    called "the risk score"
-let allowance = first
-    window * 2 if tier = "gold"
-    window if tier = "silver"
-    called "the allowance" unit "{} [day|days]"
-score level """How risky is {{ order }}?"""
-    levels "low", "medium", "high"
-    "high" if risk >= 30
-    "low" if risk < 0
-    "medium" otherwise
-noul early "Did it come back early?"
-    yes "It is early" if returned - bought < allowance / 2
-    no otherwise
-expect level >= "medium" and "low" < (level) if opened
-expect early if returned = bought
-'''
 
 
 def test_every_kind_of_declaration_compiles():

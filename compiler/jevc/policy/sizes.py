@@ -1,14 +1,15 @@
 """Holds a policy to the limits on its size."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from jevc import limits
-from jevc.policy.extents import extent
-from jevc.policy.nodes import Kind, Node, Term, children, is_condition, is_defined, walk
+from jevc.policy.extents import extent, symbols
+from jevc.policy.nodes import Kind, Member, Node, Pick, Read, Term, children, is_condition, is_defined, walk
 from jevc.policy.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, Mistake
 from jevc.syntax.source import Span
 
+_PART = 50  # characters of a name or its wording that count as one more part
 TOO_DEEP = f"operations are nested more than {limits.NESTING} deep"
 
 
@@ -45,12 +46,28 @@ class Ruler:
     def _size(self, node: Node) -> _Size:
         if node not in self._sizes:
             parts = [self._size(child) for child in children(node)]
+            own = 1 + _characters(node) // _PART
             self._sizes[node] = _Size(
                 1 + max((part.depth for part in parts), default=0),
-                1 if isinstance(node, Term) and is_defined(node) else 1 + sum(part.written for part in parts),
-                1 + sum(part.expanded for part in parts),
+                own
+                if isinstance(node, Term) and is_defined(node)
+                else own + sum(part.written for part in parts),
+                own + sum(part.expanded for part in parts),
             )
         return self._sizes[node]
+
+
+def _characters(node: Node) -> int:
+    """About how much of the author's own text one use of the node puts in a rule."""
+    match node:
+        case Read(variable=named) | Pick(variable=named):
+            return len(named.name) + sum(len(part or "") for part in astuple(named.wording))
+        case Term():
+            return len(node.name) + sum(len(part or "") for part in astuple(node.wording))
+        case Member():
+            wordings = symbols(node.subject)
+            return sum(len(wordings.get(value, value)) for value in node.values)
+    return 0
 
 
 def excesses(policy: Policy) -> list[Diagnostic]:
