@@ -1,5 +1,6 @@
 """The functions behind the public names of `jevc`."""
 
+import operator
 import warnings
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from jevc.deciding.decider import fields, require_params
 from jevc.deciding.results import results
+from jevc.errors import JevcError
 from jevc.items.schema import SCHEMA
 from jevc.pipeline.run import Options, Run
 from jevc.pipeline.settings import fixed_params, refuse_unknown
@@ -31,6 +33,7 @@ def compile(
     controls: bool = False,
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
+    items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
     specs = [_loaded(spec)]
     refuse_unknown(params or {}, policies_among(specs))
     run = Run(specs, Options(items, seed, params or {}, controls))
@@ -48,6 +51,8 @@ def decide(
     refuse_unknown(params or {}, [policy])
     fixed = fixed_params(params or {}, policy)
     require_params(policy, fixed, 'params["{}"]')
+    if isinstance(records, Mapping):
+        raise JevcError("`records` holds many records; put a single record in a list")
     notes: list[str] = []
     if isinstance(records, str | PathLike):
         batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=notes.append)
@@ -58,6 +63,14 @@ def decide(
     for note in notes:
         warnings.warn(note.partition(": ")[2], stacklevel=2)
     return decided
+
+
+def _whole(name: str, number: int) -> int:
+    """A seed of 1.0 would otherwise give other rows than a seed of 1."""
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise JevcError(f"`{name}` must be a whole number, and it is {number!r}") from None
 
 
 def _loaded(spec: Spec | str | PathLike[str]) -> Spec:

@@ -91,18 +91,19 @@ class Decider:
         doubtful = ~np.stack([known[table] for table in policy.tables]) & ~undefined
         answers = np.where(undefined, UNDECIDED, evaluator.gold())
         needs = np.zeros((len(policy.rule_facts), len(batch)), bool)
-        if (rows := doubtful.any(axis=0)).any():
+        rows, is_undefined = np.logical_or.reduce(doubtful), np.logical_or.reduce(undefined)
+        if rows.any():
             left = doubts(evaluator, certainty, [*policy.tables, *self._answered], rows)
             settled, needs[:, rows] = self._settle(batch.take(rows), left, doubtful[:, rows])
             answers[:, rows] = np.where(doubtful[:, rows], settled, answers[:, rows])
         if undefined.any() and not self._has_warned:
             self._has_warned = True
             self._notify(
-                f"warning: {records.place_name} {records.places[int(np.argmax(undefined.any(axis=0)))]} is "
+                f"warning: {records.place_name} {records.places[int(np.argmax(is_undefined))]} is "
                 "outside the policy's ranges or assumptions, and no arm holds or a divisor is zero. "
                 "It gets no answer, like any other such record"
             )
-        return Decisions(evaluator, known, answers, needs, undefined.any(axis=0))
+        return Decisions(evaluator, known, answers, needs, is_undefined)
 
     def _settle(self, batch: Batch, left: Doubts, doubtful: Mask) -> tuple[Ints, Mask]:
         """Work on one record of each remainder that is new."""

@@ -109,12 +109,13 @@ class OwnItems:
 
     def _unguardable(self, decisions: Decisions) -> Mask:
         """A record has a guarded fact only where the guard holds, so that must be known."""
-        return ~np.logical_and.reduce(
-            [np.ones(len(decisions.undefined), bool), *(decisions.known[g] for g in self._policy.guards)]
-        )
+        unknown = np.zeros_like(decisions.undefined)
+        for guard in self._policy.guards:
+            unknown |= ~decisions.known[guard]
+        return unknown
 
     def _as_shown(self, batch: Batch) -> Batch:
-        """Without the values of facts whose guards fail: the state hides them, so no gold may rest on them."""
+        """Without the facts whose guards fail: the state hides them, so no gold may rest on them."""
         evaluator, columns, lists = Evaluator(self._policy, batch), dict(batch.columns), dict(batch.lists)
         for fact in self._policy.facts:
             if fact.guard:

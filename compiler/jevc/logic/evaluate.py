@@ -218,9 +218,8 @@ class Evaluator:
 
     def _apply(self, node: Apply) -> Exact:
         if node.function == "count":
-            return Exact(
-                Whole(np.sum([self.holds(part) for part in node.operands], 0, np.int64), len(node.operands))
-            )
+            counts: Ints = np.stack([self.holds(part) for part in node.operands]).sum(axis=0, dtype=np.int64)
+            return Exact(Whole(counts, len(node.operands)))
         numbers = [self.number(operand) for operand in node.operands]
         a, b = numbers[0], numbers[-1]
         match node.function:

@@ -1,4 +1,4 @@
-"""Builds claims about a policy out of its own nodes, so that the evaluator and the solver can both test them."""
+"""Claims about a policy, built of its own nodes, so that the evaluator and the solver can both test them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction

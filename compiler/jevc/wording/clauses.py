@@ -112,7 +112,7 @@ class Speaker:
     def counted(self, heading: str, count: Apply) -> Listing:
         """A condition that the params rule out is not listed."""
         parts = [part for part in map(self.outline, count.operands) if part is not False]
-        return Listing(heading, tuple(map(spelled_out, parts or [False])))
+        return Listing(heading, tuple(map(spelled_out, parts)) or (spelled_out(False),))
 
     def test(self, node: Compare, holds: bool = True) -> Test:
         """The comparison with its subject on the left."""
