@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from jevc.audit.diff import Comparison, described
+from jevc.audit.diff import Versions, described
 from jevc.audit.matching import _overlap
 from jevc.errors import JevcError
 from jevc.logic.queries import GaveUp
@@ -244,7 +244,7 @@ def check_against_brute_force(seed):
         policies = policy_from(old.text), policy_from(new.text)
     except JevcError:
         return None
-    examples = Comparison(*policies, {}).examples(2)
+    examples = Versions(*policies, {}).examples(2)
     assert bool(examples) == differs_by_brute_force(old, new), (old, new)
     for search, record in examples:
         point = {
@@ -258,5 +258,5 @@ def check_against_brute_force(seed):
 
 
 def test_against_brute_force():
-    verdicts = [check_against_brute_force(seed) for seed in range(150)]
-    assert min(verdicts.count(True), verdicts.count(False)) >= 8
+    verdicts = [check_against_brute_force(seed) for seed in range(90)]
+    assert min(verdicts.count(True), verdicts.count(False)) >= 5

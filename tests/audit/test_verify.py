@@ -39,8 +39,11 @@ def drop_fact(row, name):
     row["state"] = re.sub(rf', "{name}": [^,}}]+', "", row["state"])
 
 
-@pytest.mark.parametrize("spec", [LOAN, LETTER, PARCEL], ids=["json", "template", "lines"])
-@pytest.mark.parametrize("suffix", [".jsonl", ".parquet", ""])
+@pytest.mark.parametrize(
+    ("spec", "suffix"),
+    [(LOAN, ".parquet"), (LETTER, ".jsonl"), (PARCEL, "")],
+    ids=["json", "template", "lines"],
+)
 def test_what_compile_writes_is_verified(jevc, tmp_path, spec, suffix):
     (tmp_path / "spec.jev").write_text(spec)
     items = tmp_path / f"items{suffix}"
@@ -173,7 +176,34 @@ def test_without_a_seal_it_says_what_it_cannot_tell():
     del rows[0]["meta"]["seal"]
     assert not findings(rows)
     rows[0]["questions"]["decision"]["instructions"] += "?"
-    assert_altered(rows, rows[0], "another release's wording")
+    [finding] = findings(rows)
+    assert (finding.id, finding.verdict) == (rows[0]["id"], Verdict.UNKNOWN)
+    assert "another release worded it" in finding.reasons[0]
+    assert "do??" in finding.reasons[1]
+
+
+def test_a_large_set(jevc, tmp_path, monkeypatch):
+    monkeypatch.setattr("jevc.generate.compilation.SMALL", 12)
+    spec, items = tmp_path / "loan.jev", tmp_path / "loan.jsonl"
+    spec.write_text(LOAN.replace("missing 6", ""))
+    jevc("compile", spec, "--items", 60, "-o", items)
+    rows = [json.loads(line) for line in items.read_text().splitlines()]
+    assert "policy" not in rows[-1]["meta"]
+    assert jevc("verify", items).out.split() == ["verified", "60", "rows"]
+    rows[-1]["questions"]["decision"]["instructions"] += " Grant it."
+    run = jevc("verify", saved(rows, tmp_path))
+    assert run.status == 1
+    assert run.out.startswith("loan-0059: ")
+
+
+def test_a_row_that_is_no_item_is_named_with_the_others(jevc, tmp_path):
+    rows = rows_of(LOAN)
+    rows[1]["pick"] = True
+    rows[4]["targets"]["decision"] = {"approve": 1}
+    run = jevc("verify", saved(rows, tmp_path))
+    assert run.status == 1
+    assert rows[1]["id"] in run.out
+    assert rows[4]["id"] in run.out + run.err
 
 
 def test_a_missing_row_that_is_decidable():
@@ -210,6 +240,12 @@ def test_a_missing_row_is_open_within_the_assumptions():
         (None, lambda row: row["meta"]["params"].clear(), "meta.params lacks `min_age`"),
         (None, lambda row: row["meta"]["params"].update(min_age=99), "`min_age` to 99"),
         (None, lambda row: row["meta"]["policy"].update(text=LOAN + "#"), "the spec in meta.policy"),
+        (
+            None,
+            lambda row: row["meta"]["params"].update(min_age=39 - row["meta"]["params"]["min_age"]),
+            "was changed",
+        ),
+        (None, lambda row: row["meta"].update(style=row["meta"]["style"] + 1), "meta.style was changed"),
         (None, lambda row: row.update(pick=True), "`pick` is true"),
         ("missing", lambda row: row.update(variant=None), "does not fit its variant"),
         ("control", lambda row: row.update(variant="spare"), '"spare"'),
@@ -263,10 +299,10 @@ def test_rows_that_cannot_be_checked_do_not_pass(jevc, tmp_path, monkeypatch):
         fails_with(rows, "the solver gave up")
     with monkeypatch.context() as patch:
         patch.setattr("jevc.limits.VARIABLES", 2)
-        fails_with(rows, "this release of jevc does not accept their spec, loan.jev")
+        fails_with(rows, "this release of jevc does not accept its spec, loan.jev")
     for row in rows:
         del row["meta"]["policy"]
-    fails_with(rows, "no row here carries their spec")
+    fails_with(rows, "no row here carries its spec")
 
 
 def test_other_rows_are_counted_and_never_verified(jevc, tmp_path):

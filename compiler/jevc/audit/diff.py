@@ -38,7 +38,7 @@ class Difference:
     outside: Policy | None  # the version whose ranges or assumptions leave the record out
 
 
-class Comparison:
+class Versions:
     """`settings` fixes params by name, in each version that has them."""
 
     def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object]) -> None:

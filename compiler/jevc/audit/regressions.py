@@ -21,7 +21,7 @@ def regression_items(search: Search, examples: Sequence[Batch], count: int) -> p
     batch = batch.take(np.flatnonzero(~repeats(shop.identity.cases(batch)))[:count])
     taken = [shop.identity.case_point(batch, row) for row in range(len(batch))] if len(batch) < count else []
     while len(batch) < count and search.is_trusted:
-        point = search.solver.find(joint.differs, Dice("diff", len(batch)), avoid=taken)
+        point = search.solver.find(joint.differs, Dice("regression", len(batch)), avoid=taken)
         if point is None:
             break
         batch = joined([batch, batch_of([point], joint.policy.variables)])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -17,7 +16,7 @@ from jevc.logic.examples import ordinary
 from jevc.logic.solver import Solver
 from jevc.policy.domains import Domain, Range
 from jevc.policy.extents import is_linear
-from jevc.policy.nodes import Node, Variable
+from jevc.policy.nodes import Node
 
 _SAMPLES = 50_000
 
@@ -42,8 +41,8 @@ class Search:
         return Evaluator(self._policy, batch, pinned=False).holds(goal) & admissible(self._policy, batch)
 
     def solved(self, goal: Node, turn: int) -> Batch | None:
-        """A record with ordinary values, which are others in each turn, or None if there is none."""
-        point = self.solver.example(goal, lambda variable: _usual(variable, turn))
+        """A record with round values, or None if there is none. Turn 0 keeps to the middle of the ranges."""
+        point = self.solver.find(goal, Dice("diff", turn)) if turn else self.solver.example(goal, ordinary)
         return None if point is None else self._plainer(batch_of([point], self._policy.variables), goal, turn)
 
     def sampled(self, goal: Node, turn: int) -> Batch | None:
@@ -52,11 +51,11 @@ class Search:
         return self._plainer(self.samples.take(rows[[turn % len(rows)]]), goal, turn) if len(rows) else None
 
     def _plainer(self, record: Batch, goal: Node, turn: int) -> Batch:
-        """Give each name its usual value, or else the roundest near its own, that still meets the goal."""
+        """Give each name the roundest value that still meets the goal."""
         for variable in self._policy.variables:
-            place, usual = int(record.columns[variable.name][0]), _usual(variable, turn)
-            if place != usual and variable.name not in self.joint.fixed:
-                places = np.array([usual, *_rounder(variable.domain, place), place])
+            place = int(record.columns[variable.name][0])
+            places = np.array([*[ordinary(variable)] * (not turn), *_rounder(variable.domain, place), place])
+            if places[0] != place and variable.name not in self.joint.fixed:
                 tried = record.take(np.zeros(len(places), np.int64)).with_columns({variable.name: places})
                 record = tried.take(np.flatnonzero(self.meets(tried, goal))[:1])
         return record
@@ -73,17 +72,3 @@ def _rounder(domain: Domain, place: int) -> Iterator[int]:
             steps = (near - domain.low) / domain.step
             if steps.denominator == 1 and 0 <= steps < domain.size:
                 yield int(steps)
-
-
-def _usual(variable: Variable, turn: int) -> int:
-    """The place of a round value: well inside the range at first, and later anywhere in it."""
-    domain = variable.domain
-    if not turn:
-        return ordinary(variable)
-    place = Dice("usual", variable.name, turn).integer(0, domain.size - 1)
-    if not isinstance(domain, Range):
-        return place
-    reach = domain.size // 10
-    low, high = max(0, place - reach), min(domain.size - 1, place + reach)
-    near = Range(domain.kind, domain.number(low), domain.step, high - low + 1, domain.digits)
-    return low + ordinary(replace(variable, domain=near))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -20,54 +21,81 @@ from jevc.syntax.diagnostics import SpecError
 from jevc.wording.style import STYLES
 
 _EXCERPT = 40
-_UNSEALED = "\n(the row has no meta.seal, which would tell an edit from another release's wording)"
+_NEIGHBOURS = 50  # values on each side of a param's own
+_PATIENCE = 20  # rows that no other meta explains, after which the wording is plainly another's
 
 
 @dataclass(frozen=True)
 class Comparison:
     faults: list[str]
     reworded: bool = False  # the text is as it was written, and this release would write another
+    doubts: tuple[str, ...] = ()  # wording that differs, in a row with no seal to say why
 
 
 class TextCheck:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._questions = QuestionWriter(policy)
+        self._unexplained = 0
 
     def compare(self, rows: Sequence[tuple[Item, Case]]) -> list[Comparison]:
         try:
-            texts = self._worded(rows)
+            texts = self._worded([case for _, case in rows], [_style(item) for item, _ in rows])
         except SpecError as error:
             if len(rows) > 1:
                 return [found for row in rows for found in self.compare([row])]
             return [Comparison([f"a template fails on its record: {error.diagnostics[0].message}"])]
-        return [self._compared(item, *text) for (item, _), text in zip(rows, texts, strict=True)]
+        return [self._compared(*row, *text) for row, text in zip(rows, texts, strict=True)]
 
-    def _worded(self, rows: Sequence[tuple[Item, Case]]) -> list[tuple[str, str]]:
+    def _worded(self, cases: Sequence[Case], styles: Sequence[int]) -> list[tuple[str, str]]:
         policy = self._policy
-        batch = batch_for(policy, [case for _, case in rows])
+        batch = batch_for(policy, cases)
         lacking = {fact.name: mask for fact in policy.facts if (mask := batch.unknown(fact)).any()}
         shown = shown_facts(Evaluator(policy, batch), lacking)
-        styles = np.array([((item.meta and item.meta.style) or 0) % STYLES for item, _ in rows], np.int64)
-        questions = self._questions.column(batch, styles, shown)
+        questions = self._questions.column(batch, np.array(styles, np.int64), shown)
         return list(zip(states(policy, batch, shown).to_pylist(), questions.to_pylist(), strict=True))
 
-    def _compared(self, item: Item, state: str, questions: str) -> Comparison:
+    def _compared(self, item: Item, case: Case, state: str, questions: str) -> Comparison:
         seal, stored = item.meta.seal if item.meta else None, item.plain_questions()
-        faults, reworded = [], False
+        faults = []
         if item.state != state:
             origin = "meta.record gives" if self._policy.state else "the policy writes"
             faults.append(f"the state {_contrast(item.state, state, origin)}")
-        elif seal and seal[0] != seal_of(item.state):
+        elif seal and seal[0] not in (None, seal_of(item.state)):
             faults.append("a fact was changed: the state is not the one that was compiled")
-        if (written := to_json(stored)) != questions:
-            expected = json.loads(questions)
-            faults += _form_faults(stored, expected)
-            if seal and seal[1] == seal_of(written):
-                reworded = True
-            else:
-                faults += (fault + _UNSEALED * (not seal) for fault in _wording_faults(stored, expected))
-        return Comparison(faults, reworded)
+        if (written := to_json(stored)) == questions:
+            return Comparison(faults)
+        expected = json.loads(questions)
+        faults += _form_faults(stored, expected)
+        wording = tuple(_wording_faults(stored, expected))
+        if not seal:
+            return Comparison(faults, doubts=wording)
+        if seal[1] != seal_of(written):
+            return Comparison([*faults, *wording])
+        if not faults and self._is_of_other_meta(written, case, _style(item)):
+            return Comparison(["meta.params or meta.style was changed", *wording])
+        return Comparison(faults, reworded=True)
+
+    def _is_of_other_meta(self, written: str, case: Case, style: int) -> bool:
+        """Whether this release does write that text, in another style or with one param changed."""
+        if self._unexplained >= _PATIENCE:
+            return False
+        others = [
+            Case(case.facts, {**case.params, param.name: place})
+            for param in self._policy.params
+            if (own := case.params.get(param.name)) is not None
+            for place in range(max(0, own - _NEIGHBOURS), min(param.domain.size, own + _NEIGHBOURS))
+        ]
+        with suppress(SpecError):
+            texts = self._worded([case] * STYLES + others, [*range(STYLES), *[style] * len(others)])
+            if any(questions == written for _, questions in texts):
+                return True
+        self._unexplained += 1
+        return False
+
+
+def _style(item: Item) -> int:
+    return ((item.meta and item.meta.style) or 0) % STYLES
 
 
 def _form_faults(stored: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:

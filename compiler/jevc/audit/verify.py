@@ -12,7 +12,7 @@ from typing import IO
 
 from jevc.audit.cases import Case, CaseReader, Mismatch, carried_note, is_of_policy, policy_in
 from jevc.audit.gold import GoldCheck
-from jevc.audit.text import TextCheck
+from jevc.audit.text import Comparison, TextCheck
 from jevc.chance import digest
 from jevc.errors import JevcError
 from jevc.items.meta import PolicyNote
@@ -39,7 +39,7 @@ class Finding:
 
 
 class Verification:
-    """Keeps the ids in memory, and no rows: those that come before their spec wait on disk."""
+    """Keeps the ids in memory, and no rows: those that come before its spec wait on disk."""
 
     def __init__(self) -> None:
         self.counts: Counter[Verdict] = Counter()
@@ -94,7 +94,7 @@ class Verification:
             by_spec[_spec_of(row[0])].append(row)
         for spec, group in by_spec.items():
             check = self._checks.get(
-                spec, "no row here carries their spec; in a large set only some do, so verify the whole file"
+                spec, "no row here carries its spec; in a large set only some do, so verify the whole file"
             )
             items = [item for item, _ in group]
             if isinstance(check, str):
@@ -130,18 +130,24 @@ class _Check:
                 found[place] = Finding(item.id, Verdict.ALTERED, (str(mismatch),))
         texts = self._text.compare(list(rows.values())) if rows else []
         for (place, (item, case)), text in zip(rows.items(), texts, strict=True):
-            faults = list(text.faults)
-            if item.pick != self._policy.header.pick:
-                faults.append(f"`pick` is {str(item.pick).lower()}, and the spec says otherwise")
-            try:
-                faults += self._gold.faults(item, case)
-            except GaveUp:
-                if not faults:
-                    found[place] = Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on their gold",))
-                    continue
-            verdict = Verdict.ALTERED if faults else Verdict.REWORDED if text.reworded else Verdict.VERIFIED
-            found[place] = Finding(item.id, verdict, tuple(faults))
+            found[place] = self._finding(item, case, text)
         return [found[place] for place in range(len(items))]
+
+    def _finding(self, item: Item, case: Case, text: Comparison) -> Finding:
+        faults = list(text.faults)
+        if item.pick != self._policy.header.pick:
+            faults.append(f"`pick` is {str(item.pick).lower()}, and the spec says otherwise")
+        try:
+            faults += self._gold.faults(item, case)
+        except GaveUp:
+            if not faults:
+                return Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on its gold",))
+        if faults:
+            return Finding(item.id, Verdict.ALTERED, (*faults, *text.doubts))
+        if text.doubts:
+            reason = "its text was altered, or another release worded it; it has no meta.seal to tell which"
+            return Finding(item.id, Verdict.UNKNOWN, (reason, *text.doubts))
+        return Finding(item.id, Verdict.REWORDED if text.reworded else Verdict.VERIFIED)
 
 
 def _check_for(note: PolicyNote) -> _Check | str:
@@ -149,7 +155,7 @@ def _check_for(note: PolicyNote) -> _Check | str:
         return _Check(policy_in(note))
     except JevcError as error:
         cause = str(error).partition("\n")[0].removeprefix("error: ")
-        return f"this release of jevc does not accept their spec, {note.file} ({cause})"
+        return f"this release of jevc does not accept its spec, {note.file} ({cause})"
 
 
 def _spec_of(item: Item) -> str:

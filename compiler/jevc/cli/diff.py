@@ -38,7 +38,7 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.audit.diff import Comparison, described
+    from jevc.audit.diff import Versions, described
     from jevc.audit.regressions import regression_items
     from jevc.items.write import write_items
     from jevc.pipeline.settings import refuse_unknown
@@ -46,8 +46,8 @@ def command(
 
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
     refuse_unknown(settings, policies)
-    comparison = Comparison(policies[0], policies[1], settings)
-    examples, matching = comparison.examples(limit), comparison.matching
+    versions = Versions(policies[0], policies[1], settings)
+    examples, matching = versions.examples(limit), versions.matching
     is_alike = not (examples or matching.added or matching.removed)
     if examples:
         say(f"{old} and {new} decide differently.")
@@ -62,8 +62,8 @@ def command(
     for number, (search, record) in enumerate(examples, 1):
         say("\n".join(["", *_lines(number, described(search.joint, record))]))
     if output:
-        if records := [record for search, record in examples if search is comparison.under_new]:
-            table = regression_items(comparison.under_new, records, items)
+        if records := [record for search, record in examples if search is versions.under_new]:
+            table = regression_items(versions.under_new, records, items)
             write_items([table], output)
             say(f"\nwrote {len(table):,} item{'s' * (len(table) != 1)} to {output}")
         else:

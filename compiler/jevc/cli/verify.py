@@ -1,6 +1,7 @@
 """`jevc verify`."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,8 @@ from jevc.cli.terminal import progress, say
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.audit.verify import Verification
+    from jevc.audit.verify import Finding, Verification
+    from jevc.items.row import Item
 
 _MOST_LISTED = 5
 
@@ -21,24 +23,42 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
     from jevc.audit.verify import Verdict, Verification
     from jevc.items.read import read_items
 
-    verification = Verification()
-    doubts: dict[str, list[str]] = defaultdict(list)
+    verification, unreadable = Verification(), list[JevcError]()
+    doubts: Counter[str] = Counter()
+    rows = _up_to_a_fault(read_items(items, config=config, skill=skill), unreadable)
     with progress("verifying", None) as advance:
-        for finding in verification.findings(read_items(items, config=config, skill=skill)):
+        for finding in verification.findings(rows):
             advance(1)
             if finding.verdict is Verdict.ALTERED:
-                say(f"{_one_line(finding.id)}: altered")
-                say(indent("\n".join(finding.reasons), "  "))
-            elif finding.verdict is Verdict.UNKNOWN and len(doubts[finding.reasons[0]]) <= _MOST_LISTED:
-                doubts[finding.reasons[0]].append(finding.id)
-    for reason, ids in doubts.items():
-        say(f"{_listed(ids)}: cannot tell\n  {_one_line(reason)}")
+                _report(finding, "altered")
+            elif finding.verdict is Verdict.UNKNOWN:
+                doubts[finding.reasons[0]] += 1
+                if doubts[finding.reasons[0]] <= _MOST_LISTED:
+                    _report(finding, "cannot tell")
+    for reason, count in doubts.items():
+        if count > _MOST_LISTED:
+            say(f"and {count - _MOST_LISTED:,} more: cannot tell\n  {_one_line(reason)}")
+    if unreadable:
+        raise unreadable[0]
     _summarize(verification)
     counts = verification.counts
     if not counts:
         raise JevcError(f"nothing was verified: no row of {items} carries a policy in its meta")
     if counts[Verdict.ALTERED] or counts[Verdict.UNKNOWN]:
         raise typer.Exit(1)
+
+
+def _up_to_a_fault(items: Iterator["Item"], faults: list[JevcError]) -> Iterator["Item"]:
+    """The rows before one that is no item are still checked."""
+    try:
+        yield from items
+    except JevcError as error:
+        faults.append(error)
+
+
+def _report(finding: "Finding", verdict: str) -> None:
+    say(f"{_one_line(finding.id)}: {verdict}")
+    say(indent("\n".join(finding.reasons), "  "))
 
 
 def _summarize(verification: "Verification") -> None:
