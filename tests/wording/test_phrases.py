@@ -73,6 +73,7 @@ fact size: one of "small", "medium", "large", "huge"
         ("late_payments > 5", "the number of late payments is more than 5"),
         ("days_since_delivery > 5", "the number of days since delivery is more than 5"),
         ("account_age_days > 5", "the account age in days is more than 5"),
+        ("term >= 2", "the term (here 1 year) is at least 2 years"),
         ("not member", "member is false"),
         ("not opened", "it is not the case that the box was opened"),
         ("opened != strict", "the box was opened"),

@@ -97,8 +97,10 @@ class Nouns:
 
     def being(self, node: Node, unit: str | None = None) -> str:
         """The noun with its "is" or "are"."""
-        noun = self.noun(node, unit)
-        return f"{noun} {'are' if isinstance(self.drawn(node), Read | Term) and is_plural(noun) else 'is'}"
+        noun, drawn = self.noun(node, unit), self.drawn(node)
+        if isinstance(drawn, Read) and not drawn.variable.is_fact and self._choices is not None:
+            noun = f"{self._names.noun(drawn)} (here {noun})"  # "1 is at least 2" would look like a slip
+        return f"{noun} {'are' if isinstance(drawn, Read | Term) and is_plural(noun) else 'is'}"
 
     def unit(self, node: Node) -> str | None:
         own = (
