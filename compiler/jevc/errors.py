@@ -19,5 +19,6 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise JevcError(
-            f'{purpose} needs the "{extra}" extra ({error}). In a clone of jevc, run: pip install ".[{extra}]"'
+            f'{purpose} needs the "{extra}" extra ({error}). '
+            f'In a clone of jevc, run: pip install ".[{extra}]"'
         ) from error

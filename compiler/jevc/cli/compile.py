@@ -192,9 +192,7 @@ def _from_specs(
             "these specs all read public sources, which may be downloaded; give --public to compile them"
         )
     if skipped:
-        tell(
-            f"note: skipped {len(skipped)} specs of public sources, which download data; give --public to take them too"
-        )
+        tell(f"note: skipped {len(skipped)} specs that download public data; give --public to take them")
     run = Run([spec for spec in specs if spec not in skipped], options)
     if options.controls and not any(summary.pairs for summary in run.summaries):
         tell("note: --controls adds rows to missing-fact pairs, and no spec here has a `missing` line")

@@ -12,11 +12,13 @@ import numpy as np
 from jevc.chance import Ints, Keys, order
 from jevc.generate.filling import Filler, Recipe, Sheet
 from jevc.generate.workshop import Rendered, Workshop
+from jevc.policy.nodes import walk
+from jevc.policy.policy import Policy
 from jevc.policy.resolve import resolve
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 
-_CHUNK = 65_536
+CHUNK = 65_536
 _SHARING = 4  # so many blocks in a row try the same params and phrasing, whose text is then made once
 
 
@@ -31,14 +33,7 @@ class Job:
     gaps: Mapping[int, Fraction]
     recipe: Recipe
     schedule: Ints  # it repeats
-    first: int
-    total: int
-
-    @property
-    def chunks(self) -> range:
-        # A large table's rows are long and expose much, so its chunks are smaller.
-        most = max(2_048, _CHUNK * 4_000 // max(4_000, len(self.source.text)))
-        return range(self.first, self.total, max(1, most // self.recipe.block_size) * self.recipe.block_size)
+    chunks: range  # the number of each chunk's first item; it stops at the set's size
 
 
 @dataclass(frozen=True)
@@ -55,13 +50,19 @@ class Workers:
     count: int
 
 
+def chunk_starts(first: int, total: int, block_size: int, policy: Policy) -> range:
+    # A large policy's rows are long and expose much, so its chunks are smaller.
+    most = max(2_048, CHUNK * 150 // max(150, len(list(walk(*policy.tables)))))
+    return range(first, total, max(1, most // block_size) * block_size)
+
+
 class ChunkMaker:
     def __init__(self, job: Job, workshop: Workshop, filler: Filler) -> None:
         self.job, self._workshop, self._filler = job, workshop, filler
 
     def make(self, start: int) -> Chunk:
         job = self.job
-        numbers = np.arange(start, min(start + job.chunks.step, job.total))
+        numbers = np.arange(start, min(start + job.chunks.step, job.chunks.stop))
         sheet = self._filler.sheet(
             job.schedule[numbers % len(job.schedule)], numbers // job.recipe.block_size, job.seed, "items"
         )

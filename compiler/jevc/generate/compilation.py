@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from jevc.chance import Ints, Keys, order
+from jevc.chance import Ints, Keys, order, stream
 from jevc.errors import JevcError
 from jevc.generate import bulk, shortfalls
 from jevc.generate.cover import Cover
@@ -66,7 +66,7 @@ class Compilation:
                 f"{policy.source.name}: no record meets the assumptions under the params that were set"
             )
         self._pool = Explorer(
-            shop.sampler, shop.identity, shop.targets, solver, self._seed, min(self._count, SMALL) // 2
+            shop.sampler, shop.identity, shop.targets, solver, self._seed, min(self._count, SMALL)
         ).run()
         check_visibility(shop, self._pool.batch)
         recipe = rehearse(
@@ -134,6 +134,11 @@ class Compilation:
     def _pairs(self) -> Part:
         header, shop, summary = self._policy.header, self._shop, self.summary
         pairs = Pairs(self._policy, shop.identity, shop.targets.thresholds, shop.oracle, self._seed)
+        if not pairs.companion(
+            shop.sampler.finished(self._pool.batch, stream(len(self._pool.batch), self._seed))
+        )[0].any():
+            # The witnesses hold records at every boundary, so there is little hope elsewhere.
+            raise JevcError(shortfalls.too_few_pairs(self._policy, 0))
         schedule = self._filler.verdicts.schedule(header.missing, self._seed)
         sheet = self._filler.sheet(
             schedule, np.arange(header.missing) // self._filler.recipe.block_size, self._seed, "pairs"
@@ -176,8 +181,7 @@ class Compilation:
             self._shop.gaps,
             self._filler.recipe,
             schedule,
-            len(first.batch),
-            total,
+            bulk.chunk_starts(len(first.batch), total, self._filler.recipe.block_size, self._policy),
         )
         maker = bulk.ChunkMaker(job, self._shop, self._filler)
         for chunk in bulk.chunks(maker, self._request.workers):
@@ -239,7 +243,8 @@ class Compilation:
         )
         if self._filler.recipe.block_size < self._filler.verdicts.block_size:
             summary.given_up.append(
-                "no draw of the params was found that gives every answer, so the rule's text alone hints at the answer"
+                "no draw of the params was found that gives every answer, "
+                "so the rule's text alone hints at the answer"
             )
         elif self._strays:
             summary.given_up.append(f"{self._strays:,} items have params of their own and not their block's")

@@ -23,8 +23,9 @@ class _Gains:
     def __init__(self, hits: Mask, needs: Ints, weights: Ints) -> None:
         self._hits, self._needs, self._weights = hits, needs, weights
         self.values = np.zeros(hits.shape[1], np.int64)
-        for target in np.flatnonzero(needs > 0):
-            self.values += weights[target] * hits[target]
+        needy = np.flatnonzero(needs > 0)
+        for weight in np.unique(weights[needy]):
+            self.values += weight * hits[needy[weights[needy] == weight]].sum(axis=0, dtype=np.int32)
 
     def best_first(self, allowed: Mask) -> Iterator[int]:
         """The caller may narrow `allowed` and call `take` between rows."""
@@ -74,7 +75,9 @@ class Cover:
         self._wave += 1
         size = self._filler.recipe.block_size
         free = np.unique(sheet.blocks[~sheet.filled])
-        anchors = self._anchor(sheet, needs, max(1, min(len(free) // 4, 8 + 48 // size)), may_repeat)
+        # Small waves waste few places, but where every place will be needed none is wasted.
+        count = max(8, len(free) // 2) if self._pool.crowded else max(1, min(len(free) // 4, 8 + 48 // size))
+        anchors = self._anchor(sheet, needs, count, may_repeat)
         if not anchors:
             return sheet.batch.take(np.zeros(0, np.int64))
         places = sheet.places(sheet.blocks[list(anchors)])
@@ -99,7 +102,10 @@ class Cover:
         batch = self._sampler.finished(
             self._pool.batch.take(useful), stream(len(useful), self._seed, "anchor", self._wave)
         )
-        offer, gains = self._ledger.offer(batch), _Gains(self._pool.hits[:, useful], needs, self._weights)
+        offer, gains = (
+            self._ledger.offer(batch),
+            _Gains(self._pool.hits.take(useful, axis=1), needs, self._weights),
+        )
         free, anchors = ~sheet.filled, {}
         for new_case in (True, False) if may_repeat else (True,):
             for row in gains.best_first(offer.usable.copy()):
@@ -135,7 +141,10 @@ class Cover:
             return
         batch = self._sampler.finished(batch.take(rows), keys[rows])
         verdicts, blocks = self._filler.verdicts.of(Evaluator(self._policy, batch)), sheet.blocks[hosts[rows]]
-        offer, gains = self._ledger.offer(batch), _Gains(hits[:, rows], needs[needy], self._weights[needy])
+        offer, gains = (
+            self._ledger.offer(batch),
+            _Gains(hits.take(rows, axis=1), needs[needy], self._weights[needy]),
+        )
         allowed = offer.usable.copy()
         for row in gains.best_first(allowed):
             fitting = places[

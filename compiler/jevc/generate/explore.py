@@ -26,10 +26,10 @@ _PATIENCE = 6
 
 
 class Explorer:
-    """`budget` bounds the witnesses that are asked of the solver: a set has no room for more."""
+    """`items` bounds the witnesses that are looked for: a set has no room for more."""
 
     def __init__(
-        self, sampler: Sampler, identity: Identity, targets: Targets, solver: Solver, seed: int, budget: int
+        self, sampler: Sampler, identity: Identity, targets: Targets, solver: Solver, seed: int, items: int
     ) -> None:
         self._sampler = sampler
         self._policy = sampler.policy
@@ -37,20 +37,22 @@ class Explorer:
         self._targets = targets
         self._solver = solver
         self._seed = seed
-        self._budget = budget
+        self._budget = items // 2
         self._generation = 0
         self._doubts = 0
         # Whether the solver settles a product of facts varies with its version, so there no row may
         # hang on it, but for those without which an answer would be lacking.
         self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
-        self.pool = Pool(sampler, identity, targets)
+        self.pool = Pool(sampler, identity, targets, crowded=targets.crowd(items))
 
     def run(self) -> Pool:
         self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
         self._breed()
-        for kinds in (("answer",), ("arm",), ("decides",)):
-            if self._solve(kinds):
+        for kind in ("answer", "arm", "decides"):
+            if self._solve((kind,)):
                 self._breed()
+            if kind == "arm" and self.pool.crowded:
+                self._budget = 0
         if self._aim_edges():
             self._breed()
         if self._solve(("edge", "misreading")):
@@ -69,7 +71,7 @@ class Explorer:
     def _breed(self) -> None:
         """Until a generation shows no target that had no witness."""
         needs = np.array([max(1, target.need) for target in self._targets.all])
-        for _ in range(_GENERATIONS):
+        for _ in range(2 if self.pool.crowded else _GENERATIONS):
             before = self.pool.counts
             if ((before >= needs) | self.pool.impossible).all():
                 return

@@ -16,8 +16,8 @@ from jevc.logic.batch import Batch, batch_of, blank
 from jevc.logic.evaluate import Evaluator, admissible
 from jevc.logic.solver import Point, Solver
 
-_TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 128)  # candidates for each open place, round by round
-_CHOOSY_ROUNDS = 8  # in these, a case that the set has already is passed over
+_TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 64, 64)  # candidates for each open place, round by round
+_NEAR_FROM = 5  # from this round on, every other one mutates whole exemplars
 _FEWEST_CANDIDATES = 1_024
 _FRESH_ATTEMPTS = 8
 _LISTABLE = 1 << 18
@@ -126,7 +126,7 @@ class Filler:
             sheet.filled[spoilt] = False
 
     def _sample(self, sheet: Sheet, places: Ints, ledger: Ledger | None, label: object) -> None:
-        policy = self._policy
+        policy, wants_new_cases = self._policy, True
         for round_, least in enumerate(_TRIES):
             places = places[~sheet.filled[places]]
             if not len(places):
@@ -150,15 +150,17 @@ class Filler:
             elif len(rows):
                 offer, claimed = ledger.offer(found), []
                 for row, place in enumerate(owners[rows].tolist()):
-                    if not sheet.filled[place] and ledger.claim(offer, row, new_case=round_ < _CHOOSY_ROUNDS):
+                    if not sheet.filled[place] and ledger.claim(offer, row, new_case=wants_new_cases):
                         sheet.filled[place] = True
                         claimed.append(row)
                 sheet.put(owners[rows[claimed]], found.take(np.array(claimed, np.int64)))
+                wants_new_cases &= round_ < _NEAR_FROM or bool(claimed)
+            wants_new_cases &= round_ < len(_TRIES) - 3
 
     def _proposed(
         self, params: Batch, wanted: Ints, keys: Keys, round_: int, *, near_thresholds: bool
     ) -> Batch:
-        is_near = (round_ > 4 and round_ % 2 == 1) or round_ == len(_TRIES) - 1
+        is_near = round_ >= _NEAR_FROM and round_ % 2 == 1
         batch = params.with_columns(
             (self._proposals.near if is_near else self._proposals.likely)(wanted, keys)
         )
@@ -225,7 +227,8 @@ class Filler:
         rows = rows[order(absorb(np.repeat(sheet.keys[waiting[0]], len(rows)), rows))]
         for start in range(0, min(len(rows), 8_192) if ledger.companion else len(rows), 4_096):
             some = batch.take(rows[start : start + 4_096])
-            offer, claimed = ledger.offer(some), []
+            offer = ledger.offer(some)
+            claimed: list[int] = []
             for row in np.flatnonzero(offer.usable).tolist():
                 if len(claimed) < len(waiting) and ledger.claim(offer, row, new_case=False):
                     claimed.append(row)

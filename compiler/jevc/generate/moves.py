@@ -50,14 +50,14 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     return batch.with_columns(columns)
 
 
-def blended(batch: Batch, start: Batch, end: Batch, facts: Sequence[Variable], where: Mask) -> Batch:
+def blended(batch: Batch, start: Batch, end: Batch, facts: Sequence[Variable]) -> Batch:
     """Move numbers as they move from `start` to `end`. That keeps any equation which all three meet."""
     columns = {}
     for fact in facts:
         if isinstance(fact.domain, Range):
-            moved = batch.columns[fact.name] + where * (end.columns[fact.name] - start.columns[fact.name])
+            moved = batch.columns[fact.name] + end.columns[fact.name] - start.columns[fact.name]
             columns[fact.name] = np.clip(moved, 0, fact.domain.size - 1)
-    return batch.with_columns(columns)
+    return batch.only(facts).with_columns(columns)
 
 
 def nudged(policy: Policy, batch: Batch, thresholds: Sequence[Threshold], which: Ints, keys: Keys) -> Batch:
@@ -88,7 +88,8 @@ def crossing(policy: Policy, batch: Batch, node: Compare, fact: Variable, keys: 
         steps = steps.where(steps.compare("<", last), last).where(
             steps.compare(">", Exact.of(Fraction(0))), Exact.of(Fraction(0))
         )
-        return np.clip(steps.floor().top.values.astype(np.int64) + beyond - strict, 0, domain.size - 1)
+        places: Ints = steps.floor().top.values.astype(np.int64) + beyond - strict
+        return np.clip(places, 0, domain.size - 1)
 
     def is_over(values: Ints) -> Mask:
         evaluator = Evaluator(policy, batch.with_columns({fact.name: values}), pinned=False)

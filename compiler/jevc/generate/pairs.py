@@ -118,7 +118,7 @@ class Pairs:
         return np.stack([certainty.of(table) for table in self._policy.tables])
 
     def _settled(self, batch: Batch, row: int, fact: Variable) -> Mask:
-        """For each question, whether the solver proves that no value of the fact, in range or out, matters."""
+        """For each question, whether the solver proves that the fact cannot matter, in range or out."""
         if not self._trusted:
             return np.zeros(len(self._policy.questions), bool)
         values = {v.name: batch.value(v, row) for v in self._policy.variables if v is not fact}
@@ -190,8 +190,9 @@ class Pairs:
                     break
             else:
                 raise JevcError(
-                    f"{self._policy.source.name}: some pairs can have no control row, since every fact matters there "
-                    "or the row would be a duplicate; add a distractor, such as `fact customer: person`"
+                    f"{self._policy.source.name}: some pairs can have no control row, since every fact "
+                    "matters there or the row would be a duplicate; "
+                    "add a distractor, such as `fact customer: person`"
                 )
         return chosen
 

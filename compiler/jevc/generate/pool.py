@@ -7,15 +7,15 @@ from jevc.generate import moves
 from jevc.generate.identity import Identity
 from jevc.generate.sampler import Sampler
 from jevc.generate.seen import repeats
-from jevc.generate.targets import EXPOSURES, Targets
+from jevc.generate.targets import Targets
 from jevc.logic.batch import Batch, blank, joined
 from jevc.logic.evaluate import admissible
 
-_WITNESSES = 2 * EXPOSURES
-
 
 class Pool:
-    def __init__(self, sampler: Sampler, identity: Identity, targets: Targets) -> None:
+    def __init__(self, sampler: Sampler, identity: Identity, targets: Targets, *, crowded: bool) -> None:
+        self.crowded = crowded
+        self._room = np.array([1 if crowded else max(4, 2 * target.need) for target in targets.all])
         self._sampler = sampler
         self._identity = identity
         self._targets = targets
@@ -24,21 +24,14 @@ class Pool:
         self.batch = blank(0, self._variables)
         self.hits = np.zeros((len(targets.all), 0), bool)
         self.impossible = np.zeros(len(targets.all), bool)  # as the solver has proved
-
-    @property
-    def counts(self) -> Ints:
-        counts: Ints = self.hits.sum(axis=1)
-        return counts
+        self.counts = np.zeros(len(targets.all), np.int64)
 
     def offer(self, batch: Batch) -> None:
         """Keep those of the records that are new cases, and show a target which is short of witnesses."""
         batch = batch.only(self._variables).take(admissible(self._sampler.policy, batch))
         cases = self._identity.cases(batch)
         fresh = np.flatnonzero(~repeats(np.concatenate([self._cases, cases]))[len(self._cases) :])
-        room = (
-            np.array([_WITNESSES if target.kind == "misreading" else 4 for target in self._targets.all])
-            - self.counts
-        )
+        room = self._room - self.counts
         short = np.flatnonzero((room > 0) & ~self.impossible)
         keep = np.zeros(len(fresh), bool)
         for number, hits in zip(short, self._targets.hits(batch.take(fresh), short.tolist()), strict=True):
@@ -46,11 +39,14 @@ class Pool:
         kept = batch.take(fresh[keep])
         self.batch = joined([self.batch, kept])
         self._cases = np.concatenate([self._cases, cases[fresh[keep]]])
-        self.hits = np.concatenate([self.hits, self._targets.hits(kept)], axis=1)
+        hits = self._targets.hits(kept)
+        self.hits = np.concatenate([self.hits, hits], axis=1)
+        self.counts = self.counts + np.count_nonzero(hits, axis=1)
 
     def look_again(self, numbers: list[int]) -> None:
         """After these targets were aimed anew."""
         self.hits[numbers] = self._targets.hits(self.batch, numbers)
+        self.counts[numbers] = np.count_nonzero(self.hits[numbers], axis=1)
 
     def children(self, parents: Ints, keys: Keys, params: Batch | None = None) -> Batch:
         """Mutations of these witnesses, under other params if some are given."""

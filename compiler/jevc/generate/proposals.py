@@ -58,8 +58,12 @@ def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Exemplars:
 
 def _mutated(sampler: Sampler, exemplars: Exemplars, batch: Batch, wanted: Ints, keys: Keys) -> Batch:
     start, end = (exemplars.some(wanted, fork(keys, side)) for side in ("start", "end"))
-    batch = moves.blended(batch, start, end, sampler.active, below(fork(keys, "blend"), 3) == 0)
-    return moves.redrawn(batch, sampler.active, keys)
+    mutated, rows = (
+        moves.redrawn(batch, sampler.active, keys),
+        np.flatnonzero(below(fork(keys, "blend"), 3) == 0),
+    )
+    mutated.put(rows, moves.blended(batch.take(rows), start.take(rows), end.take(rows), sampler.active))
+    return mutated
 
 
 class Proposals:

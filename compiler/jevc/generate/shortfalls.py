@@ -39,13 +39,15 @@ def shortage(policy: Policy, verdicts: Verdicts, so_far: Ints, spent: Mask, coun
 def refusal(policy: Policy, count: int, what: str, shortage: str) -> str:
     if what == "pairs":
         return too_few_pairs(policy, 0)
-    return f"{policy.source.name}: cannot make {count:,} different items with even answers: {shortage}; {_ADVICE}"
+    wish = f"{count:,} different items with even answers"
+    return f"{policy.source.name}: cannot make {wish}: {shortage}; {_ADVICE}"
 
 
 def too_few_pairs(policy: Policy, found: int) -> str:
     return (
-        f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: only {found:,} were found. "
-        f"Each needs a record of its own with a decisive fact that no `when` reads and no question prints; {_ADVICE}"
+        f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: "
+        f"only {found:,} were found. Each needs a record of its own with a decisive fact "
+        f"that no `when` reads and no question prints; {_ADVICE}"
     )
 
 
@@ -74,9 +76,8 @@ def coverage(policy: Policy, targets: Targets, shown: Ints, impossible: Mask) ->
         if count >= (EXPOSURES if slip else 1):
             tally.reached += 1
         elif slip:
-            tally.left.append(
-                f"{place}, on {count} of {EXPOSURES} items: {sentence(source, slip.slip, slip.node, slip.place)}"
-            )
+            words = sentence(source, slip.slip, slip.node, slip.place)
+            tally.left.append(f"{place}, on {count} of {EXPOSURES} items: {words}")
         else:
             lack = "lies at one side of" if target.edge else "is decided one of the two ways by"
             tally.left.append(f"{place}: no item {lack} `{source.quote(target.span)}`")

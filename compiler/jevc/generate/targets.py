@@ -13,12 +13,14 @@ from jevc.logic.batch import Batch
 from jevc.logic.boundaries import Edge, conditions, is_threshold
 from jevc.logic.evaluate import Evaluator
 from jevc.logic.misreadings import Misreading, misreadings
+from jevc.policy.header import DEFAULT_ITEMS
 from jevc.policy.nodes import Compare, Node
 from jevc.policy.policy import Policy
 from jevc.syntax.source import Span
 
 EXPOSURES = 8
-_AT_ONCE = 64  # targets whose columns are held in memory together
+_AT_ONCE = 16  # targets whose columns are held in memory together
+_MOST_SHOWN_BY_AN_ITEM = 20
 _NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 2, "misreading": EXPOSURES}
 
 
@@ -66,6 +68,10 @@ class Targets:
             ]
             self.all += [Target("edge", edge.goal, node.span, edge) for edge in condition.edges]
         self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
+
+    def crowd(self, items: int) -> bool:
+        """Whether a set of this size plainly has no room to show them all."""
+        return sum(target.need for target in self.all) > _MOST_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)
 
     def hits(self, batch: Batch, numbers: Sequence[int] | None = None) -> Mask:
         """A row for each target, or for each of these, with a cell for each record."""

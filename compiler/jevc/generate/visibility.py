@@ -39,7 +39,8 @@ def check_visibility(shop: Workshop, witnesses: Batch) -> None:
                 for b in (before, after)
             )
             template = next(t for t in policy.templates if variable.name in t.compiled.names)
-            message = f"the text reads the same whether `{variable.name}` is {one} or {other}, but the answer differs"
+            message = f"the text reads the same whether `{variable.name}` is {one} or {other}"
+            message += ", but the answer differs"
             raise SpecError(
                 policy.source,
                 [Diagnostic(message, template.span, f"print it with {{{{ {variable.name} }}}}")],

@@ -42,6 +42,6 @@ class Meta(BaseModel):
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source
     # The xxh32 of `state` and of `questions` as they were written. It tells text that was
-    # changed from text that another release worded. A large set may leave out the first. Only sets of up to 2,000 rows have it.
+    # changed from text that another release worded. A large set may leave out the first.
     seal: tuple[int | None, int] | None = None
     policy: PolicyNote | None = None

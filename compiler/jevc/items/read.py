@@ -1,6 +1,6 @@
 """Reading items: from Parquet, JSON Lines, a dataset folder or an Arrow table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,18 +20,23 @@ _Rows = Iterator[tuple[str, dict[str, Any]]]  # each with the words that say whe
 
 
 def read_items(
-    path: str | PathLike[str], *, config: str | None = None, skill: str | None = None
+    path: str | PathLike[str],
+    *,
+    config: str | None = None,
+    skill: str | None = None,
+    on_fault: Callable[[JevcError], None] | None = None,
 ) -> Iterator[Item]:
     """Stream the items of a file or a dataset folder.
 
     `config` names one of a folder's configs. `skill` keeps one skill: "rules/rental", or "rental".
+    With `on_fault`, a row that is no item goes there, and the reading goes on.
     """
     path = Path(path)
     if not path.exists():
         raise JevcError(f"cannot read {path}: there is no such file or folder")
     if config is not None and not path.is_dir():
         raise JevcError(f"--config chooses among the files of a dataset folder, and {path} is one file")
-    return _items(path, files_of(path, config) if path.is_dir() else [path], skill)
+    return _items(path, files_of(path, config) if path.is_dir() else [path], skill, on_fault)
 
 
 def load_items(
@@ -67,17 +72,25 @@ def distinct(items: Iterable[Item]) -> Iterator[Item]:
         yield item
 
 
-def _items(path: Path, files: list[Path], skill: str | None) -> Iterator[Item]:
+def _items(
+    path: Path, files: list[Path], skill: str | None, on_fault: Callable[[JevcError], None] | None
+) -> Iterator[Item]:
     found = False
     others: set[str] = set()
     for file in files:
         for place, row in _parquet_rows(file) if _is_parquet(file) else _line_rows(file):
-            name = str(row.get("skill") or _item(place, row).skill)
-            if skill in (None, name, name.partition("/")[2]):
+            try:
+                name = str(row.get("skill") or _item(place, row).skill)
+                if skill in (None, name, name.partition("/")[2]):
+                    found = True
+                    yield _item(place, row)
+                else:
+                    others.add(name)
+            except JevcError as fault:
+                if on_fault is None:
+                    raise
                 found = True
-                yield _item(place, row)
-            else:
-                others.add(name)
+                on_fault(fault)
     if not found and others:
         raise JevcError(f'{path} has no skill "{skill}". It has: {", ".join(sorted(others))}')
     if not found:

@@ -32,7 +32,6 @@ from jevc.policy.nodes import (
     Term,
     Unless,
     Variable,
-    changed_arms,
 )
 
 Z3 = Any  # a Z3 term
@@ -205,7 +204,7 @@ class Encoder:
         onwards, reached = self._tables[true]
         if table is true:
             return onwards[0]
-        places = changed_arms(table)
+        places = table.changed
         term = onwards[places.stop] if places.stop < len(onwards) else None
         for arm in reversed(table.arms[places.start : places.stop]):
             value = self.term(arm.value)

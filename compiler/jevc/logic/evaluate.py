@@ -31,7 +31,6 @@ from jevc.policy.nodes import (
     Term,
     Unless,
     Variable,
-    changed_arms,
 )
 from jevc.policy.policy import Policy, Question
 
@@ -208,7 +207,7 @@ class Evaluator:
                 tails.append(_select(self.holds(arm.condition), self.value(arm.value), tails[-1]))
             self._tails[table] = tails[::-1]
             return tails[-1]
-        unchanged, places = self.value(origin), changed_arms(table)
+        unchanged, places = self.value(origin), table.changed
         value = (
             self._tails[origin][places.stop] if places.stop <= last else self.value(table.arms[last].value)
         )

@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,12 @@ class Whole:
     bound: int  # no value is larger, in either direction
 
     @staticmethod
-    def of(*values: int) -> Whole:
+    @lru_cache(4_096)
+    def of(value: int) -> Whole:
+        return Whole.listed([value])
+
+    @staticmethod
+    def listed(values: Sequence[int]) -> Whole:
         bound = max(map(abs, values), default=0)
         return Whole(np.array(values, np.int64 if bound < _WORD else object), bound)
 
@@ -76,6 +82,7 @@ class Exact:
     bottom: Whole = _ONE  # always above zero
 
     @staticmethod
+    @lru_cache(4_096)
     def of(number: Fraction) -> Exact:
         return Exact(Whole.of(number.numerator), Whole.of(number.denominator))
 
@@ -90,7 +97,7 @@ class Exact:
     @staticmethod
     def listed(numbers: Sequence[Fraction], indices: Ints) -> Exact:
         bottom = math.lcm(*(number.denominator for number in numbers))
-        tops = Whole.of(*(number.numerator * (bottom // number.denominator) for number in numbers))
+        tops = Whole.listed([number.numerator * (bottom // number.denominator) for number in numbers])
         return Exact(Whole(tops.values[indices], tops.bound), Whole.of(bottom))
 
     def _over_one_bottom(self, other: Exact) -> tuple[Whole, Whole, Whole]:

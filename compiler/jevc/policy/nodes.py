@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, assert_never
 
 from jevc.policy.domains import Domain
@@ -148,6 +149,13 @@ class Table(_Node):
     # A misread table names the true one, so that the work on the arms that they share is done once.
     origin: Table | None = None
 
+    @cached_property
+    def changed(self) -> range:
+        """The places from the first to the last arm in which a misread table differs from its origin."""
+        assert self.origin
+        places = [place for place, arm in enumerate(self.origin.arms) if arm is not self.arms[place]]
+        return range(places[0], places[-1] + 1)
+
 
 Node = (
     Constant
@@ -224,13 +232,6 @@ def with_arms(node: Points | Table, arms: tuple[Arm, ...]) -> Points | Table:
     if isinstance(node, Points):
         return Points(node.span, node.kind, arms)
     return Table(node.span, node.kind, arms, node.origin or node)
-
-
-def changed_arms(table: Table) -> range:
-    """The places from the first to the last arm in which a misread table differs from its origin."""
-    assert table.origin
-    places = [place for place, arm in enumerate(table.origin.arms) if arm is not table.arms[place]]
-    return range(places[0], places[-1] + 1)
 
 
 def walk(*roots: Node) -> Iterator[Node]:

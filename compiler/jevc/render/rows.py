@@ -18,6 +18,7 @@ from jevc.render.meta import MetaWriter
 from jevc.render.questions import QuestionWriter
 from jevc.render.records import Shown, states
 from jevc.render.strings import (
+    Coded,
     Text,
     chosen,
     concatenated,
@@ -67,19 +68,21 @@ class RowWriter:
         self._meta = meta
 
     def table(self, drafts: Drafts, *, small: bool) -> tuple[pa.Table, Ints]:
-        """The rows, which have no ids yet, and their gold. A small set's rows carry the spec and a seal."""
+        """The rows, which have no ids yet, and their gold. Every row of a small set carries the spec."""
         policy, batch, header, size = self._policy, drafts.batch, self._policy.header, len(drafts.batch)
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, drafts.removed)
         gold = evaluator.gold() if drafts.answers is None else drafts.answers
-        whole = ~reduce(np.logical_or, drafts.removed.values(), np.zeros(size, bool))
+        whole = np.ones(size, bool)
+        for fact in policy.rule_facts:
+            whole &= ~(drafts.removed.get(fact.name, np.False_) & evaluator.present(fact))
         note = self._meta.note
         carries_note = np.arange(size) % (size if not small else 1 if len(note) <= _SHORT_NOTE else 100) == 0
         state, questions = states(policy, batch, shown), self._questions.column(batch, drafts.styles, shown)
         meta = [
             *self._meta.parts(evaluator, drafts.blocks, drafts.styles, shown, whole),
             drafts.remarks,
-            *(_seal(state, questions) if small else ()),
+            *_seal(state if small else None, questions),  # hashing each state would slow a large set
             where(carries_note, note),
             "}",
         ]
@@ -104,8 +107,11 @@ class RowWriter:
         return encoded(chosen(texts, places))
 
 
-def _seal(state: pa.Array, questions: pa.Array) -> list[Text]:
-    of_state, of_questions = (digits(hashes(column, xxhash.xxh32_intdigest)) for column in (state, questions))
+def _seal(state: pa.Array | None, questions: pa.Array) -> list[Text]:
+    of_state = "null" if state is None else digits(hashes(state, xxhash.xxh32_intdigest))
+    of_questions = Coded(
+        digits(hashes(questions.dictionary, xxhash.xxh32_intdigest)), questions.indices.to_numpy()
+    )
     return [', "seal": [', of_state, ", ", of_questions, "]"]
 
 

@@ -54,7 +54,8 @@ class Shapes:
         return Coded(pa.array(texts, pa.string()), cells if cells.shape[1] > 1 else cells[:, 0])
 
     def _worded(self, choices: dict[str, int], style: int) -> list[int]:
-        text = self._passage.write(Speaker(self._policy.source, choices, Style(style), self._holes))
+        speaker = Speaker(self._policy.source, choices, Style(style), self._holes, policy=self._policy)
+        text = self._passage.write(speaker)
         return [
             int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))
             for place, part in enumerate(text.split(MARK))

@@ -112,7 +112,7 @@ def _spread(coded: Coded) -> int:
     """How many texts it may hold. Long ones count for more, as they are dear to multiply."""
     if coded.indices.ndim > 1:
         return 1 + len(coded.indices)
-    return max(int(len(coded.vocabulary)), int(coded.vocabulary.nbytes) // 256)
+    return max(len(coded.vocabulary), int(coded.vocabulary.nbytes) // 256)
 
 
 def _product(first: Coded, second: Coded) -> Coded:

@@ -1,0 +1,137 @@
+"""Measures the figures of docs/performance.md, and prints them as table rows.
+
+Run it on an idle Linux machine: python benchmarks/run.py [SECTION ...]
+Every figure is the CPU time, user and system, or the peak memory of a whole process.
+"""
+
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import hard_specs
+
+HERE = Path(__file__).resolve().parent
+SPECS = HERE.parent / "specs"
+RENTAL = SPECS / "rental.jev"
+RENTAL_PARAMS = ("--set=min_age=21", "--set=young_age=25", "--set=min_years=2", "--set=veteran_years=10")
+MILLION = 1_000_000
+
+Rows = Iterator[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+    elapsed: float
+
+
+def python(*arguments: object) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"this failed: {arguments}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, time.perf_counter() - start)
+
+
+def jevc(*arguments: object) -> Cost:
+    return python("-m", "jevc", *arguments)
+
+
+def compiled(spec: Path, count: int, *options: object) -> Cost:
+    return jevc("compile", spec, "--items", count, "-o", "items.parquet", *options)
+
+
+def throughput() -> Rows:
+    count = 2 * MILLION
+    for name in ("admission", "rental", "fraud_points"):
+        ours = compiled(SPECS / f"{name}.jev", count).seconds
+        loop = python(HERE / "loops.py", name, count, "loop.parquet").seconds
+        rates = f"{count / ours:,.0f} against {count / loop:,.0f} items a second"
+        yield name, f"{loop / ours:.1f} times the loop: {rates}"
+
+
+def peers() -> Rows:
+    if not importlib.util.find_spec("reasoning_gym"):
+        yield "reasoning-gym", "not measured: pip install reasoning-gym"
+        return
+    for name in ("syllogism", "propositional_logic"):
+        script = f"import reasoning_gym as g, sys; list(g.create_dataset({name!r}, size=int(sys.argv[1])))"
+        seconds = python("-c", script, 20_001).seconds - python("-c", script, 1).seconds
+        yield f"reasoning-gym {name}", f"{20_000 / seconds:,.0f} items a second, with no start-up and no file"
+
+
+def cold() -> Rows:
+    Path("long.jev").write_text(hard_specs.long_table())
+    Path("rare.jev").write_text(hard_specs.RARE)
+    commands: dict[str, Callable[[], Cost]] = {
+        "imports": lambda: python("-c", "import lark, pydantic, jinja2, z3, numpy, pyarrow.parquet"),
+        "rental": lambda: jevc("compile", RENTAL),
+        "long": lambda: jevc("compile", "long.jev"),
+        "rare": lambda: jevc("compile", "rare.jev"),
+    }
+    rounds = [{name: command().seconds for name, command in commands.items()} for _ in range(5)]
+    median = {name: statistics.median(seconds[name] for seconds in rounds) for name in commands}
+    for name, base in (("rental", "imports"), ("long", "rental"), ("rare", "rental")):
+        times = f"{median[name]:.2f} s against {median[base]:.2f} s"
+        yield f"cold {name}", f"{median[name] / median[base]:.1f} times {base}: {times}"
+
+
+def scale() -> Rows:
+    one, ten = compiled(RENTAL, MILLION), compiled(RENTAL, 10 * MILLION)
+    yield "memory at 10 million", f"{ten.mebibytes:,.0f} MiB"
+    yield "time per item at 10 million", f"{ten.seconds / 10 / one.seconds:.2f} times that at 1 million"
+    two = compiled(RENTAL, 10 * MILLION, "--workers", 2)
+    times = f"{two.elapsed:.0f} s against {ten.elapsed:.0f} s"
+    yield "two workers", f"{ten.elapsed / two.elapsed:.1f} times as fast by the clock: {times}"
+
+
+def readers() -> Rows:
+    costs: dict[str, list[Cost]] = {"score": [], "decide": []}
+    for count in (MILLION // 4, MILLION):
+        compiled(RENTAL, count)
+        python(__file__, "--inputs")
+        costs["score"].append(jevc("score", "items.parquet", "answers.jsonl", "--json"))
+        costs["decide"].append(jevc("decide", RENTAL, "records.jsonl", "--json", *RENTAL_PARAMS))
+    for name, (quarter, whole) in costs.items():
+        yield f"{name}, a million rows", f"{whole.seconds:.0f} s and {whole.mebibytes:,.0f} MiB"
+        yield f"{name}, a quarter as many", f"{quarter.seconds:.0f} s and {quarter.mebibytes:,.0f} MiB"
+
+
+def write_inputs() -> None:
+    """The items' own records, and answers that are right nine times in ten."""
+    import pyarrow.parquet as pq
+
+    with Path("answers.jsonl").open("w") as answers, Path("records.jsonl").open("w") as records:
+        for batch in pq.ParquetFile("items.parquet").iter_batches(columns=["id", "state", "targets"]):
+            for number, row in enumerate(batch.to_pylist()):
+                odds = json.loads(row["targets"])["decision"] if number % 10 else {"approve": 1.0}
+                print(
+                    json.dumps({"id": row["id"], "answers": {"decision": {"probabilities": odds}}}),
+                    file=answers,
+                )
+                print(row["state"], file=records)
+
+
+SECTIONS = {section.__name__: section for section in (throughput, peers, cold, scale, readers)}
+
+if __name__ == "__main__" and sys.argv[1:] == ["--inputs"]:
+    write_inputs()  # in a process of its own, since a child's peak memory starts at its parent's
+elif __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - SECTIONS.keys():
+        sys.exit(f"there is no section {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for section in sys.argv[1:] or SECTIONS:
+            for label, figure in SECTIONS[section]():
+                print(f"| {label} | {figure} |", flush=True)
