@@ -2,6 +2,7 @@
 
 SPEC_BYTES = 256_000
 DECLARATIONS = 3_000
+TOKENS = 40_000  # words, values and signs in one declaration
 NESTING = 300  # operations inside one another, through lets too; each + of a sum is one
 ARMS = 1_000  # in one table, and options in one pick
 VALUES = 2_000  # of one `one of`

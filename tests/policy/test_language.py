@@ -72,6 +72,7 @@ def test_keywords_and_unicode_names_reach_the_items():
         "(a or b unless b and c or a) = ((a or b) and not ((b and c) or a))",
         "((a unless b) unless c) = (a and not b and not c)",
         "(x in 2..4) = (x = 2 or x = 3 or x = 4) and (x not in 2..4) = (x < 2 or x > 4)",
+        "x in (x - 1)..(x + 1) and x - 9 in -9..0 and (x) not in (-1, 10)",
         "(x in (1, 5)) = (x = 1 or x = 5) and (2 <= x < 4) = (x in 2..3)",
         '(tier in ("gold", "iron")) = (tier not in ("silver"))',
         'tier != other or tier in ("gold", "silver")',
@@ -181,6 +182,11 @@ def test_without_levels_the_arms_give_the_order():
         'fact x: int 0..9\nscore s "?"\n  3 if x < 3\n  1 if x < 6\n  3 if x = 9\n  2 otherwise'
     )
     assert row["questions"]["s"]["criteria"] == ["3", "1", "2"]
+
+
+def test_habits_mean_what_they_seem_to():
+    habits = "noul q 'Fine?':\n  True if !a && 2 <= x < 5 || a == True\n  no otherwise"
+    assert errors_of(f"fact a: bool\nfact x: int 0..9\n{habits}\nexpect q = (a or x in 2..4)") == []
 
 
 def test_a_step_that_misses_the_end_stops_before_it():

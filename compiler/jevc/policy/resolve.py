@@ -75,10 +75,12 @@ class _Resolver:
         return Resolved(policy, tuple(diagnostics), provable, tuple(found.span for found in thresholds))
 
     def _state(self, state: str | tree.String) -> Template | None:
-        if isinstance(state, str):
-            return None
-        line = next(d for d in self.parsed.declarations if isinstance(d, tree.Setting) and d.value is state)
-        return template_of(state.text, line.span, self.scope)
+        for line in self.parsed.declarations:
+            if isinstance(line, tree.Setting) and isinstance(state, tree.String) and line.value is state:
+                return template_of(state.text, line.span, self.scope)
+            if isinstance(line, tree.Unreadable) and line.keyword == "state":
+                return template_of("", line.span, self.scope)  # as for any template with a fault
+        return None
 
     def _assumption(self, assume: tree.Assume) -> Node | None:
         return self.scope.attempt(lambda: self.checker.check(assume.condition, "assume", Kind.BOOL))

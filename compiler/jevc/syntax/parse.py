@@ -36,6 +36,10 @@ def parse(source: Source) -> Parsed:
             message = f"a spec may have at most {limits.DECLARATIONS:,} declarations"
             diagnostics.append(Diagnostic(message, span_of(group[0])))
             break
+        if len(group) > limits.TOKENS:
+            message = f"a declaration may have at most {limits.TOKENS:,} words, values and signs"
+            diagnostics.append(Diagnostic(message, span_of(group[0])))
+            break
         try:
             declarations.append(_declaration(source, group))
             diagnostics += habits.grouped_digits(source, group)
