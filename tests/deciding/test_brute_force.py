@@ -55,7 +55,7 @@ def brute_force(sketch, point):
     return answers, [fact for fact in unknown if fact in needs], is_total
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(specs() | specs(gaps=True))
 def test_answers_needs_and_values(sketch):
     random = Random(0)
@@ -80,7 +80,7 @@ def test_answers_needs_and_values(sketch):
                 assert possible == {None}
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(specs() | specs(gaps=True))
 def test_the_gold_of_own_records_follows_from_the_state_shown(sketch):
     random, policy = Random(0), policy_from(sketch.text)

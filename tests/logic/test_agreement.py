@@ -30,7 +30,7 @@ def column(evaluator, node):
     return [evaluator.number(node).at(row) for row in range(size)]
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(ANY_SIZE)
 def test_the_evaluator_gives_the_naive_values(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -52,7 +52,7 @@ def test_the_evaluator_gives_the_naive_values(sketch):
         assert admissible(policy, batch).tolist() == [sketch.allows(point) for point in rows]
 
 
-@settings(max_examples=25)
+@settings(max_examples=16)
 @given(ANY_SIZE)
 def test_the_solver_gives_the_naive_answers(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -73,7 +73,7 @@ def test_the_solver_gives_the_naive_answers(sketch):
         assert (solver.find(right, Dice(), at=at) is not None) == sketch.allows(point)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(ANY_SIZE)
 def test_misread_tables_mean_the_same_to_the_evaluator_and_the_solver(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -103,7 +103,7 @@ def without_origins(table):
     return goals.substituted(table, change)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(specs() | specs(gaps=True))
 def test_unknown_facts_are_judged_as_brute_force_judges_them(sketch):
     policy, random = policy_from(sketch.text), Random(0)

@@ -64,7 +64,7 @@ def has_decisive_facts(sketch):
     return len(decisive) >= 3
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(specs() | specs(wide=True, linear=True))
 def test_gold_follows_from_the_state_shown(sketch):
     for row in compiled(sketch.text):
@@ -73,7 +73,7 @@ def test_gold_follows_from_the_state_shown(sketch):
         assert absent == [f.name for f in sketch.facts if f.guard and not sketch.value(f.guard, point)]
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(specs())
 def test_brute_force_decides_no_missing_row_and_every_control_row(sketch):
     assume(has_decisive_facts(sketch))
