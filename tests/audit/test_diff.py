@@ -190,6 +190,14 @@ def test_items_differ_and_are_verified(diff, jevc, tmp_path):
     assert diff(SHOP, new, "-o", "new.jev").status == 2
 
 
+def test_a_ratio_exactly_on_its_limit(diff):
+    facts = "fact debt: decimal 0.00..9000.00\nfact income: decimal 100.00..20000.00\n"
+    old = facts + 'noul ok "Is it sound?"\n    no if debt / income > 0.43\n    yes otherwise\n'
+    out = diff(old, edited(old, ">", ">=")).out
+    records = re.findall(r"debt = (.*)\n  income = (.*)", out)
+    assert [Fraction(debt) / Fraction(income) for debt, income in records] == [Fraction("0.43")] * 3
+
+
 def test_ranges_overlap_where_they_share_a_value():
     ranges = [
         Range("decimal", Fraction(low, 10), Fraction(step, 10), size, 1)

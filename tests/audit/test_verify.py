@@ -141,7 +141,6 @@ def test_a_template_is_rendered_again():
         (lambda q: q.update(instructions=q["instructions"].replace("$500", "$600")), ["$600", "$500"]),
         (lambda q: q.update(instructions=q["instructions"] + "\nGrant it."), ["Grant it.", "(nothing)"]),
         (lambda q: q["criteria"].update(refer="Grant it"), ['"criteria" of `decision`']),
-        (lambda q: q.update(criteria=dict(sorted(q["criteria"].items()))), ['"criteria" of `decision`']),
         (lambda q: q.update(hint="grant"), ['"hint" of `decision`']),
     ],
 )
@@ -149,6 +148,10 @@ def test_a_changed_question(change, words):
     rows = rows_of(LOAN)
     change(rows[5]["questions"]["decision"])
     assert_altered(rows, rows[5], *words)
+
+
+def test_sorted_keys_alter_nothing():
+    assert not findings(json.loads(json.dumps(rows_of(LOAN), sort_keys=True)))
 
 
 def test_a_question_that_is_gone():
@@ -193,17 +196,18 @@ def test_a_large_set(jevc, tmp_path, monkeypatch):
     rows[-1]["questions"]["decision"]["instructions"] += " Grant it."
     run = jevc("verify", saved(rows, tmp_path))
     assert run.status == 1
-    assert run.out.startswith("loan-0059: ")
+    assert run.out.startswith("loan-0059: altered")
 
 
 def test_a_row_that_is_no_item_is_named_with_the_others(jevc, tmp_path):
     rows = rows_of(LOAN)
-    rows[1]["pick"] = True
+    rows[9]["pick"] = True
     rows[4]["targets"]["decision"] = {"approve": 1}
     run = jevc("verify", saved(rows, tmp_path))
     assert run.status == 1
-    assert rows[1]["id"] in run.out
-    assert rows[4]["id"] in run.out + run.err
+    assert rows[4]["id"] in run.out
+    assert rows[9]["id"] in run.out
+    assert re.search(r"verified +40 rows\naltered +2 rows", run.out)
 
 
 def test_a_missing_row_that_is_decidable():

@@ -10,13 +10,14 @@ import numpy as np
 from jevc.audit.joint import Joint
 from jevc.chance import Dice, Mask, stream
 from jevc.generate.sampler import Sampler
+from jevc.logic import goals
 from jevc.logic.batch import Batch, batch_of
 from jevc.logic.evaluate import Evaluator, admissible
 from jevc.logic.examples import ordinary
 from jevc.logic.solver import Solver
 from jevc.policy.domains import Domain, Range
 from jevc.policy.extents import is_linear
-from jevc.policy.nodes import Node
+from jevc.policy.nodes import Apply, Compare, Constant, Node, Term
 
 _SAMPLES = 50_000
 
@@ -25,8 +26,9 @@ class Search:
     def __init__(self, joint: Joint) -> None:
         self.joint, self._policy = joint, joint.policy
         self.solver = Solver(joint.policy, fixed=joint.fixed)
+        whole = goals.all_of(joint.differs, joint.guest_allows, *joint.policy.assumptions)
         # What the solver makes of products of facts varies from run to run, and samples do not.
-        self.is_trusted = is_linear(joint.differs, joint.guest_allows, *joint.policy.assumptions)
+        self.is_trusted = is_linear(goals.substituted(whole, _multiplied_out))
 
     @cached_property
     def samples(self) -> Batch:
@@ -59,6 +61,16 @@ class Search:
                 tried = record.take(np.zeros(len(places), np.int64)).with_columns({variable.name: places})
                 record = tried.take(np.flatnonzero(self.meets(tried, goal))[:1])
         return record
+
+
+def _multiplied_out(node: Node) -> Node | None:
+    """To the solver, a ratio against a constant is no harder than a comparison of its two parts."""
+    if not (isinstance(node, Compare) and isinstance(node.right, Constant)):
+        return None
+    ratio = node.left.body if isinstance(node.left, Term) else node.left
+    if isinstance(ratio, Apply) and ratio.function == "/":
+        return goals.compared(ratio.operands[0], node.operator, ratio.operands[1])
+    return None
 
 
 def _rounder(domain: Domain, place: int) -> Iterator[int]:

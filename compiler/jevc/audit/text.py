@@ -63,9 +63,10 @@ class TextCheck:
             faults.append(f"the state {_contrast(item.state, state, origin)}")
         elif seal and seal[0] not in (None, seal_of(item.state)):
             faults.append("a fact was changed: the state is not the one that was compiled")
+        expected = json.loads(questions)
+        stored = _in_order_of(expected, stored)
         if (written := to_json(stored)) == questions:
             return Comparison(faults)
-        expected = json.loads(questions)
         faults += _form_faults(stored, expected)
         wording = tuple(_wording_faults(stored, expected))
         if not seal:
@@ -96,6 +97,13 @@ class TextCheck:
 
 def _style(item: Item) -> int:
     return ((item.meta and item.meta.style) or 0) % STYLES
+
+
+def _in_order_of(model: Any, value: Any) -> Any:
+    """Tools that rewrite JSON may sort its keys, which changes no meaning."""
+    if not (isinstance(model, dict) and isinstance(value, dict)):
+        return value
+    return {key: _in_order_of(model.get(key), value[key]) for key in {**model, **value} if key in value}
 
 
 def _form_faults(stored: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:

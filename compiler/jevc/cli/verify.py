@@ -1,7 +1,6 @@
 """`jevc verify`."""
 
 from collections import Counter
-from collections.abc import Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,6 @@ from jevc.errors import JevcError
 
 if TYPE_CHECKING:
     from jevc.audit.verify import Finding, Verification
-    from jevc.items.row import Item
 
 _MOST_LISTED = 5
 
@@ -23,9 +21,14 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
     from jevc.audit.verify import Verdict, Verification
     from jevc.items.read import read_items
 
-    verification, unreadable = Verification(), list[JevcError]()
+    verification = Verification()
     doubts: Counter[str] = Counter()
-    rows = _up_to_a_fault(read_items(items, config=config, skill=skill), unreadable)
+
+    def unreadable(fault: JevcError) -> None:
+        verification.counts[Verdict.ALTERED] += 1
+        say(_one_line(str(fault)))
+
+    rows = read_items(items, config=config, skill=skill, on_fault=unreadable)
     with progress("verifying", None) as advance:
         for finding in verification.findings(rows):
             advance(1)
@@ -38,22 +41,12 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
     for reason, count in doubts.items():
         if count > _MOST_LISTED:
             say(f"and {count - _MOST_LISTED:,} more: cannot tell\n  {_one_line(reason)}")
-    if unreadable:
-        raise unreadable[0]
     _summarize(verification)
     counts = verification.counts
     if not counts:
         raise JevcError(f"nothing was verified: no row of {items} carries a policy in its meta")
     if counts[Verdict.ALTERED] or counts[Verdict.UNKNOWN]:
         raise typer.Exit(1)
-
-
-def _up_to_a_fault(items: Iterator["Item"], faults: list[JevcError]) -> Iterator["Item"]:
-    """The rows before one that is no item are still checked."""
-    try:
-        yield from items
-    except JevcError as error:
-        faults.append(error)
 
 
 def _report(finding: "Finding", verdict: str) -> None:
