@@ -120,7 +120,7 @@ def admission(rng: random.Random) -> Item:
 
 def fraud_points(rng: random.Random) -> Item:
     large, new = rng.randrange(500, 2001, 250), rng.choice([7, 14, 30, 60])
-    failures, busy = rng.randint(1, 3), rng.randint(4, 7)
+    failures, busy = rng.randint(2, 4), rng.randint(4, 7)
     bands = rng.choice([20, 25]), rng.choice([40, 45, 50]), rng.choice([65, 70, 75])
     disguise, words = rng.choice(
         [("uses_vpn", "the customer uses a VPN"), ("disposable_email", "the email address is disposable")]
@@ -133,7 +133,7 @@ def fraud_points(rng: random.Random) -> Item:
         "billing_country": rng.choice(COUNTRIES),
         "shipping_country": rng.choice(COUNTRIES),
         "account_age_days": rng.randint(0, 120),
-        "failed_payments": rng.randint(0, 5),
+        "failed_payments": rng.randint(0, 6),
         "orders_today": rng.randint(1, 9),
         "uses_vpn": rng.random() < 0.5,
         "disposable_email": rng.random() < 0.5,
@@ -151,7 +151,7 @@ def fraud_points(rng: random.Random) -> Item:
 - add 30 if the amount is more than ${large:,}
 - add 25 if the billing country is not the same as the shipping country
 - add 20 if the account is less than {new} days old
-- add 15 if payment has failed more than {failures} time{"s" * (failures > 1)}
+- add 15 if payment has failed more than {failures} times
 - add 10 if the customer has placed at least {busy} orders today
 - add 5 if {words}
 

@@ -112,9 +112,9 @@ def number(pattern, rule):
 
 
 def dino(record, rules):
-    ticks = number(r"times (\d+)", rules["jump"])
+    ticks = number(r"(\d+) times", rules["jump"])
     duck_room, run_room = map(int, re.findall(r"(\d+) cm", rules["duck"]))
-    room = record.get("bird_height_cm", 0)
+    room = record.get("bird_altitude_cm", 0)
     if record["distance_m"] / record["speed_m_per_tick"] > ticks or room >= run_room:
         return {"run"}
     return {"duck" if room >= duck_room else "jump"}
@@ -122,7 +122,7 @@ def dino(record, rules):
 
 def breakout(record, rules):
     """Flies the ball one unit at a time."""
-    wall = number(r"(\d+) minus the unbounced x", rules["right"]) // 2
+    wall = number(r"(\d+) minus the projected x", rules["right"]) // 2
     reach = number(r"the offset is \D+(\d+)", rules["right"].split("\n\n")[-2])
     x, speed = record["ball_x"], record["ball_dx_per_tick"]
     way = 1 if speed > 0 else -1

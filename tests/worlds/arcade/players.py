@@ -144,7 +144,7 @@ def game_2048(state):
             after.append([*line, *"...."][:4])
         pairs = sum(a == b != "." for line in [*after, *zip(*after, strict=True)] for a, b in pairwise(line))
         if after != rows:
-            moves[name] = [f"merges {merges}, pairs afterwards {pairs}"], (-merges, -pairs)
+            moves[name] = [f"{merges} merge(s), and then {pairs} pair(s)"], (-merges, -pairs)
         rows = [list(column) for column in zip(*rows[::-1], strict=True)]
     return moves
 
@@ -195,7 +195,7 @@ def pac_man(state):
     for name, step in STEPS.items():
         if start + step in corridors:
             ghost, pellet = distance(ghosts, start + step), distance(where(board, "o"), start + step)
-            told = [f"ghost ends at distance {ghost},", f"pellet is at distance {pellet}"]
+            told = [f"ghost ends at distance {ghost} from him,", f"pellet is at distance {pellet}"]
             moves[name] = told, (pellet,) if ghost else LOST
     return moves
 
