@@ -179,6 +179,7 @@ def test_with_too_few_items_the_rest_is_listed():
     summary = compiled(OVER.format(top=999, limit=500), items=4).summary
     assert summary.misreadings.reached == 0
     assert any("on 1 of 8 items" in line and "include 500" in line for line in summary.misreadings.left)
+    assert any("(cases that expose it: 1)" in line for line in summary.misreadings.left)
 
 
 def test_a_template_that_hides_what_the_rule_needs_is_an_error():

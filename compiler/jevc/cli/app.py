@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -41,8 +40,6 @@ def _jevc(
 
 for _panel, _names in COMMANDS.items():
     for _name in _names:
-        if not find_spec(f"jevc.cli.{_name}"):
-            continue
         _command = import_module(f"jevc.cli.{_name}").command
         if isinstance(_command, typer.Typer):
             app.add_typer(_command, name=_name, rich_help_panel=_panel)

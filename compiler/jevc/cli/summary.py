@@ -49,7 +49,7 @@ def _lines(summary: "Summary") -> Iterator[tuple[str, str]]:
 
 def _shortfalls(summary: "Summary") -> Iterator[tuple[str, str]]:
     yield from (("given up", text) for text in summary.given_up)
-    for label, coverage in (("not reached", summary.boundaries), ("not exposed", summary.misreadings)):
+    for label, coverage in (("not reached", summary.boundaries), ("underexposed", summary.misreadings)):
         left = coverage.left if coverage else []
         yield from ((label, text) for text in left[:_MOST_LISTED])
         if len(left) > _MOST_LISTED:

@@ -239,7 +239,7 @@ class Compilation:
         cases.sort()
         summary.cases = 1 + int(np.count_nonzero(cases[1:] != cases[:-1]))
         summary.boundaries, summary.misreadings = shortfalls.coverage(
-            self._policy, self._shop.targets, self._shown, self._pool.impossible
+            self._policy, self._shop.targets, self._shown, self._pool
         )
         if self._filler.recipe.block_size < self._filler.verdicts.block_size:
             summary.given_up.append(

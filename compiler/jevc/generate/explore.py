@@ -119,7 +119,7 @@ class Explorer:
                 target.goal, Dice(self._seed, "witness", number, len(avoid)), avoid=avoid
             )
             if point is None:
-                self.pool.impossible[number] = not avoid
+                self.pool.impossible[number], self.pool.all_cases[number] = not avoid, len(avoid)
                 break
             self._budget -= 1
             new.append(point)

@@ -24,6 +24,7 @@ class Pool:
         self.batch = blank(0, self._variables)
         self.hits = np.zeros((len(targets.all), 0), bool)
         self.impossible = np.zeros(len(targets.all), bool)  # as the solver has proved
+        self.all_cases: dict[int, int] = {}  # for a target with few cases, how many it has proved there are
         self.counts = np.zeros(len(targets.all), np.int64)
 
     def offer(self, batch: Batch) -> None:

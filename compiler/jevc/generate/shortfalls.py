@@ -4,6 +4,7 @@ import numpy as np
 
 from jevc.chance import Ints, Mask
 from jevc.generate.balance import Verdicts
+from jevc.generate.pool import Pool
 from jevc.generate.summary import Coverage
 from jevc.generate.targets import EXPOSURES, Targets
 from jevc.policy.policy import Policy
@@ -62,13 +63,13 @@ def imbalance(policy: Policy, verdicts: Verdicts, so_far: Ints, shortage: str | 
     return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []
 
 
-def coverage(policy: Policy, targets: Targets, shown: Ints, impossible: Mask) -> tuple[Coverage, Coverage]:
+def coverage(policy: Policy, targets: Targets, shown: Ints, pool: Pool) -> tuple[Coverage, Coverage]:
     source, boundaries, misreadings = policy.source, Coverage(), Coverage()
-    for target, count, is_impossible in zip(targets.all, shown.tolist(), impossible, strict=True):
+    for number, (target, count) in enumerate(zip(targets.all, shown.tolist(), strict=True)):
         if target.kind in ("answer", "arm"):
             continue
         tally, slip = (misreadings, target.misreading) if target.misreading else (boundaries, None)
-        if is_impossible:
+        if pool.impossible[number]:
             tally.impossible += 1
             continue
         tally.possible += 1
@@ -77,7 +78,10 @@ def coverage(policy: Policy, targets: Targets, shown: Ints, impossible: Mask) ->
             tally.reached += 1
         elif slip:
             words = sentence(source, slip.slip, slip.node, slip.place)
-            tally.left.append(f"{place}, on {count} of {EXPOSURES} items: {words}")
+            scarcity = (
+                f" (cases that expose it: {pool.all_cases[number]})" if number in pool.all_cases else ""
+            )
+            tally.left.append(f"{place}, on {count} of {EXPOSURES} items{scarcity}: {words}")
         else:
             lack = "lies at one side of" if target.edge else "is decided one of the two ways by"
             tally.left.append(f"{place}: no item {lack} `{source.quote(target.span)}`")
