@@ -53,7 +53,7 @@ def test_a_limit_is_reached_and_not_passed(name):
 
 
 EXCESSES = {
-    "parentheses": (X + asking("(" * 3000 + "x > 5" + ")" * 3000), "nested more than"),
+    "parentheses": (X + asking("(" * 3000 + "x > 5" + ")" * 3000), "nests more than 300"),
     "tokens": (X + asking("(" * limits.TOKENS), "at most 40,000 words"),
     "a long sum": (X + asking("x + " * 2000 + "x > 5"), "nested more than"),
     "a chain of lets": (chain("a{n} + 1", 700), "nested more than"),

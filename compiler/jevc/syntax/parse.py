@@ -61,7 +61,11 @@ def _lark() -> Lark:
 
 def _declaration(source: Source, tokens: list[Token]) -> tree.Declaration:
     parser: Any = _lark().parse_interactive()  # Lark gives its methods no types
+    depth = 0
     for place, token in enumerate([*tokens, tokens[-1].update("$END", "")]):
+        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        if depth > limits.NESTING:
+            raise Mistake(f"this nests more than {limits.NESTING} parentheses in one another", span_of(token))
         if token.type == "NUMBER" and sum(map(str.isdigit, token.value)) > limits.NUMBER_DIGITS:
             raise Mistake(f"a number may have at most {limits.NUMBER_DIGITS} digits", span_of(token))
         if _stands_for_a_name(parser.choices(), tokens, place):
