@@ -44,6 +44,11 @@ def test_it_holds(facts, condition, record):
     assert Oracle(policy_of(spec, "a test")).answers(values) == ["true"]
 
 
+def test_the_solver_gives_no_answer_where_a_divisor_is_zero():
+    oracle = Oracle(policy_of(spec_of("fact a: int 0..9\nassume a > 0", "9 / a > 2"), "a test"))
+    assert [oracle.answers({"a": a}) for a in (0, 4, 5)] == [[None], ["true"], ["false"]]
+
+
 def test_a_ratio_exactly_on_its_limit_is_not_above_it():
     spec = spec_of("fact debt: decimal 0.00..9000.00\nfact income: int 1000..3000", "debt / income > 0.43")
     cent, incomes = Decimal("0.01"), range(1000, 3000)

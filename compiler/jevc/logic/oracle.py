@@ -9,6 +9,7 @@ import z3
 
 from jevc.logic.defined import has_value
 from jevc.logic.encode import Z3, Encoder, Unknown
+from jevc.logic.goals import TRUE
 from jevc.logic.queries import Queries
 from jevc.policy.domains import Range, Value, index_of, number_of, places
 from jevc.policy.nodes import Variable, variables_in
@@ -43,7 +44,7 @@ class Oracle:
         self._answered = [claims[table] for table in policy.tables]
 
     def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
-        """Each question's answer, or None where the unknown facts leave it open."""
+        """Each question's answer, or None where the unknown facts leave it open or the record is in a gap."""
         setup, given = self._prepare(values, freedom)
         terms = [setup.encoder.term(table) for table in self._policy.tables]
         if all(variable.name in given for variable in self._read):
@@ -52,7 +53,12 @@ class Oracle:
                 z3.Z3_add_const_interp(
                     self._context.ref(), model.model, setup.unknowns[name].term.decl().ast, place.ast
                 )
-            return [self._symbols[model.eval(term).as_long()] for term in terms]
+            return [
+                self._symbols[model.eval(term).as_long()]
+                if answered is TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
+                else None
+                for term, answered in zip(terms, self._answered, strict=True)
+            ]
         with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
             return [
                 self._only(setup.queries, term, setup.encoder.term(answered))
