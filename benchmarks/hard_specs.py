@@ -14,16 +14,13 @@ noul hit "Do the figures match?"
 """
 
 
-def long_table(arms: int = 200, facts: int = 30, answers: int = 10) -> str:
-    """Each arm tests three facts and takes about one record in fifty, so late arms are rare."""
-    rng = random.Random(0)
-    numbers = facts * 2 // 3
-    lines = [f"fact n{i}: int 0..100" for i in range(numbers)]
-    lines += [f"fact b{i}: bool" for i in range(facts - numbers)]
+def long_table(conditions: int) -> str:
+    """200 arms over 30 facts. Each arm takes about one record in fifty, so late arms are rare."""
+    rng, share = random.Random(0), round(100 * 0.02 ** (1 / conditions))
+    lines = [f"fact n{number}: int 0..100" for number in range(30)]
     lines.append('choice route "Which queue takes this case?"')
-    for arm in range(arms - 1):
-        high, low = rng.sample(range(numbers), 2)
-        flag = f"{rng.choice(['', 'not '])}b{rng.randrange(facts - numbers)}"
-        test = f"n{high} >= {rng.randint(70, 90)} and n{low} < {rng.randint(10, 30)} and {flag}"
-        lines.append(f'    q{arm % answers} "Queue {arm % answers}" if {test}')
+    for arm in range(199):
+        limits = ((fact, share + rng.randint(-10, 10)) for fact in rng.sample(range(30), conditions))
+        tests = (rng.choice([f"n{fact} < {limit}", f"n{fact} > {100 - limit}"]) for fact, limit in limits)
+        lines.append(f'    q{arm % 10} "Queue {arm % 10}" if {" and ".join(tests)}')
     return "\n".join([*lines, "    q0 otherwise", ""])

@@ -72,17 +72,19 @@ def peers() -> Rows:
 
 
 def cold() -> Rows:
-    Path("long.jev").write_text(hard_specs.long_table())
+    Path("long.jev").write_text(hard_specs.long_table(3))
+    Path("dense.jev").write_text(hard_specs.long_table(5))
     Path("rare.jev").write_text(hard_specs.RARE)
     commands: dict[str, Callable[[], Cost]] = {
         "imports": lambda: python("-c", "import lark, pydantic, jinja2, z3, numpy, pyarrow.parquet"),
         "rental": lambda: jevc("compile", RENTAL),
         "long": lambda: jevc("compile", "long.jev"),
+        "dense": lambda: jevc("compile", "dense.jev"),
         "rare": lambda: jevc("compile", "rare.jev"),
     }
     rounds = [{name: command().seconds for name, command in commands.items()} for _ in range(5)]
     median = {name: statistics.median(seconds[name] for seconds in rounds) for name in commands}
-    for name, base in (("rental", "imports"), ("long", "rental"), ("rare", "rental")):
+    for name, base in {"rental": "imports", "long": "rental", "dense": "rental", "rare": "rental"}.items():
         times = f"{median[name]:.2f} s against {median[base]:.2f} s"
         yield f"cold {name}", f"{median[name] / median[base]:.1f} times {base}: {times}"
 

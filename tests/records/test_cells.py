@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from jevc.errors import JevcError
 from jevc.records import batch
-from jevc.records.read import from_mappings
-from tests.records.reading import FACTS, known, read
+from jevc.records.read import RecordOptions, from_mappings, read_records
+from tests.records.reading import FACTS, days, fact, known, read
 
 D = Decimal
 
@@ -216,3 +216,10 @@ def test_any_cell_gives_a_value_or_a_message(fact, cell):
         assert set(mapped({fact: cell})[0]) <= {fact}
     except JevcError as error:
         assert f'record 1, column "{fact}"' in str(error)
+
+
+def test_an_iso_date_is_plain_however_wide_the_range(tmp_path):
+    (tmp_path / "days.csv").write_text("day\n2026-01-01\n")
+    facts = [fact("day", days(date(1, 1, 1), date(9999, 12, 31)))]
+    batches = read_records(tmp_path / "days.csv", facts, options=RecordOptions(), notify=print)
+    assert known(batches) == [{"day": date(2026, 1, 1)}]

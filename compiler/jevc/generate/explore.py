@@ -48,11 +48,12 @@ class Explorer:
     def run(self) -> Pool:
         self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
         self._breed()
-        for kind in ("answer", "arm", "decides"):
+        # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
+        for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):
             if self._solve((kind,)):
                 self._breed()
-            if kind == "arm" and self.pool.crowded:
-                self._budget = 0
+        if self.pool.crowded:
+            return self.pool
         if self._aim_edges():
             self._breed()
         if self._solve(("edge", "misreading")):

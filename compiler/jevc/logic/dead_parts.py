@@ -4,7 +4,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from jevc.chance import below, fork, stream
 from jevc.logic import goals
+from jevc.logic.batch import Batch
+from jevc.logic.evaluate import Evaluator, admissible
 from jevc.logic.queries import GaveUp
 from jevc.logic.solver import Solver
 from jevc.policy.nodes import Arm, Constant, Node, Table, is_condition, walk
@@ -12,11 +15,15 @@ from jevc.policy.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, warning
 from jevc.syntax.source import Span
 
+_SAMPLE = 4_096
 _PATIENCE = 3  # warnings are dropped after so many queries that the solver could not settle
 
 
 def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline: float) -> list[Diagnostic]:
-    search = _Search(policy, solver, list(warned), deadline)
+    keys = stream(_SAMPLE, "dead parts")
+    batch = Batch(_SAMPLE, {v.name: below(fork(keys, v.name), v.domain.size) for v in policy.variables})
+    sample = Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
+    search = _Search(policy, solver, sample, list(warned), deadline)
     return [*search.constant_conditions(), *search.dead_arms()]
 
 
@@ -24,6 +31,7 @@ def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline:
 class _Search:
     policy: Policy
     solver: Solver
+    sample: Evaluator  # a record that meets a goal spares the solver a query
     warned: list[Span]
     deadline: float
     doubts: int = 0
@@ -63,6 +71,8 @@ class _Search:
         return any(span.start <= other.start and other.end <= span.end for other in self.warned)
 
     def _never(self, goal: Node) -> bool:
+        if self.sample.holds(goal).any():
+            return False
         if self.doubts < _PATIENCE and time.process_time() < self.deadline:
             try:
                 return not self.solver.possible(goal, brief=True)

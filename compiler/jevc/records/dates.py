@@ -45,6 +45,8 @@ def _day(parts: list[str], order: str, domain: Range) -> date | None:
     year, month, day = (parts[order.index(letter)] for letter in "ymd")
     if not (year.isdecimal() and len(year) in (2, 4) and day.isdecimal() and len(day) <= 2):
         return None
+    if month.isdecimal() and len(month) > 2:
+        return None
     full = int(year) if len(year) == 4 else _full_year(int(year), order, domain)
     try:
         return date(full, _MONTHS.get(month) or int(month), int(day)) if full else None
