@@ -1,6 +1,6 @@
 """Square cells, shared by the worlds that are played on them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from itertools import product
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
@@ -15,6 +15,25 @@ def cells(height: int, width: int) -> list[Cell]:
 
 def moved(cell: Cell, step: Cell, times: int = 1) -> Cell:
     return cell[0] + step[0] * times, cell[1] + step[1] * times
+
+
+def neighbours(cell: Cell) -> dict[str, Cell]:
+    return {side: moved(cell, step) for side, step in SIDES.items()}
+
+
+def manhattan(a: Cell, b: Cell) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def distances(start: Cell, floor: Container[Cell]) -> dict[Cell, int]:
+    """The fewest steps to each cell of the floor that can be reached."""
+    steps, queue = {start: 0}, [start]
+    for cell in queue:
+        for to in neighbours(cell).values():
+            if to in floor and to not in steps:
+                steps[to] = steps[cell] + 1
+                queue.append(to)
+    return steps
 
 
 def picture(marks: Mapping[Cell, object], height: int, width: int, blank: str = ".") -> list[str]:

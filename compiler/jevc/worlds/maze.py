@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from jevc.chance import Dice
 from jevc.situation import Gold, Situation
-from jevc.worlds.board import SIDES, Cell, cells, moved, picture
+from jevc.worlds.board import SIDES, Cell, cells, distances, moved, neighbours, picture
 
 Task = Literal["reachable", "step"]
 
@@ -16,7 +16,7 @@ def draw(dice: Dice, *, task: Task | None = None) -> Situation | None:
     rooms = [(2 * row + 1, 2 * column + 1) for row, column in cells(across, across)]
     floor = _carve(dice, rooms)
     start, goal = dice.sample(rooms, 2)
-    if _distances(floor, goal)[start] < 6:
+    if distances(goal, floor)[start] < 6:
         return None
     if name == "reachable":
         gold = _shut_a_door(dice, floor, rooms, start, goal)
@@ -49,19 +49,9 @@ def _carve(dice: Dice, rooms: list[Cell]) -> set[Cell]:
     return floor
 
 
-def _distances(floor: set[Cell], goal: Cell) -> dict[Cell, int]:
-    distances, queue = {goal: 0}, [goal]
-    for cell in queue:
-        for way in SIDES.values():
-            if (to := moved(cell, way)) in floor and to not in distances:
-                distances[to] = distances[cell] + 1
-                queue.append(to)
-    return distances
-
-
 def _shut_a_door(dice: Dice, floor: set[Cell], rooms: list[Cell], start: Cell, goal: Cell) -> Gold | None:
     """One door is shut whatever the answer, so the number of walls tells nothing."""
-    from_start, from_goal = _distances(floor, start), _distances(floor, goal)
+    from_start, from_goal = distances(start, floor), distances(goal, floor)
     doors = [door for door in sorted(floor.difference(rooms)) if min(from_start[door], from_goal[door]) > 1]
     on_path = [door for door in doors if from_start[door] + from_goal[door] == from_goal[start]]
     off_path = [door for door in doors if door not in on_path]
@@ -73,7 +63,7 @@ def _shut_a_door(dice: Dice, floor: set[Cell], rooms: list[Cell], start: Cell, g
 
 
 def _first_step(floor: set[Cell], start: Cell, goal: Cell) -> Gold | None:
-    distances = _distances(floor, goal)
-    steps = {name: distances[to] for name, way in SIDES.items() if (to := moved(start, way)) in floor}
-    best = [name for name, distance in steps.items() if distance < distances[start]]
+    away = distances(goal, floor)
+    steps = {name: away[to] for name, to in neighbours(start).items() if to in floor}
+    best = [name for name, distance in steps.items() if distance < away[start]]
     return Gold(question="step", answer=best[0]) if len(best) == 1 and len(steps) > 1 else None

@@ -3,8 +3,7 @@
 from jevc.chance import Dice
 from jevc.situation import Situation
 from jevc.worlds.arcade.moves import Move, rivals
-from jevc.worlds.arcade.steps import neighbours
-from jevc.worlds.board import Cell, cells, picture
+from jevc.worlds.board import Cell, cells, distances, neighbours, picture
 
 HEIGHT, WIDTH = 7, 9
 HORIZON = 9  # the longest way that a reader is asked to count
@@ -13,7 +12,7 @@ HORIZON = 9  # the longest way that a reader is asked to count
 def draw(dice: Dice) -> Situation | None:
     corridors = _maze(dice)
     pac_man = dice.choice(sorted(corridors))
-    away = _distances(pac_man, corridors)
+    away = distances(pac_man, corridors)
     if len(away) < len(corridors):
         return None
     others = sorted(corridors - {pac_man})
@@ -24,7 +23,7 @@ def draw(dice: Dice) -> Situation | None:
     for direction, cell in neighbours(pac_man).items():
         if cell not in corridors:
             continue
-        steps = _distances(cell, corridors)
+        steps = distances(cell, corridors)
         ghost = max(min(steps[each] for each in ghosts) - 1, 0)  # the ghosts have moved too
         pellet = min(steps[each] for each in pellets)
         if pellet > HORIZON:
@@ -42,14 +41,3 @@ def _maze(dice: Dice) -> set[Cell]:
     crossings = {(row, column) for row, column in inner if row % 2 and column % 2}
     links = [(row, column) for row, column in inner if (row + column) % 2]
     return crossings | set(dice.sample(links, len(links) - dice.integer(1, 4)))
-
-
-def _distances(start: Cell, corridors: set[Cell]) -> dict[Cell, int]:
-    steps = {start: 0}
-    queue = [start]
-    for cell in queue:
-        for other in neighbours(cell).values():
-            if other in corridors and other not in steps:
-                steps[other] = steps[cell] + 1
-                queue.append(other)
-    return steps

@@ -3,8 +3,7 @@
 from jevc.chance import Dice
 from jevc.situation import Situation
 from jevc.worlds.arcade.moves import Move, rivals
-from jevc.worlds.arcade.steps import manhattan, neighbours
-from jevc.worlds.board import Cell, cells, picture
+from jevc.worlds.board import Cell, cells, manhattan, neighbours, picture
 
 Snake = tuple[Cell, ...]  # head first
 

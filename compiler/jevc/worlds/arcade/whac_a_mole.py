@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from jevc.chance import Dice
 from jevc.situation import Situation
 from jevc.worlds.arcade.moves import Move, rivals
-from jevc.worlds.arcade.steps import manhattan
-from jevc.worlds.board import Cell, cells, picture
+from jevc.worlds.board import Cell, cells, manhattan, picture
 
 SIDE = 3
 
