@@ -124,8 +124,8 @@ def claim(text, label, evidence=("(meta data) TITLE: Owls", "", "Owls hunt at ni
     return {"claim": text, "evidence": evidence, "label": label, "supporting_sentences": [[]], "meta": meta}
 
 
-def _requests(kind, count):
-    return [request(f"{kind}{n}", "one", "two") for n in range(count)]
+def _requests(kind, count, tools=("one", "two")):
+    return [request(f"{kind}{n}", *tools) for n in range(count)]
 
 
 def _calls(kind, count):
@@ -158,4 +158,4 @@ def plenty(folder, name, count):
         return copy(folder, name, [_ROWS[name](n) for n in range(count)])
     each = count // 4 + 1
     answered = [rows(kind, each) for kind in "ab" for rows in (_requests, _calls)]
-    return copy(folder, name, *answered, _requests("c", each), _requests("d", each))
+    return copy(folder, name, *answered, _requests("c", each, ["one"]), _requests("d", each))

@@ -50,6 +50,13 @@ def test_bfcl(pool):
         pool("bfcl", multiple, answers[1:], *live, unfit, unfit)
 
 
+def test_bfcl_drops_a_disputed_row_though_it_would_lose_its_wrong_tools(pool):
+    rows = [request(f"row{n}", "one", "two") for n in range(12)]
+    calls = [call(row["id"], "one") for row in rows]
+    situations = pool("bfcl", rows, calls, rows, calls, [request("lone", "one")], rows)
+    assert [situation.subtask for situation in situations] == ["irrelevance"]
+
+
 def test_when2call(pool):
     situations = pool(
         "when2call",

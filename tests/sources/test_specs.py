@@ -71,6 +71,14 @@ def test_the_right_tool_stands_anywhere_and_the_state_lists_none(tmp_path):
     assert not any("Does one" in item.state for item in items)
 
 
+def test_the_number_of_tools_does_not_say_whether_one_fits(tmp_path):
+    kinds = Counter(
+        (len(item.questions["tool"].answer_ids) - 1, item.gold("tool"))
+        for item in items_of("bfcl", tmp_path, 40)
+    )
+    assert kinds == {(tools, gold): 10 for tools in (1, 2) for gold in ("one", "no_suitable_tool")}
+
+
 def test_a_chess_item_shows_the_position_after_the_opponents_move(tmp_path):
     item = items_of("chessbench", tmp_path, 1)[0]
     assert "\n7  . . . . . . . k\n" in item.state and "\n1  K R . . . . . .\n   a b c" in item.state

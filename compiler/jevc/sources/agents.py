@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, Json
 
+from jevc.chance import digest
 from jevc.situation import Facts, Gold, Situation
+from jevc.sources.pool import agreed
 from jevc.sources.rows import rows_of, unexpected
 
 _NO_TOOL = "no_suitable_tool"
@@ -54,15 +57,30 @@ def bfcl(
     irrelevance: Path,
     live_irrelevance: Path,
 ) -> Iterator[Situation]:
-    yield from _answered("multiple", multiple, answers)
-    yield from _answered("live_multiple", live_multiple, live_answers)
-    for request in rows_of(irrelevance, _Request):
-        if request.function:
-            yield from _choice("irrelevance", request, _NO_TOOL)
-    for request in rows_of(live_irrelevance, _Request):
-        # Every answered row offers several tools, so a lone tool would give this answer away.
-        if len(request.function) > 1:
-            yield from _choice("live_irrelevance", request, _NO_TOOL)
+    """Half the rows of either answer offer one tool, so that their number does not say whether any fits."""
+    whole = [
+        *_answered("multiple", multiple, answers),
+        *_answered("live_multiple", live_multiple, live_answers),
+        *_unanswered("irrelevance", irrelevance, fewest_tools=1),  # none offers more
+        *_unanswered("live_irrelevance", live_irrelevance, fewest_tools=2),
+    ]
+    # First, since a row with fewer tools would no longer match the one that contradicts it.
+    return map(_alone_at_times, agreed(whole))
+
+
+def _alone_at_times(situation: Situation) -> Situation:
+    """Taking wrong tools away cannot change the gold, as adding tools to an irrelevance row could."""
+    (gold,) = situation.golds
+    if gold.answer == _NO_TOOL or digest(json.dumps(situation.facts)) % 2:
+        return situation
+    options = {name: tool for name, tool in (gold.options or {}).items() if name in (gold.answer, _NO_TOOL)}
+    return replace(situation, golds=(replace(gold, options=options),), label="one tool")
+
+
+def _unanswered(subtask: str, requests: Path, *, fewest_tools: int) -> Iterator[Situation]:
+    for request in rows_of(requests, _Request):
+        if len(request.function) >= fewest_tools:
+            yield from _choice(subtask, request, _NO_TOOL)
 
 
 def _answered(subtask: str, requests: Path, answers: Path) -> Iterator[Situation]:

@@ -41,6 +41,8 @@ SOURCES = {
                 "BFCL_v3_irrelevance.json",
                 "BFCL_v3_live_irrelevance.json",
             ),
+            left_out="the wrong tools of half the rows that have a right one, "
+            "so that a lone tool does not give the answer away",
         ),
         Source(
             name="when2call",
