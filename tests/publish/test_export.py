@@ -110,6 +110,12 @@ def test_the_items_are_not_written_over(jevc, items):
     assert items.read_bytes() == before
 
 
+@pytest.mark.parametrize("name", ["rental.parquet", "rental.jev", "."])
+def test_rows_do_not_take_the_place_of_another_kind_of_file(jevc, items, tmp_path, name):
+    assert "name a .jsonl file" in jevc("export", items, "--to", "chat", "-o", tmp_path / name).err
+    assert list(tmp_path.iterdir()) == [items]
+
+
 @pytest.mark.parametrize("name", ["jevc.yaml", "jevc_loader.py", "jevc.yaml.jsonl"])
 def test_a_task_replaces_only_our_own_files(jevc, items, tmp_path, name):
     for _ in range(2):

@@ -17,6 +17,7 @@ from jevc.items.row import Item
 from jevc.publish import forms
 
 _MARK = "# Written by jevc export, which replaces this file when it runs again.\n"
+_OTHER_FILES = (".parquet", ".jev", ".csv", ".tsv", ".xlsx")  # items, specs and records, named by mistake
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ def export(items: Iterable[Item], to: str, path: Path, *, inputs: Collection[Pat
     if form.harness:
         return _export_task(distinct(items), form, form.harness, path, inputs)
     _check_is_no_input(path, inputs)
+    if path.is_dir() or path.suffix.lower() in _OTHER_FILES:
+        raise JevcError(f"{to} rows are JSON Lines, and {path} is no place for them: name a .jsonl file")
     with replacing(path) as scratch:
         return _write_lines(items, form, scratch)
 
