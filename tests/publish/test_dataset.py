@@ -89,7 +89,13 @@ def test_the_card_gives_counts_chance_seed_and_what_is_absent(tmp_path):
     assert "not the whole benchmark" in text
     assert "without `--public`: agents/tools, rules/sharc.\n" in text
     assert "compiled: agents/agent_action, agents/browser, games_spatial/chess" in text
+    assert "fewer items than in Jev Skills: rules/rental.\n" in text
     assert "Share-alike" not in text
+
+
+def test_a_skill_that_lacks_some_of_its_sources_is_left_out_in_part(tmp_path):
+    write_dataset([items("judging/grounding")], tmp_path, seed=0, left_out=["judging/grounding"])
+    assert "without `--public`: judging/grounding (in part).\n" in card(tmp_path)
 
 
 def test_only_a_build_of_full_size_is_called_whole(tmp_path):
@@ -98,7 +104,7 @@ def test_only_a_build_of_full_size_is_called_whole(tmp_path):
     write_dataset(full, tmp_path, seed=0)
     assert "It holds all 22 skills" in card(tmp_path)
     write_dataset([full[0][1:], *full[1:]], tmp_path, seed=0)
-    assert "but fewer items in agents/agent_action." in card(tmp_path)
+    assert "fewer items than in Jev Skills: agents/agent_action.\n" in card(tmp_path)
 
 
 def test_the_card_credits_the_public_sources_that_it_holds(tmp_path):
