@@ -157,3 +157,12 @@ def test_exclude_covers_missing_pairs_and_worlds(jevc, tmp_path):
     first, second = ({(row.state, row.questions) for row in rows_in(tmp_path / f"{n}.parquet")} for n in "ab")
     assert len(first) == len(second)
     assert not first & second
+
+
+def test_an_answer_whose_every_case_is_excluded_runs_out(jevc, tmp_path):
+    spec, test = tmp_path / "over.jev", tmp_path / "test.parquet"
+    spec.write_text('fact x: int 0..999\nnoul q "Over?"\n    yes if x > 499\n    no otherwise\n')
+    jevc("compile", spec, "--items", 1_000, "-o", test)
+    spec.write_text(spec.read_text() + "fact customer: person\nfact shop: company\n")
+    result = jevc("compile", spec, "--exclude", test, "-o", tmp_path / "train.parquet")
+    assert (result.status, "ran out after 0" in result.err) == (1, True)

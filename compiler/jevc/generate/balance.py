@@ -47,16 +47,20 @@ class Verdicts:
 
     @property
     def block_size(self) -> int:
+        return self.period(_LONGEST_BLOCK)
+
+    def period(self, longest: int) -> int:
         """The fewest items in which each question can have each of its answers equally often."""
         counts = [len(set(answers)) for answers in self.answers.tolist()]
-        return math.lcm(*counts) if math.lcm(*counts) <= _LONGEST_BLOCK else max(counts)
+        return math.lcm(*counts) if math.lcm(*counts) <= longest else max(counts)
 
-    def schedule(
-        self, count: int, seed: int, *, so_far: Ints | None = None, spent: Mask | None = None
-    ) -> Ints:
+    def count(self, verdicts: Ints) -> Ints:
+        return np.bincount(verdicts, minlength=len(self))
+
+    def schedule(self, count: int, seed: int, *, used: Ints | None = None, spent: Mask | None = None) -> Ints:
         """A verdict for each further item: always the one whose answers are furthest behind."""
         cells = self.answers + np.arange(len(self.answers))[:, None] * (self.answers.max() + 1)
-        used = np.bincount(so_far if so_far is not None else np.zeros(0, np.int64), minlength=len(self))
+        used = np.zeros(len(self), np.int64) if used is None else used.copy()
         tally = np.bincount(cells.ravel(), np.tile(used, len(cells))).astype(np.int64)
         luck = order(stream(len(self), seed, "verdicts"))
         luck = luck if spent is None else luck[~spent[luck]]
@@ -79,6 +83,18 @@ class Verdicts:
                 schedule[place] = better
             count_in(schedule[place], 1)
         return schedule
+
+
+@dataclass
+class Stock:
+    """For each verdict, how many items have it so far, and whether it has run out."""
+
+    used: Ints
+    spent: Mask
+
+    @classmethod
+    def of(cls, verdicts: Verdicts) -> "Stock":
+        return cls(np.zeros(len(verdicts), np.int64), np.zeros(len(verdicts), bool))
 
 
 def _hashed(answers: Ints) -> Keys:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from jevc.chance import Ints, Keys, order, stream
 from jevc.errors import JevcError
 from jevc.generate import bulk, shortfalls
+from jevc.generate.balance import Stock
 from jevc.generate.cover import Cover
 from jevc.generate.explore import Explorer
 from jevc.generate.filling import Filler, Sheet, rehearse
@@ -21,7 +22,7 @@ from jevc.generate.summary import Summary
 from jevc.generate.visibility import check_visibility
 from jevc.generate.workshop import Rendered, Workshop
 from jevc.logic import goals
-from jevc.logic.batch import Batch, joined
+from jevc.logic.batch import Batch
 from jevc.logic.solver import Solver
 from jevc.policy.header import DEFAULT_ITEMS
 from jevc.policy.policy import Policy
@@ -82,17 +83,24 @@ class Compilation:
             self._excluded.add(np.unique(shop.identity.cases(request.excluded)))
         self._cases: list[Keys] = []
         self._shown = np.zeros(len(shop.targets.all), np.int64)
+        self._stock = Stock.of(self._filler.verdicts)
         self._strays = 0
+        self._spare_block = 0
 
     def parts(self) -> list[Part]:
         pairs = [self._pairs()] if self._policy.header.missing else []
         size, small = self._filler.recipe.block_size, self._count <= SMALL
-        first = self._count if small else min(self._count, max(1, SMALL // size) * size)
+        period = self._filler.verdicts.period(SMALL)  # the first items' schedule repeats, so it must be even
+        first = self._count if small else min(self._count, max(1, SMALL // period) * period)
         schedule = self._filler.verdicts.schedule(first, self._seed)
         ledger = Ledger(self._shop.identity, self._seen, self._excluded)
         sheet = self._filler.sheet(schedule, np.arange(first) // size, self._seed, "items")
         Cover(self._shop.sampler, self._shop.targets, self._pool, self._filler, ledger, self._seed).run(sheet)
-        drafts = self._completed(sheet, ledger, "items", must=self._asked is not None)
+        self._spare_block = -(-self._count // size)
+        self._complete(sheet, ledger, self._stock, "items")
+        if self._asked or not sheet.filled.any():
+            self._refuse_shortage(sheet)
+        drafts = self._shuffled(sheet, "items")
         total = len(drafts.batch) if small else self._count
         prefix = self._policy.header.source.replace(":", "-")
         return [
@@ -100,42 +108,46 @@ class Compilation:
             *pairs,
         ]
 
-    def _completed(self, sheet: Sheet, ledger: Ledger, label: str, *, must: bool) -> Drafts:
-        """Fill the sheet, with other verdicts in place of any that run out, and shuffle it."""
-        verdicts, count = self._filler.verdicts, len(sheet.wanted)
-        spent, sheets = np.zeros(len(verdicts), bool), [sheet]
-        while True:
-            self._filler.fill(sheets[-1], ledger)
-            spent[sheets[-1].wanted[~sheets[-1].filled]] = True
-            so_far = np.concatenate([each.wanted[each.filled] for each in sheets])
-            if len(so_far) == count or spent.all():
-                break
-            wanted = verdicts.schedule(count - len(so_far), self._seed, so_far=so_far, spent=spent)
-            blocks = (
-                sheets[-1].blocks.max()
-                + 1
-                + np.arange(len(wanted)) // min(self._filler.recipe.block_size, int((~spent).sum()))
-            )
-            sheets.append(self._filler.sheet(wanted, blocks, self._seed, label))
+    def _complete(self, sheet: Sheet, ledger: Ledger, stock: Stock, label: str) -> None:
+        """Fill the sheet, with other verdicts in blocks of their own in place of any that run out."""
+        verdicts = self._filler.verdicts
+        while not (sheet.filled.all() or stock.spent.all()):
+            if (~sheet.filled & stock.spent[sheet.wanted]).any():
+                self._replan(sheet, ledger, stock, label)
+            self._filler.fill(sheet, ledger)
+            stock.spent[sheet.wanted[~sheet.filled]] = True
         ledger.close()
-        shortage = shortfalls.shortage(self._policy, verdicts, so_far, spent, count)
-        if shortage and (must or not len(so_far)):
-            raise JevcError(
-                shortfalls.refusal(self._policy, self._count if label == "items" else count, label, shortage)
-            )
-        self.summary.given_up += shortfalls.imbalance(self._policy, verdicts, so_far, shortage)
-        self._strays += sum(each.strays for each in sheets)
-        rows = order(self._shop.keys(np.arange(len(so_far)), label, "order"))
-        blocks = np.concatenate([each.blocks[each.filled] for each in sheets])
-        return self._shop.drafts(
-            joined([each.batch.take(each.filled) for each in sheets]).take(rows), blocks[rows], label
-        )
+        stock.used += verdicts.count(sheet.wanted[sheet.filled])
+        self._strays += sheet.strays
+
+    def _replan(self, sheet: Sheet, ledger: Ledger, stock: Stock, label: str) -> None:
+        """With several questions, a verdict that offset one which ran out must give up places too."""
+        verdicts, kept = self._filler.verdicts, sheet.filled & stock.spent[sheet.wanted]
+        used = stock.used + verdicts.count(sheet.wanted[kept])
+        plan = verdicts.schedule(int((~kept).sum()), self._seed, used=used, spent=stock.spent)
+        kept |= _ranks(sheet.wanted) < verdicts.count(plan)[sheet.wanted]
+        wanted = plan[_ranks(plan) >= verdicts.count(sheet.wanted[kept])[plan]]
+        ledger.release(sheet.batch.take(~kept & sheet.filled))
+        size = min(self._filler.recipe.block_size, int((~stock.spent).sum()))
+        blocks = self._spare_block + np.arange(len(wanted)) // size
+        self._spare_block = int(blocks[-1]) + 1
+        sheet.reassign(np.flatnonzero(~kept), self._filler.sheet(wanted, blocks, self._seed, label))
+
+    def _refuse_shortage(self, sheet: Sheet) -> None:
+        verdicts, is_short = self._filler.verdicts, not sheet.filled.all()
+        if shortage := shortfalls.shortage(self._policy, verdicts, self._stock, is_short=is_short):
+            raise JevcError(shortfalls.refusal(self._policy, self._count, shortage))
+
+    def _shuffled(self, sheet: Sheet, label: str) -> Drafts:
+        rows = np.flatnonzero(sheet.filled)
+        rows = rows[order(self._shop.keys(np.arange(len(rows)), label, "order"))]
+        return self._shop.drafts(sheet.batch.take(rows), sheet.blocks[rows], label)
 
     def _pairs(self) -> Part:
         header, shop, summary = self._policy.header, self._shop, self.summary
         pairs = Pairs(self._policy, shop.identity, shop.targets.thresholds, shop.oracle, self._seed)
         if not pairs.companion(
-            shop.sampler.finished(self._pool.batch, stream(len(self._pool.batch), self._seed))
+            self._filler.finished(self._pool.batch, stream(len(self._pool.batch), self._seed))
         )[0].any():
             # The witnesses hold records at every boundary, so there is little hope elsewhere.
             raise JevcError(shortfalls.too_few_pairs(self._policy, 0))
@@ -144,9 +156,13 @@ class Compilation:
             schedule, np.arange(header.missing) // self._filler.recipe.block_size, self._seed, "pairs"
         )
         ledger = Ledger(shop.identity, self._seen, self._excluded, pairs.companion)
-        complete = self._completed(sheet, ledger, "pairs", must=False)
+        stock, self._spare_block = Stock.of(self._filler.verdicts), int(sheet.blocks[-1]) + 1
+        self._complete(sheet, ledger, stock, "pairs")
+        complete = self._shuffled(sheet, "pairs")
         if len(complete.batch) < header.missing:
             raise JevcError(shortfalls.too_few_pairs(self._policy, len(complete.batch)))
+        uneven = shortfalls.imbalance(self._policy, self._filler.verdicts, stock)
+        summary.given_up += [f"among the missing-fact pairs, {text}" for text in uneven]
         drafts, variants = pairs.drafts(complete, self._seen, controls=self._request.controls)
         rendered = self._confirmed(shop.render(drafts, small=len(drafts.batch) <= SMALL), SMALL)
         summary.pairs, summary.controls = header.missing, header.missing * self._request.controls
@@ -187,7 +203,6 @@ class Compilation:
         for chunk in bulk.chunks(maker, self._request.workers):
             chunk = self._without_duplicates(chunk, maker)
             self._cases.append(chunk.cases)
-            self._strays += chunk.sheet.strays
             yield self._counted(self._confirmed(chunk.rendered, _CONFIRMED_OF_A_CHUNK), prefix, total)
         self._conclude()
 
@@ -200,21 +215,11 @@ class Compilation:
             | self._excluded.holds(chunk.cases)
             | ~sheet.filled
         )
-        if not spoilt.any():
-            self._seen.add(chunk.items)
-            return chunk
-        sheet.filled = ~np.isin(sheet.blocks, sheet.blocks[spoilt])
+        sheet.filled = ~np.isin(sheet.blocks, sheet.blocks[spoilt]) if spoilt.any() else ~spoilt
         self._seen.add(chunk.items[sheet.filled])
-        ledger = Ledger(self._shop.identity, self._seen, self._excluded)
-        self._filler.fill(sheet, ledger)
-        ledger.close()
-        if not sheet.filled.all():
-            shortage = (
-                shortfalls.named(self._policy, self._filler.verdicts, sheet.wanted[~sheet.filled][0])
-                + " ran out"
-            )
-            raise JevcError(shortfalls.refusal(self._policy, self._count, "items", shortage))
-        return maker.finish(sheet)
+        self._complete(sheet, Ledger(self._shop.identity, self._seen, self._excluded), self._stock, "items")
+        self._refuse_shortage(sheet)
+        return maker.finish(sheet) if spoilt.any() else chunk
 
     def _confirmed(self, rendered: Rendered, count: int) -> Rendered:
         self.summary.confirmed = (self.summary.confirmed or 0) + self._shop.confirm(rendered, count)
@@ -241,6 +246,7 @@ class Compilation:
         summary.boundaries, summary.misreadings = shortfalls.coverage(
             self._policy, self._shop.targets, self._shown, self._pool
         )
+        summary.given_up += shortfalls.imbalance(self._policy, self._filler.verdicts, self._stock)
         if self._filler.recipe.block_size < self._filler.verdicts.block_size:
             summary.given_up.append(
                 "no draw of the params was found that gives every answer, "
@@ -248,3 +254,10 @@ class Compilation:
             )
         elif self._strays:
             summary.given_up.append(f"{self._strays:,} items have params of their own and not their block's")
+
+
+def _ranks(values: Ints) -> Ints:
+    """For each value, how often it has stood before."""
+    places, ranks = np.argsort(values, kind="stable"), np.empty_like(values)
+    ranks[places] = np.arange(len(values)) - np.searchsorted(values[places], values[places])
+    return ranks

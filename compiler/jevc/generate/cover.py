@@ -77,6 +77,7 @@ class Cover:
         free = np.unique(sheet.blocks[~sheet.filled])
         # Small waves waste few places, but where every place will be needed none is wasted.
         count = max(8, len(free) // 2) if self._pool.crowded else max(1, min(len(free) // 4, 8 + 48 // size))
+        was_open = ~sheet.filled
         anchors = self._anchor(sheet, needs, count, may_repeat)
         if not anchors:
             return sheet.batch.take(np.zeros(0, np.int64))
@@ -87,19 +88,19 @@ class Cover:
         )
         sheet.batch.put(places, params)
         self._accompany(sheet, places[~sheet.filled[places]], needs)
-        rest = ~sheet.filled[places]
+        rest, varies = ~sheet.filled[places], self._sampler.varies
         self._filler.fill_under(
-            sheet, places[rest], params.take(rest), self._ledger, ("wave", self._wave), whole_blocks=True
+            sheet, places[rest], params.take(rest), self._ledger, ("wave", self._wave), whole_blocks=varies
         )
         self._fruitless[[witness for place, witness in anchors.items() if not sheet.filled[place]]] = True
-        return sheet.batch.take(places[sheet.filled[places]])
+        return sheet.batch.take(was_open & sheet.filled)
 
     def _anchor(self, sheet: Sheet, needs: Ints, count: int, may_repeat: bool) -> dict[int, int]:
         """Put witnesses into free blocks. Returns each one's place, and its row in the pool."""
         useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0) & ~self._fruitless)
         if not len(useful):
             return {}
-        batch = self._sampler.finished(
+        batch = self._filler.finished(
             self._pool.batch.take(useful), stream(len(useful), self._seed, "anchor", self._wave)
         )
         offer, gains = (
@@ -139,7 +140,7 @@ class Cover:
         rows = np.flatnonzero(hits.any(axis=0) & admissible(self._policy, batch))[: 24 * len(places)]
         if not len(rows):
             return
-        batch = self._sampler.finished(batch.take(rows), keys[rows])
+        batch = self._filler.finished(batch.take(rows), keys[rows])
         verdicts, blocks = self._filler.verdicts.of(Evaluator(self._policy, batch)), sheet.blocks[hosts[rows]]
         offer, gains = (
             self._ledger.offer(batch),

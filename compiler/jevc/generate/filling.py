@@ -1,15 +1,16 @@
 """Finds a record for each place in a block: the same params throughout, and the verdict that is due."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, order, stream
+from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, stream
 from jevc.generate import moves
 from jevc.generate.ledger import Ledger
+from jevc.generate.listing import Listing, cores_of
 from jevc.generate.proposals import Exemplars, Proposals
 from jevc.generate.sampler import Sampler
 from jevc.logic.batch import Batch, batch_of, blank
@@ -19,9 +20,10 @@ from jevc.logic.solver import Point, Solver
 _TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 64, 64)  # candidates for each open place, round by round
 _NEAR_FROM = 5  # from this round on, every other one mutates whole exemplars
 _FEWEST_CANDIDATES = 1_024
-_FRESH_ATTEMPTS = 8
-_LISTABLE = 1 << 18
+# A block tries so many params: fresh ones, then proven ones, then the exemplars', which meet any assumption.
+_FRESH_ATTEMPTS, _PROVEN_ATTEMPTS, _ATTEMPTS = 8, 10, 14
 _MOST_AVOIDED = 3_000
+_IDLE_BATCHES = 16  # of a sample, in a row without a new record, before a verdict has run out
 
 
 @dataclass
@@ -38,6 +40,11 @@ class Sheet:
     def put(self, places: Ints, batch: Batch) -> None:
         self.batch.put(places, batch)
         self.filled[places] = True
+
+    def reassign(self, places: Ints, other: "Sheet") -> None:
+        """Open these places anew, with the verdicts and blocks of another sheet."""
+        self.filled[places] = False
+        self.wanted[places], self.blocks[places], self.keys[places] = other.wanted, other.blocks, other.keys
 
     def places(self, blocks: Ints | Sequence[int]) -> Ints:
         return np.flatnonzero(np.isin(self.blocks, blocks))
@@ -68,6 +75,7 @@ class Filler:
         self._thresholds = thresholds
         self._proposals = Proposals(sampler, recipe.exemplars)
         self._known_solver = solver
+        self._cores: dict[int, Batch | None] = {}
 
     @cached_property
     def _solver(self) -> Solver:
@@ -76,8 +84,15 @@ class Filler:
     def sheet(self, wanted: Ints, blocks: Ints, *labels: object) -> Sheet:
         keys = absorb(np.repeat(stream(1, *labels), len(blocks)), blocks)
         return Sheet(
-            wanted, blocks, keys, blank(len(wanted), self._policy.variables), np.zeros(len(wanted), bool)
+            wanted.copy(),
+            blocks,
+            keys,
+            blank(len(wanted), self._policy.variables),
+            np.zeros(len(wanted), bool),
         )
+
+    def finished(self, batch: Batch, keys: Keys) -> Batch:
+        return self._sampler.finished(batch, keys, self.recipe.exemplars.batch)
 
     def fill(self, sheet: Sheet, ledger: Ledger | None, first_draw: Keys | None = None) -> None:
         """Fill the open blocks. A place stays open only when its verdict has run out.
@@ -85,7 +100,7 @@ class Filler:
         `first_draw` gives each place the key of the params to try first.
         """
         recipe, varies = self.recipe, self._sampler.varies
-        for attempt in range(_FRESH_ATTEMPTS + 2 if varies else 1):
+        for attempt in range(_ATTEMPTS if varies else 1):
             places = np.flatnonzero(~sheet.filled)
             if not len(places):
                 return
@@ -94,7 +109,8 @@ class Filler:
             if attempt < _FRESH_ATTEMPTS or recipe.proven is None:
                 params = self._sampler.params(keys)
             else:
-                params = recipe.proven.take(below(keys, len(recipe.proven)))
+                known = recipe.proven if attempt < _PROVEN_ATTEMPTS else recipe.exemplars.batch
+                params = known.only(self._policy.params).take(below(keys, len(known)))
             self.fill_under(sheet, places, params, ledger, attempt, whole_blocks=varies)
         for verdict in np.unique(sheet.wanted[~sheet.filled]).tolist():
             places = np.flatnonzero(~sheet.filled & (sheet.wanted == verdict))
@@ -144,7 +160,7 @@ class Filler:
             # A ledger may refuse some, so it is offered several for each place.
             most = 1 if ledger is None else 3 if round_ < 3 else 12
             rows = np.flatnonzero(hits & (np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most))
-            found = self._sampler.finished(batch.take(rows), keys[rows])
+            found = self.finished(batch.take(rows), keys[rows])
             if ledger is None:
                 sheet.put(owners[rows], found)
             elif len(rows):
@@ -171,16 +187,21 @@ class Filler:
 
     def _fill_anyhow(self, sheet: Sheet, places: Ints, verdict: int, ledger: Ledger | None) -> None:
         """Each place under any params at all."""
-        if self._sampler.varies:
-            keys = absorb(fork(sheet.keys[places], "stray"), places)
-            params = self.recipe.exemplars.some(sheet.wanted[places], keys).only(self._policy.params)
-            self.fill_under(sheet, places, params, ledger, "stray", whole_blocks=False)
-        waiting = places[~sheet.filled[places]].tolist()
-        if ledger and waiting and self._everything is not None:
-            self._fill_from_list(sheet, waiting, verdict, ledger)
+        waiting = places
+        # The solver is slow and may give up, so the sampler goes on while it fills a fair share.
+        while len(waiting):
+            tried, label = waiting, ("stray", len(waiting))
+            keys = absorb(fork(sheet.keys[tried], label), tried)
+            params = self.recipe.exemplars.some(sheet.wanted[tried], keys).only(self._policy.params)
+            self.fill_under(sheet, tried, params, ledger, label, whole_blocks=False)
+            waiting = tried[~sheet.filled[tried]]
+            if 4 * len(waiting) > 3 * len(tried):
+                break
+        if ledger and len(waiting) and (cores := self._cores_of(verdict)) is not None:
+            self._fill_from_list(sheet, waiting, cores, ledger)
         elif not (ledger and ledger.companion):  # the solver cannot aim at what a companion needs
             avoid: list[Point] = []
-            for place in waiting:
+            for place in waiting.tolist():
                 if not self._solve(sheet, place, ledger, avoid, {}, "anyhow"):
                     return
 
@@ -205,35 +226,23 @@ class Filler:
                 return True
         return False
 
-    @cached_property
-    def _everything(self) -> tuple[Batch, Ints] | None:
-        """Every record there is, with its verdict, where they are few enough to list."""
-        fixed, variables = self._sampler.fixed, self._policy.variables
-        sizes = [1 if variable.name in fixed else variable.domain.size for variable in variables]
-        if (count := math.prod(sizes)) > _LISTABLE:
-            return None
-        numbers, columns = order(stream(count, "everything")), {}
-        for variable, size in zip(variables, sizes, strict=True):
-            numbers, place = np.divmod(numbers, size)
-            columns[variable.name] = place + fixed.get(variable.name, 0)
-        batch = Batch(count, columns)
-        batch = batch.take(admissible(self._policy, batch))
-        return batch, self.verdicts.of(Evaluator(self._policy, batch))
+    def _cores_of(self, verdict: int) -> Batch | None:
+        if verdict not in self._cores:
+            self._cores[verdict] = cores_of(verdict, self.verdicts, self._sampler, self._solver)
+        return self._cores[verdict]
 
-    def _fill_from_list(self, sheet: Sheet, waiting: list[int], verdict: int, ledger: Ledger) -> None:
-        assert self._everything
-        batch, verdicts = self._everything
-        rows = np.flatnonzero(verdicts == verdict)
-        rows = rows[order(absorb(np.repeat(sheet.keys[waiting[0]], len(rows)), rows))]
-        for start in range(0, min(len(rows), 8_192) if ledger.companion else len(rows), 4_096):
-            some = batch.take(rows[start : start + 4_096])
-            offer = ledger.offer(some)
-            claimed: list[int] = []
-            for row in np.flatnonzero(offer.usable).tolist():
-                if len(claimed) < len(waiting) and ledger.claim(offer, row, new_case=False):
-                    claimed.append(row)
-            sheet.put(np.array(waiting[: len(claimed)], np.int64), some.take(np.array(claimed, np.int64)))
-            if not (waiting := waiting[len(claimed) :]):
+    def _fill_from_list(self, sheet: Sheet, waiting: Ints, cores: Batch, ledger: Ledger) -> None:
+        listing = Listing(self._sampler, cores.take(~ledger.excluded.holds(ledger.identity.cases(cores))))
+        patience, idle = 2 if ledger.companion else None if listing.is_complete else _IDLE_BATCHES, 0
+        for batch in listing.batches(sheet.keys[waiting[0]], waiting[0]):
+            offer, claimed = ledger.offer(batch), np.zeros(len(batch), bool)
+            usable = np.flatnonzero(offer.usable).tolist()
+            free = (row for row in usable if ledger.claim(offer, row, new_case=False))
+            claimed[list(islice(free, len(waiting)))] = True
+            places, waiting = np.split(waiting, [claimed.sum()])
+            sheet.put(places, batch.take(claimed))
+            idle = 0 if claimed.any() else idle + 1
+            if not len(waiting) or idle == patience:
                 return
 
 

@@ -14,6 +14,8 @@ from jevc.policy.domains import Range
 from jevc.policy.nodes import Compare, Kind, Node, Read, Variable, children, variables_in
 from jevc.policy.policy import Policy
 
+_VAST = 1 << 20
+
 
 @dataclass(frozen=True, eq=False)
 class Threshold:
@@ -44,7 +46,11 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
         if isinstance(fact.domain, Range):
             # Shrink the jump by a random power of two, so that narrow regions are explored too.
             shift = below(fork(own[rows], "reach"), 2 * size.bit_length()) - size.bit_length()
-            new = old[rows] + ((new - old[rows]) >> np.maximum(shift, 0))
+            jump = (new - old[rows]) >> np.maximum(shift, 0)
+            if size > _VAST:  # near one end of the range, hardly any jump would lead towards that end
+                back = old[rows] - jump
+                jump[(below(fork(own[rows], "back"), 2) == 0) & (back >= 0) & (back < size)] *= -1
+            new = old[rows] + jump
         columns[fact.name] = old.copy()
         columns[fact.name][rows] = new
     return batch.with_columns(columns)

@@ -8,7 +8,7 @@ import numpy as np
 from jevc.chance import Ints, Keys, below, fork, stream
 from jevc.generate import moves
 from jevc.generate.balance import Verdicts
-from jevc.generate.sampler import Sampler
+from jevc.generate.sampler import Sampler, donated
 from jevc.logic.batch import Batch, joined
 from jevc.logic.evaluate import Evaluator, admissible
 from jevc.policy.domains import Range
@@ -78,6 +78,9 @@ class Proposals:
             own = fork(keys, fact.name)
             cells = wanted * lows.shape[1] + below(own, lows.shape[1])
             columns[fact.name] = lows.take(cells) + below(own << np.uint64(20) ^ keys, widths.take(cells))
+        for group in self._sampler.tied:
+            if set(group).isdisjoint(self._sampler.policy.rule_facts):  # distractors that must fit each other
+                columns |= donated(self._exemplars.batch, group, keys)
         return columns
 
     def near(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:

@@ -20,12 +20,10 @@ class Sampler:
     def __init__(self, policy: Policy, fixed: Mapping[str, int]) -> None:
         self.policy = policy
         self.fixed = fixed
-        self._guarding = _guarding(policy.rule_facts)
-        self._assumed = set(variables_in(policy.assumptions))
+        self.tied = _tied(policy)
+        needed = {*policy.rule_facts, *_guarding(policy.rule_facts), *variables_in(policy.assumptions)}
         # The search needs only these. The other facts are drawn once a record is settled.
-        self.active = [
-            f for f in policy.facts if f in policy.rule_facts or f in self._guarding or f in self._assumed
-        ]
+        self.active = [fact for fact in policy.facts if fact in needed]
         self._of_params = [a for a in policy.assumptions if not any(v.is_fact for v in variables_in([a]))]
 
     @property
@@ -63,26 +61,44 @@ class Sampler:
         """Params and active facts, some of which may break an assumption."""
         return self.params(keys).with_columns(self.facts(self.active, keys))
 
-    def finished(self, batch: Batch, keys: Keys) -> Batch:
-        """Draw afresh all that the row's rule does not read, so that it says nothing about the answer."""
+    def finished(self, batch: Batch, keys: Keys, donors: Batch) -> Batch:
+        """Draw afresh all that the row's rule does not read, so that it says nothing about the answer.
+
+        Facts that an assumption ties may never fit by chance, so they first take a donor's values together.
+        """
         keys = fork(keys, "unread")
         usage = Usage(self.policy.tables, batch)
-        free, tied = self.facts([f for f in self.policy.facts if f not in self.active], keys), []
-        for fact in self.active:
-            if fact not in self._guarding and not usage.of(fact).all():
-                if fact in self._assumed:
-                    tied.append(fact)
-                else:
-                    free[fact.name] = np.where(
-                        usage.of(fact), batch.columns[fact.name], self.facts([fact], keys)[fact.name]
-                    )
-        batch = batch.with_columns(free)
-        for fact in tied:
-            old = batch.columns[fact.name]
-            new = np.where(usage.of(fact), old, self.facts([fact], keys)[fact.name])
-            allowed = admissible(self.policy, batch.with_columns({fact.name: new}))
-            batch = batch.with_columns({fact.name: np.where(allowed, new, old)})
+        batch = batch.with_columns(self.facts([f for f in self.policy.facts if f not in self.active], keys))
+
+        def changed(facts: Sequence[Variable], new: Mapping[str, Ints], *, checked: bool) -> Batch:
+            old = batch.columns
+            columns = {f.name: np.where(usage.of(f), old[f.name], new[f.name]) for f in facts}
+            allowed = admissible(self.policy, batch.with_columns(columns)) if checked else True
+            return batch.with_columns({name: np.where(allowed, c, old[name]) for name, c in columns.items()})
+
+        unread = [fact for fact in self.active if not usage.of(fact).all()]
+        for group in self.tied:
+            if facts := [fact for fact in group if fact in unread]:
+                batch = changed(facts, donated(donors, facts, keys), checked=True)
+        for fact in unread:
+            batch = changed(
+                [fact], self.facts([fact], keys), checked=any(fact in group for group in self.tied)
+            )
         return batch
+
+
+def donated(donors: Batch, facts: Sequence[Variable], keys: Keys) -> Mapping[str, Ints]:
+    """For each key, these facts as one of the donors has them."""
+    return donors.only(facts).take(below(fork(keys, "donor", facts[0].name), len(donors))).columns
+
+
+def _tied(policy: Policy) -> list[list[Variable]]:
+    """The facts that assumptions read, in groups that no assumption spans."""
+    groups: list[set[Variable]] = []
+    for assumption in policy.assumptions:
+        facts = {variable for variable in variables_in([assumption]) if variable.is_fact}
+        groups = [*(g for g in groups if not g & facts), facts.union(*(g for g in groups if g & facts))]
+    return [[fact for fact in policy.facts if fact in group] for group in groups if group]
 
 
 def _guarding(facts: Sequence[Variable]) -> set[Variable]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from jevc.chance import Ints, Mask
-from jevc.generate.balance import Verdicts
+from jevc.chance import Ints
+from jevc.generate.balance import Stock, Verdicts
 from jevc.generate.pool import Pool
 from jevc.generate.summary import Coverage
 from jevc.generate.targets import EXPOSURES, Targets
@@ -13,33 +13,24 @@ from jevc.wording.slips import sentence
 _ADVICE = "ask for fewer, widen a range, or add a distractor such as `fact customer: person`"
 
 
-def named(policy: Policy, verdicts: Verdicts, verdict: int) -> str:
-    pairs = zip(policy.questions, verdicts.answers[:, verdict], strict=True)
-    return " with ".join(
-        f"the answer `{question.label(question.answers[a])}` of `{question.key}`" for question, a in pairs
-    )
-
-
-def shortage(policy: Policy, verdicts: Verdicts, so_far: Ints, spent: Mask, count: int) -> str | None:
-    """The answer that ran out, if the count or the balance suffered by it."""
+def shortage(policy: Policy, verdicts: Verdicts, stock: Stock, *, is_short: bool = False) -> str | None:
+    """The answer that ran out, if the balance suffered by it, or the count `is_short`."""
     found = []
     for question, answers in zip(policy.questions, verdicts.answers, strict=True):
-        counts = np.bincount(answers[so_far], minlength=len(question.answers))
-        for place in np.unique(answers).tolist():
-            if spent[answers == place].all() and (len(so_far) < count or counts[place] < counts.max() - 1):
+        counts = _counts(answers, stock)
+        for place, count in counts.items():
+            if stock.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
                 label = question.label(question.answers[place])
-                found.append(
-                    (
-                        counts[place],
-                        f"the answer `{label}` of `{question.key}` ran out after {counts[place]:,}",
-                    )
-                )
+                found.append((count, f"the answer `{label}` of `{question.key}` ran out after {count:,}"))
     return min(found)[1] if found else None
 
 
-def refusal(policy: Policy, count: int, what: str, shortage: str) -> str:
-    if what == "pairs":
-        return too_few_pairs(policy, 0)
+def _counts(answers: Ints, stock: Stock) -> dict[int, int]:
+    """How many items have each of a question's reachable answers."""
+    return {place: int(stock.used[answers == place].sum()) for place in np.unique(answers).tolist()}
+
+
+def refusal(policy: Policy, count: int, shortage: str) -> str:
     wish = f"{count:,} different items with even answers"
     return f"{policy.source.name}: cannot make {wish}: {shortage}; {_ADVICE}"
 
@@ -47,19 +38,21 @@ def refusal(policy: Policy, count: int, what: str, shortage: str) -> str:
 def too_few_pairs(policy: Policy, found: int) -> str:
     return (
         f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: "
-        f"only {found:,} were found. Each needs a record of its own with a decisive fact "
+        f"only {found:,} found. Each needs a record of its own with a decisive fact "
         f"that no `when` reads and no question prints; {_ADVICE}"
     )
 
 
-def imbalance(policy: Policy, verdicts: Verdicts, so_far: Ints, shortage: str | None) -> list[str]:
-    if policy.header.pick and not shortage:
+def imbalance(policy: Policy, verdicts: Verdicts, stock: Stock) -> list[str]:
+    ran_out = shortage(policy, verdicts, stock)
+    if policy.header.pick and not ran_out:
         return []  # of rival moves few can be right
-    uneven = []
-    for question, answers in zip(policy.questions, verdicts.answers, strict=True):
-        if np.ptp(np.bincount(answers[so_far], minlength=len(question.answers))[np.unique(answers)]) > 1:
-            uneven.append(f"`{question.key}`")
-    reason = shortage or "the questions' answers hang together"
+    uneven = [
+        f"`{question.key}`"
+        for question, answers in zip(policy.questions, verdicts.answers, strict=True)
+        if np.ptp(list(_counts(answers, stock).values())) > 1
+    ]
+    reason = ran_out or "the questions' answers hang together"
     return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []
 
 

@@ -20,7 +20,7 @@ def check_visibility(shop: Workshop, witnesses: Batch) -> None:
     if all(template.compiled.pieces is not None for template in policy.templates):
         return
     keys = stream(_TRIALS, shop.seed, "visibility")
-    before = shop.sampler.finished(witnesses.take(below(keys, len(witnesses))), keys)
+    before = shop.sampler.finished(witnesses.take(below(keys, len(witnesses))), keys, witnesses)
     for variable in variables_in(policy.tables):
         values = below(fork(keys, variable.name), variable.domain.size)
         for number, threshold in enumerate(
