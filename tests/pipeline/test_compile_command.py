@@ -105,6 +105,7 @@ def test_a_failure_in_mid_run_leaves_the_old_file_whole(jevc, folder, monkeypatc
     [
         (["--set", "limt=12"], 1, "did you mean `limit`?"),
         (["--set", "limit=25"], 1, "its range is 10..20"),
+        (["--set", "limit=$15"], 1, "write 15"),
         (["--set", "amount=1"], 1, "it is a fact"),
         (["--set", "limit"], 2, "NAME=VALUE"),
         (["--items", "0"], 2, "--items"),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jevc.cli.spec_options import SpecsArgument
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import counted, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -99,13 +99,9 @@ def _verdict(report: _Report) -> str:
     from jevc import limits
 
     severities = [entry.severity for entry in report.diagnostics]
-    parts = ["ok"] * report.ok + [_counted(severities.count(kind), kind) for kind in sorted(set(severities))]
+    parts = ["ok"] * report.ok + [counted(severities.count(kind), kind) for kind in sorted(set(severities))]
     if len(severities) == limits.DIAGNOSTICS:
         parts.append("and there may be more")
-    remarks = [f"tried on {_counted(report.items, 'item')}" if report.items else None, report.untried]
+    remarks = [f"tried on {counted(report.items, 'item')}" if report.items else None, report.untried]
     remark = "; ".join(filter(None, remarks))
     return f"{report.file}: {', '.join(parts)}" + (f" ({remark})" if remark else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import counted, tell
 
 
 class Target(StrEnum):
@@ -42,15 +42,11 @@ def command(
         else [items]
     )
     done = export(rows, to.value, output, inputs=inputs)
-    tell(f"Wrote {_counted(done.questions, 'question')} of {_counted(done.items, 'item')} to {output}")
+    tell(f"Wrote {counted(done.questions, 'question')} of {counted(done.items, 'item')} to {output}")
     if done.questions_left_out:
         tell(
-            f"note: left out {_counted(done.questions_left_out, 'question')} with an empty target, which "
-            f"{to.value} cannot hold, and so {_counted(done.items_left_out, 'whole item')}"
+            f"note: left out {counted(done.questions_left_out, 'question')} with an empty target, which "
+            f"{to.value} cannot hold, and so {counted(done.items_left_out, 'whole item')}"
         )
     if done.command:
         tell(f"Try it: {done.command}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,5 +1,6 @@
 """Params that the user sets by name."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from jevc.errors import JevcError
@@ -27,7 +28,9 @@ def fixed_params(settings: Mapping[str, object], policy: Policy) -> dict[str, in
             continue
         place = index_of(param.domain, settings[param.name])
         if place is None:
-            raise JevcError(f"`{param.name}` cannot be {settings[param.name]}: {_allowed(param.domain)}")
+            bare = re.sub(r"[,$€£¥%]", "", str(settings[param.name]))
+            advice = _allowed(param.domain) if index_of(param.domain, bare) is None else f"write {bare}"
+            raise JevcError(f"`{param.name}` cannot be {settings[param.name]}: {advice}")
         if twin := next((rival for rival in param.rivals if fixed.get(rival) == place), None):
             raise JevcError(f"`{twin}` and `{param.name}` come from one pick, so they must differ")
         fixed[param.name] = place
