@@ -10,7 +10,7 @@ from jevc.logic.batch import Batch
 from jevc.logic.evaluate import Evaluator, admissible
 from jevc.logic.queries import GaveUp
 from jevc.logic.solver import Solver
-from jevc.policy.nodes import Arm, Constant, Node, Table, is_condition, walk
+from jevc.policy.nodes import Arm, Compare, Constant, Junction, Node, Table, is_condition, walk
 from jevc.policy.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, warning
 from jevc.syntax.source import Span
@@ -37,7 +37,7 @@ class _Search:
     doubts: int = 0
 
     def constant_conditions(self) -> Iterator[Diagnostic]:
-        for node in filter(is_condition, walk(*self.policy.tables)):
+        for node in filter(_is_typed_as_one, walk(*self.policy.tables)):
             for truth, other_way in (("true", goals.negated(node)), ("false", node)):
                 if not self._is_warned(node.span) and self._never(other_way):
                     self.warned.append(node.span)
@@ -79,6 +79,17 @@ class _Search:
             except GaveUp:
                 self.doubts += 1
         return False
+
+
+def _is_typed_as_one(node: Node) -> bool:
+    """`x in 65..120` is one condition, though it may end where the range of x does."""
+    if isinstance(node, Junction):
+        return all(map(_is_end_of_range, node.operands))
+    return is_condition(node) and not _is_end_of_range(node)
+
+
+def _is_end_of_range(node: Node) -> bool:
+    return isinstance(node, Compare) and node.operator not in ("=", "!=") and node.span == node.right.span
 
 
 def _gives(arm: Arm, symbol: str) -> bool:

@@ -79,7 +79,9 @@ def _from_name(name: str, node: Read | Term) -> str:
     if _PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"
     return (
-        f"the {text} date" if node.kind is Kind.DATE and re.fullmatch(r"\w+ed|due", text) else f"the {text}"
+        f"the {text} date"
+        if node.kind is Kind.DATE and re.fullmatch(r"\w+ed|due|sent|paid|bought|sold|made|start|end", text)
+        else f"the {text}"
     )
 
 
