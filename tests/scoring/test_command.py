@@ -160,3 +160,26 @@ def test_the_report_copes_with_many_options_and_no_targets(jevc, tmp_path):
     path = write_lines(tmp_path / "items.jsonl", [*rows, row("open", None, skill="rules/open")])
     assert jevc("score", path, "--baseline", "uniform", "--report", tmp_path / "r.html").status == 0
     assert "the commonest errors" in Page(tmp_path / "r.html").text
+
+
+def test_the_threshold_table_accounts_for_every_question(jevc, tmp_path, answers):
+    metas = [{"edge": True}] * 10 + [{"edge": False}] * 20 + [{}] * 30
+    items = write_lines(tmp_path / "edges.jsonl", [row(f"i{n}", meta=meta) for n, meta in enumerate(metas)])
+    run = jevc("score", items, answers(lines(0)[5:45]), "--report", tmp_path / "r.html")
+    out = " ".join(run.out.split())
+    assert "Lacking a fact or a threshold" in Page(tmp_path / "r.html").text
+    assert "lacking a fact or a threshold rules/test 50.0% of 10 100.0% of 20 50.0% of 30" in out
+
+
+@pytest.mark.parametrize(("wrong", "is_partial"), [(6, True), (7, False), (10, False)])
+def test_a_slip_that_is_seldom_followed_is_a_partial_fit(jevc, items, answers, tmp_path, wrong, is_partial):
+    out = jevc("score", items, answers(lines(wrong)), "--report", tmp_path / "r.html").out
+    for text in out, Page(tmp_path / "r.html").text:
+        assert f"Followed on {wrong} of the 10" in text
+        assert ("A partial fit: this slip would be followed on about 10." in text) == is_partial
+
+
+def test_errors_that_nothing_explains_come_with_ids(jevc, items, answers):
+    out = jevc("score", items, answers(lines(0)[:20] + lines(24)[20:])).out
+    assert "No misreading explains" in out
+    assert "`jevc show ITEMS ID`: i20, i21, i22\n" in out

@@ -210,3 +210,21 @@ def test_a_model_sees_state_and_questions_and_cannot_spoil_them():
 
     assert evaluate(decide, [item(1, "a", choice(*"ab"))])["pooled_all"] == 1
     assert seen == [("state 1", ["a", "b"])]
+
+
+@pytest.mark.parametrize(
+    ("complete", "missing", "expected"),
+    [
+        ([0.9, 0.9], [{}, {}], 0.5),
+        ([{}, {}], [0.9, 0.9], 0.5),
+        ([0.9, 0.9], [0.6, {}], 0.75),
+        ([0.6, {}], [0.9, {}], 0.375),
+    ],
+)
+def test_an_unanswered_question_ties_in_auroc(complete, missing, expected):
+    found = scored(
+        *((twin(n, "complete", "true"), answer) for n, answer in enumerate(complete)),
+        *((twin(n, "missing", None), answer) for n, answer in enumerate(missing)),
+    )
+    assert found["extras"]["rules/missing_facts"]["auroc/loan"] == expected
+    assert any("counts as a tie" in note for note in found["notes"])

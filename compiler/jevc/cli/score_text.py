@@ -44,6 +44,7 @@ def _finding(number: int, finding: Finding) -> str:
         f"{number}. {finding.misreading.text}",
         f"{finding.policy.file}:{finding.misreading.line} | {tables.misread_line(finding)}",
         tables.evidence(finding),
+        *filter(None, [tables.caveat(finding)]),
         *(f"Fits about as well, on line {note.line}: {note.text}" for note in finding.alike),
         f"Examples: {', '.join(finding.examples[:3])}",
     ]

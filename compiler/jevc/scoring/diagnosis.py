@@ -18,6 +18,7 @@ from jevc.scoring.significance import Contrast, log_arrangements, log_likelihood
 FALSE_ALARMS = 0.02  # the most that noise alone may get any finding, over all skills and misreadings
 ENOUGH = 1e9  # ways to deal out the exposed questions: with fewer, a little noise would hide a real slip
 CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
+PARTIAL = 2 / 3  # of the share on which a model that made just this slip would follow it
 EXAMPLES = 5
 
 
@@ -62,6 +63,15 @@ class Finding:
     @property
     def misreading(self) -> MisreadingNote:
         return self.policy.misreadings[self.index]
+
+    @property
+    def expected(self) -> float:
+        """How many exposed questions would follow it, if the model erred there no more than elsewhere."""
+        return self.exposed * (1 - (self.elsewhere or 0))
+
+    @property
+    def is_partial(self) -> bool:
+        return self.followed < PARTIAL * self.expected
 
 
 class _Likeness(IntEnum):

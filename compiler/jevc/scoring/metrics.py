@@ -76,9 +76,11 @@ class Calibration:
         return gaps / sum(hits.n for _, hits in self._bins)
 
 
-def auroc(higher: Sequence[float], lower: Sequence[float]) -> float:
-    """How often a value from `higher` is above one from `lower`. Ties count half."""
-    values, ordered = np.asarray(higher), np.sort(lower)
+def auroc(higher: Sequence[float | None], lower: Sequence[float | None]) -> float:
+    """How often a value from `higher` is above one from `lower`. Ties count half, and None ties with all."""
+    values, ordered = (np.sort([p for p in side if p is not None]) for side in (higher, lower))
+    comparisons = len(higher) * len(lower)
+    unanswered = comparisons - len(values) * len(ordered)
     beaten = np.searchsorted(ordered, values - TIE, "left")
     beaten_or_tied = np.searchsorted(ordered, values + TIE, "right")
-    return float((beaten + beaten_or_tied).sum() / (2 * len(higher) * len(lower)))
+    return float(((beaten + beaten_or_tied).sum() + unanswered) / (2 * comparisons))

@@ -119,6 +119,8 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
     notes = []
     if unanswered := sum(tally.unanswered for tally in tallies.values()):
         notes.append(f"Unanswered questions: {unanswered:,}. Each counts as wrong, and as uniform for Brier.")
+    if any(tally.has_pair_gaps() for tally in tallies.values()):
+        notes.append("In AUROC, each comparison with an unanswered question counts as a tie.")
     if sampled := sum(tally.sampled for tally in tallies.values()):
         notes.append(
             f"Brier and ECE mean nothing here, nor does AUROC. Answers that were sampled, "

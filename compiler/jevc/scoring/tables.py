@@ -50,12 +50,12 @@ def skills_table(scores: Scores) -> Table:
 
 
 def thresholds_table(scores: Scores) -> Table:
-    rows = [
-        [name, _slice(edges.get(True)), _slice(edges.get(False))]
-        for name, skill in scores.skills.items()
-        if True in (edges := skill.tally.by_edge)
-    ]
-    return Table(["skill", "accuracy on a threshold", "far from one"], rows)
+    skills = {name: edges for name, skill in scores.skills.items() if True in (edges := skill.tally.by_edge)}
+    columns: dict[bool | None, str] = {True: "accuracy on a threshold", False: "far from one"}
+    if any(None in edges for edges in skills.values()):
+        columns[None] = "lacking a fact or a threshold"
+    rows = [[name, *(_slice(edges.get(edge)) for edge in columns)] for name, edges in skills.items()]
+    return Table(["skill", *columns.values()], rows)
 
 
 def extras_table(scores: Scores) -> Table:
@@ -107,9 +107,18 @@ def misread_line(finding: Finding) -> str:
 
 def evidence(finding: Finding) -> str:
     sentence = f"Followed on {finding.followed:,} of the {finding.exposed:,} questions that expose it"
-    if finding.elsewhere is None:
-        return f"{sentence}."
-    return f"{sentence}; elsewhere {percent(finding.elsewhere)} of answers are wrong."
+    if finding.elsewhere is not None:
+        sentence += f"; elsewhere {percent(finding.elsewhere)} of answers are wrong"
+    return f"{sentence}."
+
+
+def caveat(finding: Finding) -> str | None:
+    if not finding.is_partial:
+        return None
+    return (
+        f"A partial fit: this slip would be followed on about {finding.expected:,.0f}. "
+        "The model makes it only at times, or makes another that is near it."
+    )
 
 
 def verdict(scores: Scores) -> str | None:
@@ -117,8 +126,11 @@ def verdict(scores: Scores) -> str | None:
     tried = [skill for skill in scores.skills.values() if skill.policies and skill.tried]
     if not tried or any(skill.findings for skill in tried):
         return None
-    if any(skill.tally.failed for skill in tried):
-        return "No misreading explains the errors better than chance does."
+    if failing := [name for skill in tried for name in skill.tally.failures]:
+        return (
+            "No misreading explains the errors better than chance does.\n"
+            f"Failing items to open with `jevc show ITEMS ID`: {', '.join(failing[:3])}"
+        )
     return "No errors, so no misreadings."
 
 

@@ -49,7 +49,7 @@ class Tally:
         self.chance = Mean()  # what a uniform guess earns
         self.by_source: dict[str, Mean] = defaultdict(Mean)
         self.by_split: dict[str, Mean] = defaultdict(Mean)
-        self.by_edge: dict[bool, Mean] = defaultdict(Mean)
+        self.by_edge: dict[bool | None, Mean] = defaultdict(Mean)  # None where the row does not say
         self.unanswered = 0
         self.sampled = 0
         # A question's labels -> (gold, answer) -> count. The answer None is a tie, or no answer.
@@ -68,7 +68,7 @@ class Tally:
             ids, gold, probabilities = question.answer_ids, item.gold(key), reply.probabilities[key]
             self.sampled += reply.sampled and probabilities is not None
             if item.variant:
-                self._pairs.add(item, key, max(probabilities or [1 / len(ids)]))
+                self._pairs.add(item, key, max(probabilities) if probabilities else None)
             if gold is None:
                 continue
             self.unanswered += probabilities is None
@@ -101,6 +101,10 @@ class Tally:
                 return answer, count / n
         return None
 
+    def has_pair_gaps(self) -> bool:
+        """Whether a question that AUROC compares has no answer."""
+        return self._pairs.has_gaps()
+
     def extras(self) -> dict[str, float]:
         recalls = [mean.value for mean in self._recall.values()]
         balanced = {"balanced_accuracy": sum(recalls) / len(recalls)} if recalls else {}
@@ -115,8 +119,7 @@ class Tally:
         self.chance.add(1 / len(question.labels))
         self.by_source[item.source].add(result.credit)
         self.by_split[item.split].add(result.credit)
-        if meta and meta.edge is not None:
-            self.by_edge[meta.edge].add(result.credit)
+        self.by_edge[meta.edge if meta else None].add(result.credit)
         if question.type == "noul":
             self._recall[gold].add(result.credit)
         labels = question.labels
