@@ -106,3 +106,9 @@ def test_records_that_give_no_item_are_an_error(compiled):
     done = compiled(FACTS + RULE, "days\n3\n")
     assert (done.status, done.items) == (1, None)
     assert "the records give no item; left out 1 that lack a fact which a `when` reads" in done.said
+
+
+def test_a_distractor_is_spelled_as_in_the_spec_where_it_matches(compiled, jevc, tmp_path):
+    done = compiled(FACTS + RULE, "shop,days,faulty\nNORTH,1,no\n South ,2,no\nFar East,3,no\n")
+    assert [json.loads(item.state)["shop"] for item in done.items.values()] == ["north", "south", "Far East"]
+    assert jevc("verify", tmp_path / "own.parquet").status == 0

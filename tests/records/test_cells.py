@@ -223,3 +223,33 @@ def test_an_iso_date_is_plain_however_wide_the_range(tmp_path):
     facts = [fact("day", days(date(1, 1, 1), date(9999, 12, 31)))]
     batches = read_records(tmp_path / "days.csv", facts, options=RecordOptions(), notify=print)
     assert known(batches) == [{"day": date(2026, 1, 1)}]
+
+
+def test_a_dash_beside_a_currency_is_zero(column):
+    assert column("price", "$-", " $ -   ", "$–", "-", "$5-") == [0, 0, 0, None, -5]
+    assert column("income", "- €", "£-") == [0, 0]
+    for cell, fault in ("€-", "another currency"), ("x-", "not a number"), ("$--", "not a number"):
+        with pytest.raises(JevcError, match=fault):
+            column("price", cell)
+
+
+def test_one_column_settles_the_order_of_dates_unless_another_contradicts_it():
+    facts = [fact(name, days(date(2025, 1, 1), date(2026, 12, 31))) for name in "abc"]
+
+    def record(**cells):
+        return known(from_mappings([cells], facts, notify=print))[0]
+
+    assert record(a="14.03.2026", b="01.04.2026")["b"] == date(2026, 4, 1)
+    assert record(a="03/14/2026", b="01/04/2026")["b"] == date(2026, 1, 4)
+    assert record(a="14/03/2026", c="03/14/2026") == dict.fromkeys("ac", date(2026, 3, 14))
+    for others in {"a": "14/03/2026", "c": "03/14/2026"}, {"a": "2026-03-14"}, {"a": "14 March 2026"}:
+        with pytest.raises(JevcError, match="may mean"):
+            record(b="01/04/2026", **others)
+
+
+def test_a_heading_with_a_strange_unit_is_not_read_but_gets_a_hint():
+    told = []
+    assert known(from_mappings([{"age": 3, "Weight (pounds)": 9}], FACTS, notify=told.append)) == [{"age": 3}]
+    assert '"Weight (pounds)" (did you mean weight?)' in told[0]
+    list(from_mappings([{"weight": 3, "Age (whole months)": 9}], FACTS, notify=told.append))
+    assert "(did you mean age?)" in told[1]

@@ -15,9 +15,10 @@ from jevc.generate.workshop import Workshop
 from jevc.logic.batch import Batch
 from jevc.logic.evaluate import Evaluator
 from jevc.logic.queries import GaveUp
-from jevc.policy.domains import Filler, OneOf
+from jevc.policy.domains import OneOf
 from jevc.policy.nodes import Variable, variables_in
 from jevc.policy.policy import Policy
+from jevc.records.cells import AnyText
 from jevc.records.read import Records
 from jevc.render.rows import UNDECIDED, ids, with_columns
 
@@ -29,7 +30,7 @@ def fields(policy: Policy) -> list[Variable]:
     bound = {v.name for v in variables_in([*policy.tables, *policy.lets, *policy.guards])}
     bound = bound.union(*(template.compiled.names for template in policy.templates))
     return [
-        replace(f, domain=Filler(())) if isinstance(f.domain, OneOf) and f.name not in bound else f
+        replace(f, domain=AnyText((), f.domain)) if isinstance(f.domain, OneOf) and f.name not in bound else f
         for f in policy.facts
     ]
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
@@ -11,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from jevc.policy.domains import Flag, OneOf, Range, Value, decimal, places, plain
+from jevc.policy.domains import Filler, Flag, OneOf, Range, Value, decimal, places, plain
 from jevc.policy.nodes import Variable
 from jevc.records.dates import date_of
 from jevc.records.heading import listed, quoted
@@ -33,6 +35,13 @@ _QUOTES = str.maketrans("‘’“”–—", "''\"\"--")
 
 class Unreadable(str):
     """A cell that holds no value at all. The text says why."""
+
+
+@dataclass(frozen=True)
+class AnyText(Filler):
+    """Takes any text, but spells a cell that matches one of the usual values as that value."""
+
+    usual: OneOf
 
 
 def _tidy(text: str) -> str:
@@ -76,7 +85,7 @@ def _plain_cell(cell: Any) -> bool | Decimal | date | str | None:
 class CellParser:
     def __init__(self, fact: Variable) -> None:
         self.fact = fact
-        domain = fact.domain
+        domain = fact.domain.usual if isinstance(fact.domain, AnyText) else fact.domain
         self._numbers = Numbers(fact, domain) if isinstance(domain, Range) and domain.kind != "date" else None
         self._exactly: dict[str, str] = {}
         self._loosely: dict[str, set[str]] = {}
@@ -101,6 +110,10 @@ class CellParser:
         text = cell if isinstance(cell, str) else plain(cell)
         if isinstance(domain, OneOf):
             return self._one_of(text, domain)
+        if isinstance(domain, AnyText):
+            with suppress(BadCell):
+                if value := self._one_of(text, domain.usual):
+                    return value
         if not isinstance(domain, (Flag, Range)):
             if _SURROGATE.search(text):
                 raise BadCell("is not valid Unicode text")

@@ -10,6 +10,7 @@ from jevc.policy.nodes import Variable
 from jevc.records.numbers import units_of
 
 _PUNCTUATION = re.compile(r"[\s_\-.:?*'\"()\[\]\ufeff\u200b]")
+_ASIDE = re.compile(r"[(\[].*")  # such as a unit
 _LISTED = 8
 
 
@@ -86,8 +87,9 @@ class Heading:
         lacking = {_folded(fact): fact for fact in self.facts if fact not in self.found}
         described = []
         for count, name in enumerate(names):
-            near = get_close_matches(_folded(name[:200]), lacking, 1, 0.7) if count < _LISTED else []
-            described.append(quoted(name) + "".join(f" (did you mean {lacking[fact]}?)" for fact in near))
+            spellings = (name[:200], _ASIDE.sub("", name[:200])) if count < _LISTED else ()
+            near = [fact for each in spellings for fact in get_close_matches(_folded(each), lacking, 1, 0.7)]
+            described.append(quoted(name) + (f" (did you mean {lacking[near[0]]}?)" if near else ""))
         return listed(described)
 
 

@@ -16,6 +16,7 @@ _CURRENCY = re.compile(
 )
 _PARTS = re.compile(r"([^\d.,]*(?:kr\.)?[^\d.,]*)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d{1,4})?(\D*)")
 _PLAIN = re.compile(r"[0-9]{1,30}(\.(?![0-9]{3}$)[0-9]{1,30})?")
+_DASH_FOR_ZERO = re.compile(r"(\S+) *-|- *(\S+)")  # beside a currency, in the accounting format
 _DASHES = str.maketrans("−–’", "--'")
 
 
@@ -77,7 +78,10 @@ class Numbers:
                 return Readings({"point": Decimal(text)})
         if len(text) > 2 * limits.RESULT_DIGITS:
             raise BadCell(f"is not a number of at most {limits.RESULT_DIGITS} digits")
-        parts = _PARTS.fullmatch(text.translate(_DASHES))
+        text = text.translate(_DASHES)
+        if (bare := _DASH_FOR_ZERO.fullmatch(text)) and _CURRENCY.fullmatch(mark := bare[1] or bare[2]):
+            text = f"{mark}0"
+        parts = _PARTS.fullmatch(text)
         if not parts:
             raise BadCell("is not a number")
         before, digits, exponent, after = parts.groups("")

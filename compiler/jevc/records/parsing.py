@@ -115,6 +115,15 @@ class Parsing:
                     with suppress(BadCell):
                         if isinstance(value := self._parsers[name].parse(cell), Readings):
                             fitting[name] &= _conventions(value, batch.separator)
+        # A file has one order of day and month, unless its columns show otherwise.
+        orders = [
+            fitting[name]
+            for name, fact in facts.items()
+            if isinstance(fact.domain, Range) and fact.domain.kind == "date"
+        ]
+        if any(len(order) == 1 for order in orders) and (shared := set.intersection(*orders)):
+            for order in orders:
+                order &= shared
         return fitting
 
     def _warn_of_range(self, fact: str, column: Column, batch: Batch) -> None:
