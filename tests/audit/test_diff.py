@@ -268,3 +268,30 @@ def check_against_brute_force(seed):
 def test_against_brute_force():
     verdicts = [check_against_brute_force(seed) for seed in range(90)]
     assert min(verdicts.count(True), verdicts.count(False)) >= 5
+
+
+FINES = """\
+fact days: int 0..60
+fact towed: bool
+fact miles: int 1..9 when towed
+let late = days > 28
+let fine = first
+    130 if late
+    80 otherwise
+let haul = miles * 2
+noul bailiff "Send the bailiff?"
+    yes if fine > 150 and not towed
+    yes if towed and haul > 99
+    no otherwise
+"""
+
+
+def test_a_record_shows_the_lets_that_differ(diff):
+    run = diff(FINES, edited(FINES, "130 if", "160 if", "miles * 2", "miles * 3"), "--limit", "1")
+    assert re.findall("  let .*", run.out) == ["  let fine: 130 -> 160"]
+
+
+def test_alike_is_about_the_answers(diff):
+    run = diff(FINES, edited(FINES, "80 otherwise", "90 otherwise"))
+    assert run.status == 0
+    assert "That is about the answers" in run.out

@@ -76,7 +76,7 @@ def test_a_missing_row_shows_the_two_values(jevc, tmp_path):
     complete, other = gives.values()
     assert first(rows, variant="complete")["targets"]["decision"][complete] == 1
     assert other in {"refuse", "grant", "refer"} - {complete}
-    assert "Gold: none" in out
+    assert "\nNo gold: the state does not decide this question.\n" in out
 
 
 @pytest.mark.parametrize("spec", [LOAN, LETTER, PARCEL], ids=["json", "template", "lines"])

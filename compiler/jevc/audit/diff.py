@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from jevc.audit.joint import Contest, Joint, Side
+from jevc.audit.lets import changed_lets
 from jevc.audit.matching import Matching
 from jevc.audit.search import Search
 from jevc.errors import JevcError
@@ -34,6 +35,7 @@ class Ruling:
 class Difference:
     facts: tuple[tuple[str, str], ...]  # those that either rule reads, as the language spells them
     params: tuple[tuple[str, str], ...]
+    lets: tuple[tuple[str, str, str], ...]  # those whose values differ: a name, the old value and the new
     rulings: tuple[tuple[str, Ruling, Ruling], ...]  # a question's key, the old ruling and the new
     outside: Policy | None  # the version whose ranges or assumptions leave the record out
 
@@ -147,7 +149,8 @@ def described(joint: Joint, record: Batch) -> Difference:
         earlier = before.get(key, value)
         values[key[0]].append((key[1], value if earlier == value else f"{earlier} (old), {value} (new)"))
     outside = None if evaluator.holds(joint.guest_allows)[0] else joint.guest.policy
-    return Difference(tuple(values[True]), tuple(values[False]), tuple(rulings), outside)
+    lets = changed_lets(joint, contests, evaluator)
+    return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(rulings), outside)
 
 
 def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[tuple[bool, str], str]:

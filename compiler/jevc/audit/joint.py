@@ -94,6 +94,10 @@ class Joint:
             expectations=(),
         )
 
+    def hole(self, side: Side, node: Node) -> Node:
+        """Where a node of that side's rules has no value."""
+        return hole(node, {} if side is self.host else self._unreadable)
+
     def _contest(self, old: Question, new: Question) -> Contest:
         (old_arm, old_answer), (new_arm, new_answer) = (
             self._outcome(self.old, old),
@@ -105,7 +109,7 @@ class Joint:
         """The arm and the answer. Answers are compared as the specs spell them; "" is none."""
         table = side.node(question.table)
         assert isinstance(table, Table)
-        undefined = FALSE if side is self.host else hole(table, self._unreadable)
+        undefined = FALSE if side is self.host else self.hole(side, table)
         labels = {answer.symbol: question.label(answer) for answer in question.answers}
         answers = [labels[str(arm.value.value)] for arm in table.arms if isinstance(arm.value, Constant)]
         conditions = [undefined, *(arm.condition for arm in table.arms)]

@@ -25,7 +25,8 @@ def page(item: Item, policy: spec.Policy | None, excuse: str = "") -> str:
     for key, question in item.questions.items():
         lines += ["", _line(f"Question {key} ({question.type})"), indent(_text(question.instructions), "  ")]
         lines += [indent(option, "    ") for option in _options(question)]
-        lines += ["", _line(f"Gold: {_gold(question, item.targets.get(key, {}))}")]
+        gold = _gold(question, item.targets.get(key, {}))
+        lines += ["", _line(f"Gold: {gold}") if gold else "No gold: the state does not decide this question."]
         if policy and case and key in questions:
             lines += [_line(line) for line in _why(item, policy, questions[key], case)]
         elif excuse:
@@ -57,7 +58,7 @@ def _gold(question: Question, target: dict[str, float]) -> str:
     weights = sorted(((a, p) for a, p in target.items() if p > TIE), key=lambda pair: -pair[1])
     if len(weights) == 1:
         return labels[weights[0][0]]
-    return ", ".join(f"{labels[a]} {p:g}" for a, p in weights) or "none; the state does not decide it"
+    return ", ".join(f"{labels[a]} {p:g}" for a, p in weights)
 
 
 def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -> Iterator[str]:

@@ -54,6 +54,8 @@ def command(
     elif is_alike:
         scope = " and every value of the params that they share" * any(policy.params for policy in policies)
         say(f"{old} and {new} decide alike: proved for every record{scope}{', as set' * bool(settings)}.")
+        if any(policy.lets for policy in policies):
+            say("That is about the answers: the values of lets, which `jevc decide` prints, may differ.")
     else:
         shared = ", ".join(f"`{question.key}`" for _, question in matching.questions)
         say(f"{old} and {new} ask different questions." + f" They decide {shared} alike." * bool(shared))
@@ -79,6 +81,7 @@ def _lines(number: int, difference: "Difference") -> Iterator[str]:
     )
     yield from (f"  {name} = {value}" for name, value in difference.facts)
     yield from (f"  param {name} = {value}" for name, value in difference.params)
+    yield from (f"  let {name}: {before} -> {after}" for name, before, after in difference.lets)
     for key, old, new in difference.rulings:
         yield f"  {key}: {old.answer or 'no answer'} -> {new.answer or 'no answer'}"
         yield f"    old  {old.grounds}"
