@@ -95,7 +95,7 @@ def test_params_under_a_tight_assumption_keep_their_blocks():
             inside "Inside" if x <= high
             over "Over" otherwise
     """
-    rows = compiled(spec, items=240).rows
+    rows = compiled(spec, items=600).rows
     lows = [Counter(row.params["low"] for row in rows if row.gold == gold) for gold in ("under", "inside")]
     assert lows[0] == lows[1]
 

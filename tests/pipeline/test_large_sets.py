@@ -166,3 +166,14 @@ def test_an_answer_whose_every_case_is_excluded_runs_out(jevc, tmp_path):
     spec.write_text(spec.read_text() + "fact customer: person\nfact shop: company\n")
     result = jevc("compile", spec, "--exclude", test, "-o", tmp_path / "train.parquet")
     assert (result.status, "ran out after 0" in result.err) == (1, True)
+
+
+def test_long_states_come_in_smaller_chunks(jevc, tmp_path, monkeypatch):
+    monkeypatch.setattr(bulk, "_CHUNK_BYTES", 1_000_000)
+    state = 'state "{{ x }}' + "." * 1_000 + '"'
+    spec = f'{state}\nfact x: int 0..99999\nnoul q "Over?"\n    yes if x > 49999\n    no otherwise\n'
+    (tmp_path / "long.jev").write_text(spec)
+    jevc("compile", tmp_path / "long.jev", "--items", 4_500, "-o", tmp_path / "long.parquet")
+    groups = pq.read_metadata(tmp_path / "long.parquet")
+    sizes = [groups.row_group(number).num_rows for number in range(groups.num_row_groups)]
+    assert (sum(sizes), max(sizes[1:]) <= 1_000) == (4_500, True)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from jevc.chance import Ints, Keys, order
 from jevc.generate.filling import Filler, Recipe, Sheet
@@ -19,6 +21,7 @@ from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 
 CHUNK = 65_536
+_CHUNK_BYTES = 1 << 27  # of text. An Arrow column holds at most 2 GiB.
 _SHARING = 4  # so many blocks in a row try the same params and phrasing, whose text is then made once
 
 
@@ -50,10 +53,12 @@ class Workers:
     count: int
 
 
-def chunk_starts(first: int, total: int, block_size: int, policy: Policy) -> range:
+def chunk_starts(first: pa.Table, total: int, block_size: int, policy: Policy) -> range:
     # A large policy's rows are long and expose much, so its chunks are smaller.
     most = max(2_048, CHUNK * 150 // max(150, len(list(walk(*policy.tables)))))
-    return range(first, total, max(1, most // block_size) * block_size)
+    texts = [first["state"], *(chunk.dictionary for chunk in first["questions"].chunks)]
+    most = min(most, _CHUNK_BYTES * len(first) // sum(pc.sum(pc.binary_length(t)).as_py() for t in texts))
+    return range(len(first), total, max(1, most // block_size) * block_size)
 
 
 class ChunkMaker:

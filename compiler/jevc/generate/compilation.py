@@ -197,7 +197,7 @@ class Compilation:
             self._shop.gaps,
             self._filler.recipe,
             schedule,
-            bulk.chunk_starts(len(first.batch), total, self._filler.recipe.block_size, self._policy),
+            bulk.chunk_starts(rendered.table, total, self._filler.recipe.block_size, self._policy),
         )
         maker = bulk.ChunkMaker(job, self._shop, self._filler)
         for chunk in bulk.chunks(maker, self._request.workers):

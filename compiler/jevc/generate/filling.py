@@ -20,8 +20,7 @@ from jevc.logic.solver import Point, Solver
 _TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 64, 64)  # candidates for each open place, round by round
 _NEAR_FROM = 5  # from this round on, every other one mutates whole exemplars
 _FEWEST_CANDIDATES = 1_024
-# A block tries so many params: fresh ones, then proven ones, then the exemplars', which meet any assumption.
-_FRESH_ATTEMPTS, _PROVEN_ATTEMPTS, _ATTEMPTS = 8, 10, 14
+_TELLING = 256  # places: an attempt that fills none of so many is not worth repeating
 _MOST_AVOIDED = 3_000
 _IDLE_BATCHES = 16  # of a sample, in a row without a new record, before a verdict has run out
 
@@ -100,18 +99,22 @@ class Filler:
         `first_draw` gives each place the key of the params to try first.
         """
         recipe, varies = self.recipe, self._sampler.varies
-        for attempt in range(_ATTEMPTS if varies else 1):
-            places = np.flatnonzero(~sheet.filled)
-            if not len(places):
-                return
-            keys = fork(sheet.keys[places], "attempt", attempt)
-            keys = keys if attempt or first_draw is None else first_draw[places]
-            if attempt < _FRESH_ATTEMPTS or recipe.proven is None:
-                params = self._sampler.params(keys)
-            else:
-                known = recipe.proven if attempt < _PROVEN_ATTEMPTS else recipe.exemplars.batch
-                params = known.only(self._policy.params).take(below(keys, len(known)))
-            self.fill_under(sheet, places, params, ledger, attempt, whole_blocks=varies)
+        # Fresh params first, then proven ones, and then the exemplars', which meet any assumption.
+        sources = [(None, range(8)), (recipe.proven, range(8, 10)), (recipe.exemplars.batch, range(10, 14))]
+        for known, attempts in sources if varies else [(None, range(1))]:
+            for attempt in attempts:
+                places = np.flatnonzero(~sheet.filled)
+                if not len(places):
+                    return
+                keys = fork(sheet.keys[places], "attempt", attempt)
+                keys = keys if attempt or first_draw is None else first_draw[places]
+                if known is None:
+                    params = self._sampler.params(keys)
+                else:
+                    params = known.only(self._policy.params).take(below(keys, len(known)))
+                self.fill_under(sheet, places, params, ledger, attempt, whole_blocks=varies)
+                if len(places) >= _TELLING and not sheet.filled[places].any():
+                    break
         for verdict in np.unique(sheet.wanted[~sheet.filled]).tolist():
             places = np.flatnonzero(~sheet.filled & (sheet.wanted == verdict))
             self._fill_anyhow(sheet, places, verdict, ledger)
