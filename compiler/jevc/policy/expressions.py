@@ -12,7 +12,7 @@ from jevc.policy.extents import extent
 from jevc.policy.nodes import Apply, Constant, Function, Junction, Kind, Node, Not, Unless
 from jevc.policy.scope import Place, Scope
 from jevc.policy.sizes import Ruler, too_deep
-from jevc.syntax import tree
+from jevc.syntax import times, tree
 from jevc.syntax.diagnostics import Mistake, suggest, warning
 
 # Function -> the fewest and the most arguments.
@@ -129,7 +129,8 @@ class Checker:
     def _call(self, call: tree.Call, place: Place) -> Node:
         name, arguments = call.function.text, call.arguments
         if name not in FUNCTIONS:
-            hint = suggest(name, FUNCTIONS) or "the functions are " + ", ".join(FUNCTIONS)
+            hint = times.FUNCTIONS.get(name.lower()) or suggest(name, FUNCTIONS)
+            hint = hint or "the functions are " + ", ".join(FUNCTIONS)
             raise Mistake(f"there is no function `{name}`", call.function.span, hint)
         fewest, most = FUNCTIONS[name]
         if not fewest <= len(arguments) <= (most or len(arguments)):

@@ -94,7 +94,7 @@ class _Resolver:
         match declaration:
             case tree.Let(name=name, value=value):
                 body = (
-                    value_table(value, self.checker)
+                    value_table(value, declaration.phrases, self.checker)
                     if isinstance(value, tree.ValueTable)
                     else self.checker.check(value, "rule")
                 )

@@ -9,7 +9,7 @@ from jevc.policy.expressions import Checker
 from jevc.policy.nodes import Arm, Constant, Kind, Node, Points, Table
 from jevc.policy.policy import Answer, Question, Template
 from jevc.policy.scope import Reported, Scope
-from jevc.syntax import tree
+from jevc.syntax import habits, tree
 from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
 from jevc.syntax.source import Span
 from jevc.templating import TemplateFault, UserTemplate
@@ -38,7 +38,7 @@ def check_loose_arm(line: tree.ValueArm | tree.AnswerArm, checker: Checker) -> N
     checker.scope.attempt(partial(_condition, line, checker, optional=True))
 
 
-def value_table(table: tree.ValueTable, checker: Checker) -> Node:
+def value_table(table: tree.ValueTable, phrases: Sequence[tree.Phrase], checker: Checker) -> Node:
     _within_limit(table.arms, table.span)
     is_points = table.kind == "points"
 
@@ -58,6 +58,9 @@ def value_table(table: tree.ValueTable, checker: Checker) -> Node:
 
     arms = checker.scope.each(table.arms, arm)
     kind = checker.comparer.alike(tuple(arm.value for arm in arms))
+    for phrase in phrases:
+        if phrase.part == "else" and kind is Kind.SYMBOL:  # `else "far"` parses as a wording
+            raise habits.else_arm(phrase.span)
     return checker.ruler.passed(
         Points(table.span, kind, arms) if is_points else Table(table.span, kind, arms)
     )
@@ -75,6 +78,9 @@ def question_of(question: tree.Question, checker: Checker) -> Question:
             f"`{key}` has no arms", span, f"add indented lines such as: {_ARM_SHAPES[question.kind]}"
         )
     _within_limit(lines, span)
+    for line in lines:
+        if line.condition is None and scope.source.quote(line.label.span) == "else":
+            raise habits.else_arm(line.label.span)
     conditions = scope.attempt(
         lambda: scope.each(lines, partial(_condition, checker=checker, optional=False))
     )
@@ -172,7 +178,24 @@ def _score_answers(question: tree.Question, lines: list[tree.AnswerArm], scope: 
         levels.setdefault(level, line.label.span)
 
     scope.each(lines, admit)
+    _doubt_names([line.label for line in lines], scope)
     return tuple(Answer(str(index), level, None, span) for index, (level, span) in enumerate(levels.items()))
+
+
+def _doubt_names(levels: list[tree.Label], scope: Scope) -> None:
+    """The arms of a `first` look the same, and there a name does stand for its value."""
+    names = {level.text: level.span for level in reversed(levels) if isinstance(level, tree.Name)}
+    for name, span in names.items():
+        match scope.declared.get(name):
+            case _, tree.Let():
+                role, note = "let", f"`jevc decide` prints the value of `{name}` for each record"
+            case _, tree.Variable(role=role):
+                note = f"`jevc decide` prints the value of every `let`, such as: let {name}_value = {name}"
+            case _:
+                continue
+        message = f'this level is the word "{name}", and not the value of the {role} `{name}`'
+        notes = ("a score's levels are fixed; to ask for an amount, give each amount or band an arm", note)
+        scope.report(Diagnostic(message, span, f'if you mean the word, write "{name}"', notes, "warning"))
 
 
 _ANSWERS = {"noul": _noul_answers, "choice": _choice_answers, "score": _score_answers}

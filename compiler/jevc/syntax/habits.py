@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from lark import Token
 
-from jevc.syntax.diagnostics import Diagnostic, warning
+from jevc.syntax import times
+from jevc.syntax.diagnostics import Diagnostic, Mistake, warning
 from jevc.syntax.source import Source, Span
 
 # Spelling -> the terminal and the text that it stands for.
@@ -61,6 +62,7 @@ TYPES = {
     "money": "write `decimal 0.00..9.99`",
     "number": "write `int 0..100` or `decimal 0.00..9.99`",
     **dict.fromkeys(("string", "str", "text", "enum", "oneof", "one_of"), 'write `one of "a", "b"`'),
+    **times.TYPES,
 }
 # Slips of several tokens.
 _PATTERNS = {
@@ -79,6 +81,11 @@ _PERCENT = re.compile(r"([0-9]{1,30}(?:\.[0-9]+)?) ?%(?! ?[0-9])")
 _GROUPED = re.compile(r"(?<![0-9,])(?<![0-9]\.)[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"(?<![0-9.,])[0-9]+,[0-9]{1,2}(?![0-9,])")
 _BARE_POINT = re.compile(r"(?<![0-9.])\.[0-9]+")
+_WORDS = r"(\w+(?: +\w+)+) *"
+_SPACED_NAME = re.compile(
+    rf"(?m)^(?:fact|param) +(?:\w+, *)*{_WORDS}(?:,[\w, ]*)?: *[a-z]"
+    rf'|^let +{_WORDS}=|^(?:noul|choice|score) +{_WORDS}"'
+)
 
 
 def correction(source: Source, token: Token) -> tuple[Span, str] | None:
@@ -95,12 +102,30 @@ def correction(source: Source, token: Token) -> tuple[Span, str] | None:
         return Span(*found.span()), f"write {found[0].replace(',', '')}"
     if found := _around(_DECIMAL_COMMA, source, span):
         return Span(*found.span()), f"write {found[0].replace(',', '.')}"
+    for pattern, advise in times.VALUES.items():
+        if found := _around(pattern, source, span):
+            return Span(*found.span()), advise(found)
     for pattern, advice in _PATTERNS.items():
         if found := _around(pattern, source, span):
             return Span(*found.span()), advice
     if found := _around(_BARE_POINT, source, span):
         return Span(*found.span()), f"write 0{found[0]}"
     return (span, _ADVICE[token.value]) if token.value in _ADVICE else None
+
+
+def else_arm(span: Span, hint: str = ARM) -> Mistake:
+    return Mistake("an arm has no `else`", span, hint)
+
+
+def spaced_name(source: Source, token: Token) -> tuple[Span, str] | None:
+    """Where the token is a word of a name that is declared with spaces: the name, and its right spelling."""
+    span = span_of(token)
+    for declared in _SPACED_NAME.finditer(source.text):
+        name = declared[1] or declared[2] or declared[3]
+        start = source.text.find(name, max(0, span.end - len(name)), span.start + len(name))
+        if start >= 0:
+            return Span(start, start + len(name)), "_".join(name.split())
+    return None
 
 
 def grouped_digits(source: Source, tokens: Sequence[Token]) -> Iterator[Diagnostic]:

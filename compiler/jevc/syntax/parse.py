@@ -132,4 +132,6 @@ def _unreadable(tokens: list[Token], arms: list[tree.ValueArm | tree.AnswerArm])
     keyword = first.value if first.value in layout.STARTERS else nearest(first.value, known) or first.value
     head = takewhile(lambda t: t.line == first.line and t.type not in ("COLON", "EQUAL", "STRING"), tokens)
     names = () if keyword in ("assume", "expect") else tuple(t.value for t in head if t.value.isidentifier())
+    if len(names) > 2:
+        names += ("_".join(names[1:]),)  # a name with spaces may be spelled rightly where it is used
     return tree.Unreadable(Span(span_of(first).start, span_of(tokens[-1]).end), keyword, names, tuple(arms))

@@ -52,6 +52,10 @@ class Stumble:
             return Mistake("this string is not closed", span, "end it with a quote on the same line")
         if not self.before:
             return self._bad_start()
+        if mistake := self._else_in_an_arm():
+            return mistake
+        if spaced := habits.spaced_name(self.source, token):
+            return Mistake("a name cannot hold a space", spaced[0], f"write `{shortened(spaced[1])}`")
         unclosed = layout.parentheses(self.before)[1]
         if token.type in ("_BREAK", "$END"):
             if unclosed and "RPAR" in self.accepted:
@@ -78,6 +82,20 @@ class Stumble:
             return Mistake(message, span, near)
         note = "it starts with fact, param, let, noul, choice, score, assume, expect, or a header word"
         return Mistake(message, span, "indent this line if it belongs to the one above", (note,))
+
+    def _else_in_an_arm(self) -> Mistake | None:
+        """`else` may be a name or start a wording, so the parser stumbles only on what comes after it."""
+        kinds = {token.type for token in self.before}
+        if "_BREAK" not in kinds or "OTHERWISE" in kinds or self.before[-1].type == "_BREAK":
+            return None
+        arm = layout.lines_of(self.before)[-1]
+        if arm[0].value == "else":
+            return habits.else_arm(span_of(arm[0]))
+        if arm[-1].value != "else":
+            return None
+        if any(token.type == "IF" for token in arm):
+            return habits.else_arm(span_of(arm[-1]), "start a new line for the next arm: `ANSWER otherwise`")
+        return habits.else_arm(span_of(arm[-1]), "write `otherwise`")
 
     def _advice(self) -> tuple[Span, str]:
         token, span, last = self.token, span_of(self.token), self.before[-1]
