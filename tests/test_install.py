@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 CHECKOUT = Path(__file__).parents[1]
-pytestmark = pytest.mark.install
+pytestmark = pytest.mark.slow
 
 
 def run(*command, folder):

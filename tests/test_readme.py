@@ -15,7 +15,8 @@ def blocks(page, language):
 def test_the_item_is_one_that_the_spec_gives():
     def shown(row):
         question = re.sub(r"\n+", "\n" + " " * 10, row.instructions)
-        return f"state     {row.state}\nquestion  {question}\ngold      {'yes' if row.gold == 'true' else 'no'}\n"
+        gold = "yes" if row.gold == "true" else "no"
+        return f"state     {row.state}\nquestion  {question}\ngold      {gold}\n"
 
     rows = compiled(blocks("README.md", "jev")[0]).rows
     assert len(rows) == 400

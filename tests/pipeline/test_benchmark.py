@@ -3,6 +3,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from jevc import assets, load_items
 
 COUNTS = {
@@ -22,6 +24,7 @@ COUNTS = {
 }
 
 
+@pytest.mark.slow
 def test_the_specs_give_all_5660_items_and_the_oracle_is_perfect(jevc, tmp_path):
     run = jevc("compile", assets.SPECS, "-o", tmp_path / "all.parquet")
     assert run.status == 0

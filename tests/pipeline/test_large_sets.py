@@ -73,8 +73,10 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     assert pq.read_table(tmp_path / "1.parquet") == pq.read_table(tmp_path / "2.parquet")
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(jevc, tmp_path):
-    distributed = pytest.importorskip("distributed")
+    import distributed
+
     options = ("compile", RENTAL, "--items", 40_000, "-o")
     cluster = distributed.LocalCluster(
         n_workers=0,

@@ -41,6 +41,7 @@ def load(tmp_path, monkeypatch):
     return lambda folder, *name: datasets.load_dataset(str(folder), *name, split="test", cache_dir=cache)
 
 
+@pytest.mark.slow
 def test_datasets_opens_every_config_and_sees_a_rebuild(tmp_path, load):
     folder = tmp_path / "set"
     skills = {"default": 23, "agents": 3, "custom": 1, "games_spatial": 7, "judging": 2, "rules": 8}

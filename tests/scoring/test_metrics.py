@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn import metrics
 
 from jevc.errors import JevcError
 from jevc.scoring import intervals
@@ -31,7 +30,10 @@ def nouls(**yes):
     return {key: {"noul": p} for key, p in yes.items()}
 
 
+@pytest.mark.slow
 def test_choices_match_scikit_learn():
+    from sklearn import metrics
+
     random = np.random.default_rng(1)
     gold, given = random.integers(0, 4, 300), random.dirichlet(np.ones(4), 300)
     skill = skill_of(
@@ -44,7 +46,10 @@ def test_choices_match_scikit_learn():
     assert skill["brier"] == approx(4 * metrics.mean_squared_error(np.eye(4)[gold], given))
 
 
+@pytest.mark.slow
 def test_nouls_match_scikit_learn():
+    from sklearn import metrics
+
     random = np.random.default_rng(2)
     gold = random.random(300) < 0.2
     yes = 0.3 * gold + 0.7 * random.random(300)
@@ -59,7 +64,10 @@ def twin(number, variant, gold):
     return item(f"missing-loan-{number}-{variant}", gold, **columns)
 
 
+@pytest.mark.slow
 def test_auroc_matches_scikit_learn_with_ties():
+    from sklearn import metrics
+
     random = np.random.default_rng(3)
     lows = {"complete": 60, "missing": 50, "control": 55}
     top = {variant: random.integers(low, low + 40, 80) / 100 for variant, low in lows.items()}

@@ -9,6 +9,7 @@ from tests.scoring.trials import NOISE_LEVELS, RULE_SPECS, bench, compiled
 
 
 @pytest.mark.parametrize("name", RULE_SPECS)
+@pytest.mark.slow
 def test_each_kind_of_slip_is_named_first(name):
     missed = {kind: bench(name).misses(slips, 12).total() for kind, slips in bench(name).kinds().items()}
     assert len(missed) >= 5
