@@ -53,12 +53,17 @@ def compiled(spec: Path, count: int, *options: object) -> Cost:
 
 
 def throughput() -> Rows:
-    count = 2 * MILLION
+    """The two take turns, since a shared machine's speed drifts. The round with the middle ratio counts."""
+    count, looped = 2 * MILLION, MILLION // 2
     for name in ("admission", "rental", "fraud_points"):
-        ours = compiled(SPECS / f"{name}.jev", count).seconds
-        loop = python(HERE / "loops.py", name, count, "loop.parquet").seconds
-        rates = f"{count / ours:,.0f} against {count / loop:,.0f} items a second"
-        yield name, f"{loop / ours:.1f} times the loop: {rates}"
+        rounds = []
+        for _ in range(3):
+            ours = count / compiled(SPECS / f"{name}.jev", count).seconds
+            loop = looped / python(HERE / "loops.py", name, looped, "loop.parquet").seconds
+            rounds.append((ours / loop, ours, loop))
+        (least, _, _), (ratio, ours, loop), (most, _, _) = sorted(rounds)
+        rates = f"{ours:,.0f} against {loop:,.0f} items a second"
+        yield name, f"{ratio:.1f} times the loop ({least:.1f} to {most:.1f}): {rates}"
 
 
 def peers() -> Rows:

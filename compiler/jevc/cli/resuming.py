@@ -1,5 +1,6 @@
 """What `eval` and `arena run` say during a long run, and when it is cut short."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TypeVar
 
 import typer
 
-from jevc.cli.terminal import err, progress, tell
+from jevc.cli.terminal import progress, tell
 
 T = TypeVar("T")
 
@@ -21,7 +22,7 @@ def tracked(results: Iterable[T], label: str, total: int, *, done: int = 0) -> I
     with progress(label, total, done=done) as advance:
         for count, result in enumerate(results, done + 1):
             advance(1)
-            if not err.is_terminal and monotonic() - logged > LOG_SECONDS:
+            if not sys.stderr.isatty() and monotonic() - logged > LOG_SECONDS:
                 tell(f"{label}: {count:,} of {total:,}")
                 logged = monotonic()
             yield result

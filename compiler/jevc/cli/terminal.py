@@ -1,15 +1,10 @@
 """Standard output for results, standard error for everything else."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-
-# Markup is off, so that users' text stays text.
-out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEVEL = re.compile(r"^(error|warning|note):", re.MULTILINE)
@@ -32,7 +27,7 @@ def say(text: str = "") -> None:
 def tell(text: str) -> None:
     """Print to standard error, with `error:`, `warning:` and `note:` in colour on a terminal."""
     text = printable(text)
-    if err.color_system and not err.no_color:
+    if sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         text = _LEVEL.sub(lambda found: f"\x1b[{_COLOURS[found[1]]}m{found[0]}\x1b[0m", text)
     print(text, file=sys.stderr)
 
@@ -40,12 +35,14 @@ def tell(text: str) -> None:
 @contextmanager
 def progress(label: str, total: int | None, *, done: int = 0) -> Iterator[Callable[[int], None]]:
     """A progress bar on a terminal. Yields the function that advances it."""
-    if not err.is_terminal:
+    if not sys.stderr.isatty():
         yield lambda _count: None
         return
+    from rich.console import Console
     from rich.markup import escape
     from rich.progress import MofNCompleteColumn, Progress
 
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=err, transient=True) as bar:
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True, emoji=False), transient=True) as bar:
         task = bar.add_task(escape(label), total=total, completed=done)
         yield lambda count: bar.advance(task, count)

@@ -22,7 +22,7 @@ from jevc.syntax.source import Source
 
 CHUNK = 65_536
 _CHUNK_BYTES = 1 << 27  # of text. An Arrow column holds at most 2 GiB.
-_SHARING = 4  # so many blocks in a row try the same params and phrasing, whose text is then made once
+_SHARING = 8  # so many blocks in a row try the same params and phrasing, whose text is then made once
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,9 @@ class Sampler:
         def changed(facts: Sequence[Variable], new: Mapping[str, Ints], *, checked: bool) -> Batch:
             old = batch.columns
             columns = {f.name: np.where(usage.of(f), old[f.name], new[f.name]) for f in facts}
-            allowed = admissible(self.policy, batch.with_columns(columns)) if checked else True
+            if not checked:
+                return batch.with_columns(columns)
+            allowed = admissible(self.policy, batch.with_columns(columns))
             return batch.with_columns({name: np.where(allowed, c, old[name]) for name, c in columns.items()})
 
         unread = [fact for fact in self.active if not usage.of(fact).all()]

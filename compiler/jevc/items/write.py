@@ -34,7 +34,7 @@ def _write_parquet(tables: Iterable[pa.Table], path: Path) -> None:
         path,
         encoded,
         store_schema=False,
-        compression="zstd",
+        write_batch_size=8_192,
         use_dictionary=repetitive,
         dictionary_pagesize_limit=1 << 26,
         write_statistics=["category", "skill"],

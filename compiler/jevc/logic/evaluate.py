@@ -48,6 +48,7 @@ class Evaluator:
         self._values: dict[Node, Column] = {}
         self._inputs: dict[Variable, Column] = {}
         self._choices: dict[Variable, list[Mask]] = {}
+        self._first_picks: dict[Variable, tuple[tuple[Node, ...], Mask]] = {}
         self._tails: dict[Table, list[Column]] = {}
         self._reaches: dict[Table, list[Mask]] = {}
 
@@ -191,13 +192,25 @@ class Evaluator:
         pick = node.variable
         if pick not in self._choices:
             self._choices[pick] = [self.batch.columns[pick.name] == i for i in range(len(node.options))]
-        values = [self.value(option) for option in node.options]
         if node.kind is Kind.BOOL:
-            return reduce(np.logical_or, map(np.logical_and, self._choices[pick], values))
+            return self._bool_pick(node)
+        values = [self.value(option) for option in node.options]
         value = values[0]
         for is_chosen, option in zip(self._choices[pick][1:], values[1:], strict=True):
             value = _select(is_chosen, option, value)
         return value
+
+    def _bool_pick(self, node: Pick) -> Mask:
+        """A misread pick differs from the first one met in few options, so only those are worked out."""
+        choices = self._choices[node.variable]
+        if node.variable not in self._first_picks:
+            holds = reduce(np.logical_or, map(np.logical_and, choices, map(self.holds, node.options)))
+            self._first_picks[node.variable] = node.options, holds
+        options, holds = self._first_picks[node.variable]
+        for is_chosen, old, new in zip(choices, options, node.options, strict=True):
+            if new is not old:
+                holds = _select(is_chosen, self.holds(new), holds)
+        return holds
 
     def _table(self, table: Table) -> Column:
         origin, last = table.origin, len(table.arms) - 1

@@ -1,7 +1,7 @@
 """The `meta` column of a policy's rows. jevc.items.meta is its model."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import PurePath
 
 import numpy as np
@@ -9,15 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from jevc.chance import Ints, Mask
+from jevc.chance import Ints, Mask, absorb
 from jevc.items.schema import META_VERSION
+from jevc.logic.batch import Batch
 from jevc.logic.evaluate import Evaluator
 from jevc.logic.misreadings import Misreading
 from jevc.logic.usage import Usage
 from jevc.policy.nodes import Node, variables_in
 from jevc.policy.policy import Policy
-from jevc.render.records import Shown, as_exact_json, json_object
-from jevc.render.strings import Text, chosen, digits, to_json, where
+from jevc.render.records import Shown, exact_object
+from jevc.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.wording.slips import sentence
 from jevc.wording.style import STYLES
 
@@ -30,7 +31,7 @@ class MetaWriter:
         self._misreadings = misreadings
         self._edges = edges
         spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
-        self._opening = f'{{"version": {META_VERSION}, "spec": "{spec}", "block": '
+        self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
         printed = {name for template in policy.templates for name in template.compiled.names}
         self._always = printed | {variable.name for variable in variables_in(policy.guards)}
 
@@ -54,23 +55,31 @@ class MetaWriter:
     ) -> Iterator[Text]:
         """All but the closing brace. Rows that are not `whole` lack a fact, and expose nothing."""
         policy, batch = self._policy, evaluator.batch
-        usage = Usage(policy.tables, batch)
-        used = {param.name: usage.of(param) for param in policy.params if param.name not in self._always}
         yield from (self._opening, digits(blocks))
-        yield chosen([f', "style": {style}, "params": ' for style in range(STYLES)], styles)
-        yield from json_object(policy.params, batch, used, as_exact_json)
+        yield chosen([f',"style":{style},"params":' for style in range(STYLES)], styles)
+        yield self._params(batch)
         if self._edges:
-            yield chosen(["", ', "edge": false', ', "edge": true'], whole * (1 + self._on_edge(evaluator)))
-        yield ', "misread": {'
+            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + self._on_edge(evaluator)))
+        yield ',"misread":{'
         for place, question in enumerate(policy.questions):
             yield from (
-                ", " * bool(place) + f"{to_json(question.key)}: {{",
+                "," * bool(place) + f"{to_json(question.key)}:{{",
                 where(whole, self._misread(evaluator, place)),
                 "}",
             )
         yield "}"
         if policy.state:
-            yield from (', "record": ', *json_object(policy.facts, batch, shown, as_exact_json))
+            yield from (',"record":', *exact_object(policy.facts, batch, shown))
+
+    def _params(self, batch: Batch) -> Coded:
+        """Those that each row uses. Rows share their params, so each draw is written once."""
+        params = self._policy.params
+        columns = (batch.columns[param.name] for param in params)
+        rows, places = distinct(reduce(absorb, columns, np.zeros(len(batch), np.uint64)))
+        draws = batch.only(params).take(rows)
+        usage = Usage(self._policy.tables, draws)
+        used = {param.name: usage.of(param) for param in params if param.name not in self._always}
+        return Coded(concatenated(exact_object(params, draws, used), len(draws)), places)
 
     def _on_edge(self, evaluator: Evaluator) -> Mask:
         on_edge = np.zeros(len(evaluator.batch), bool)
@@ -102,10 +111,10 @@ class MetaWriter:
             flat[ends[rows]] = entries
             ends[rows] += 1
         encoded = pc.dictionary_encode(pa.array(flat))
-        texts = [f'"{entry // codes}": {ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
+        texts = [f'"{entry // codes}":{ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
         return pc.binary_join(
             pa.ListArray.from_arrays(
                 offsets.astype(np.int32), pa.array(texts, pa.string()).take(encoded.indices)
             ),
-            ", ",
+            ",",
         )

@@ -39,10 +39,13 @@ def _as_json_text(value: Value) -> str:
     return escaped(plain(value))
 
 
-def json_object(
-    variables: Sequence[Variable], batch: Batch, shown: Shown, spelling: Spelling = as_json
-) -> list[Text]:
-    return ["{", *_fields(variables, batch, shown, spelling, ", ", lambda name: f"{to_json(name)}: "), "}"]
+def json_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
+    return ["{", *_fields(variables, batch, shown, as_json, ", ", lambda name: f"{to_json(name)}: "), "}"]
+
+
+def exact_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
+    """For `meta`, which programs read and every row carries: exact, and with no spaces."""
+    return ["{", *_fields(variables, batch, shown, as_exact_json, ",", lambda name: f"{to_json(name)}:"), "}"]
 
 
 def lines(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:

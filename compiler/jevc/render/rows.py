@@ -112,7 +112,7 @@ def _seal(state: pa.Array | None, questions: pa.Array) -> list[Text]:
     of_questions = Coded(
         digits(hashes(questions.dictionary, xxhash.xxh32_intdigest)), questions.indices.to_numpy()
     )
-    return [', "seal": [', of_state, ", ", of_questions, "]"]
+    return [',"seal":[', of_state, ",", of_questions, "]"]
 
 
 def targets(policy: Policy, answers: Sequence[int]) -> dict[str, dict[str, float]]:
