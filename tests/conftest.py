@@ -1,3 +1,4 @@
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,21 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(request, monkeypatch):
+    """A library that overlooks our stand-in for its server must fail, and not reach the real one."""
+    if request.node.get_closest_marker("model"):
+        return  # these download weights
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *arguments, **options):
+        if host not in (None, "", "localhost", "127.0.0.1", "::1"):
+            raise socket.gaierror(f"tests talk to loopback only, not to {host}")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
 
 
 @dataclass

@@ -56,7 +56,7 @@ def pages(folder):
 
 @pytest.fixture(autouse=True)
 def hub(tmp_path, monkeypatch):
-    from huggingface_hub import constants
+    from huggingface_hub import constants, file_download
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), StandIn)
     server.folder, server.asked, server.status = tmp_path / "copies", [], None
@@ -71,6 +71,7 @@ def hub(tmp_path, monkeypatch):
         "HF_HUB_DISABLE_TELEMETRY": True,
     }.items():
         monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr(file_download, name, value, raising=False)  # older versions keep a copy there
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setitem(
