@@ -1,5 +1,6 @@
 """The items past a set's first ones, in chunks that any process can make on its own."""
 
+import pickle
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
@@ -84,10 +85,24 @@ class ChunkMaker:
         )
 
 
+class _Parcel:
+    """A chunk on its way back. As it is, it would cost more to send than to make."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        buffers: list[pickle.PickleBuffer] = []
+        self._outline = pickle.dumps(chunk, protocol=5, buffer_callback=buffers.append)
+        self._columns = [(pa.compress(b.raw(), "lz4", asbytes=True), len(b.raw())) for b in buffers]
+
+    def open(self) -> Chunk:
+        buffers = [pa.decompress(packed, size, "lz4") for packed, size in self._columns]
+        chunk: Chunk = pickle.loads(self._outline, buffers=buffers)
+        return chunk
+
+
 _local = threading.local()
 
 
-def _make_in_worker(job: Job, start: int) -> Chunk:
+def _make_in_worker(job: Job, start: int) -> _Parcel:
     maker: ChunkMaker | None = getattr(_local, "maker", None)
     if maker is None or maker.job.token != job.token:
         workshop = Workshop(resolve(parse(job.source)).policy, job.fixed, job.seed)
@@ -95,7 +110,7 @@ def _make_in_worker(job: Job, start: int) -> Chunk:
         maker = _local.maker = ChunkMaker(
             job, workshop, Filler(workshop.sampler, job.recipe, workshop.targets.thresholds)
         )
-    return maker.make(start)
+    return _Parcel(maker.make(start))
 
 
 def chunks(maker: ChunkMaker, workers: Workers | None) -> Iterator[Chunk]:
@@ -103,14 +118,14 @@ def chunks(maker: ChunkMaker, workers: Workers | None) -> Iterator[Chunk]:
     if workers is None:
         yield from map(maker.make, maker.job.chunks)
         return
-    waiting: deque[Future[Chunk]] = deque()
+    waiting: deque[Future[_Parcel]] = deque()
     try:
         for start in maker.job.chunks:
             waiting.append(workers.executor.submit(_make_in_worker, maker.job, start))
             if len(waiting) > workers.count + 1:
-                yield waiting.popleft().result()
+                yield waiting.popleft().result().open()
         while waiting:
-            yield waiting.popleft().result()
+            yield waiting.popleft().result().open()
     finally:
         for future in waiting:
             future.cancel()
