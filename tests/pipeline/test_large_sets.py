@@ -53,6 +53,17 @@ def test_a_large_set_streams_and_keeps_the_promises(jevc, tmp_path):
     assert "232 of 10,003 rows" in run.out
 
 
+def test_a_question_is_stored_once_though_unused_params_differ(jevc, tmp_path):
+    (tmp_path / "s.jev").write_text(
+        "param low: int 1..9\nparam high: int 90..99\nparam test: pick x < low, x > high\n"
+        'fact x: int 0..100\nfact customer: person\nnoul q "Odd?"\n    yes if test\n    no otherwise\n'
+    )
+    assert jevc("compile", tmp_path / "s.jev", "--items", 2_000, "-o", tmp_path / "a.parquet").status == 0
+    file = pq.ParquetFile(tmp_path / "a.parquet")
+    stored = file.metadata.row_group(0).column(SCHEMA.names.index("questions")).total_uncompressed_size
+    assert stored < 1.5 * sum(map(len, set(file.read()["questions"].to_pylist())))
+
+
 def test_duplicates_across_chunks_are_drawn_again():
     rows = compiled(SMALL_SPACE.replace("person", "int 0..9"), items=9_000).rows
     assert len({(row.state, row.params["limit"]) for row in rows}) == 9_000

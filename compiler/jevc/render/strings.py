@@ -89,7 +89,9 @@ def repeated(text: str | None, size: int) -> pa.Array:
 
 
 def encoded(coded: Coded) -> pa.DictionaryArray:
-    return pa.DictionaryArray.from_arrays(coded.indices.astype(np.int32), coded.vocabulary)
+    """With each text once, since Parquet's writer drops a dictionary that repeats one."""
+    once = coded.vocabulary.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(once.indices.to_numpy()[coded.indices], once.dictionary)
 
 
 def _joined_literals(parts: Iterable[Text]) -> list[Text]:
