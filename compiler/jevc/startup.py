@@ -1,5 +1,7 @@
 """Savings for a process that is ours alone."""
 
+import atexit
+import gc
 import sys
 
 
@@ -19,3 +21,8 @@ def spare_pandas() -> None:
         pa.array([])
     finally:
         sys.meta_path.remove(finder)
+
+
+def spare_last_collection() -> None:
+    """Freeing every object at exit takes a seventh of a small compile, and our files are closed by then."""
+    atexit.register(gc.freeze)

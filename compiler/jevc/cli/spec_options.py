@@ -8,7 +8,7 @@ import typer
 
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
-from jevc.startup import spare_pandas
+from jevc.startup import spare_last_collection, spare_pandas
 
 if TYPE_CHECKING:
     from jevc.pipeline.spec import Spec
@@ -41,6 +41,7 @@ def load_all(paths: Sequence[Path]) -> list["Spec"]:
     from jevc.pipeline.spec import load, spec_files
 
     spare_pandas()
+    spare_last_collection()
     specs, errors = [], []
     for path in spec_files(paths):
         try:

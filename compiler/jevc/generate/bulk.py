@@ -23,7 +23,8 @@ from jevc.syntax.source import Source
 
 CHUNK = 65_536
 _CHUNK_BYTES = 1 << 27  # of text. An Arrow column holds at most 2 GiB.
-_SHARING = 8  # so many blocks in a row try the same params and phrasing, whose text is then made once
+_SHARING = 64  # about so many items in a row try the same params and phrasing, whose text is then made once
+_LEAST_BLOCKS = 8  # that share them, however large a block is
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,20 @@ class ChunkMaker:
         sheet = self._filler.sheet(
             job.schedule[numbers % len(job.schedule)], numbers // job.recipe.block_size, job.seed, "items"
         )
-        self._filler.fill(sheet, None, self._workshop.keys(sheet.blocks // _SHARING, "params"))
+        self._filler.fill(sheet, None, self._workshop.keys(self._runs(sheet.blocks), "params"))
         return self.finish(sheet)
 
     def finish(self, sheet: Sheet) -> Chunk:
         workshop = self._workshop
         rows = order(workshop.keys(np.arange(len(sheet.blocks)), "order", sheet.blocks[0]))
-        drafts = workshop.drafts(sheet.batch.take(rows), sheet.blocks[rows] // _SHARING, "bulk")
+        drafts = workshop.drafts(sheet.batch.take(rows), self._runs(sheet.blocks[rows]), "bulk")
         rendered = workshop.render(replace(drafts, blocks=sheet.blocks[rows]), small=False)
         return Chunk(
             sheet, rendered, workshop.identity.items(sheet.batch), workshop.identity.cases(sheet.batch)
         )
+
+    def _runs(self, blocks: Ints) -> Ints:
+        return blocks // max(_LEAST_BLOCKS, _SHARING // self.job.recipe.block_size)
 
 
 class _Parcel:

@@ -25,7 +25,8 @@ class Batch:
 
     def take(self, rows: Ints | Mask) -> Batch:
         places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        return Batch(len(places), {name: column[places] for name, column in self.columns.items()}, self.lists)
+        columns = {name: column.take(places) for name, column in self.columns.items()}
+        return Batch(len(places), columns, self.lists)
 
     def put(self, rows: Ints, other: Batch) -> None:
         """Overwrite some rows, in the columns that the other batch has."""

@@ -265,7 +265,7 @@ def _select(mask: Mask, chosen: Column, other: Column) -> Column:
     if isinstance(chosen, Exact):
         return chosen.where(mask, other)
     if chosen.dtype == np.bool_:
-        return (mask & chosen) | (~mask & other)
+        return other ^ (mask & (chosen ^ other))
     return other + mask * (chosen - other)
 
 

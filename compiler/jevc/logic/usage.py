@@ -1,6 +1,7 @@
 """Which parts of a policy each draw of the picks uses."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -14,15 +15,13 @@ class Usage:
         self._everywhere = np.ones(len(params), bool)
         self._nowhere = ~self._everywhere
         self._masks: dict[Node | Variable, Mask] = dict.fromkeys(roots, self._everywhere)
-        for node in reversed(list(walk(*roots))):
+        drawn = cache(lambda name, index: params.columns[name] == index)  # a pick may stand in many places
+        for node, parts in _top_down(*roots):
             mask = self._masks[node]
             if isinstance(node, Read | Pick):
                 self._add(node.variable, mask)
-            for index, child in enumerate(children(node)):
-                self._add(
-                    child,
-                    mask & (params.columns[node.variable.name] == index) if isinstance(node, Pick) else mask,
-                )
+            for index, part in enumerate(parts):
+                self._add(part, mask & drawn(node.variable.name, index) if isinstance(node, Pick) else mask)
 
     def of(self, part: Node | Variable) -> Mask:
         return self._masks.get(part, self._nowhere)
@@ -31,3 +30,8 @@ class Usage:
         known = self._masks.get(part)
         if known is not self._everywhere:
             self._masks[part] = mask if known is None or mask is self._everywhere else known | mask
+
+
+@lru_cache(64)
+def _top_down(*roots: Node) -> list[tuple[Node, tuple[Node, ...]]]:
+    return [(node, children(node)) for node in walk(*roots)][::-1]
