@@ -215,6 +215,7 @@ def test_a_bad_key_for_the_judge_keeps_the_answers(jevc, stage, verified):
     assert "0 for answers and 6 for judgments" in jevc(*COMMAND, "--dry-run").out
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed(jevc, servers, verified):
     held, release = Event(), Event()
 

@@ -265,6 +265,7 @@ def check_against_brute_force(seed):
     return bool(examples)
 
 
+@pytest.mark.slow
 def test_against_brute_force():
     verdicts = [check_against_brute_force(seed) for seed in range(90)]
     assert min(verdicts.count(True), verdicts.count(False)) >= 5

@@ -64,6 +64,7 @@ def test_agent_actions_are_ones_that_a_stated_rule_mentions():
     assert sum(words[row.record["action"]] in row.instructions for row in rows) >= 0.8 * len(rows)
 
 
+@pytest.mark.slow
 def test_rows_are_the_same_in_another_process_with_another_hash_seed(tmp_path):
     path = tmp_path / "items.jsonl"
     command = [

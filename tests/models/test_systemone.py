@@ -100,6 +100,7 @@ def test_the_model_sees_state_and_questions_alone(jevc, servers):
     assert server.bodies == [{"model": "jev-latest", "state": "case 0", "questions": QUESTIONS}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kill", [signal.SIGKILL, signal.SIGINT])
 def test_a_kill_in_mid_run_loses_nothing(jevc, servers, monkeypatch, kill):
     held, all_held, release, respond = [], Event(), Event(), mock.respond

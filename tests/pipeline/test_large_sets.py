@@ -71,6 +71,7 @@ def test_duplicates_across_chunks_are_drawn_again():
     assert all(by_limit[limit, "true"] == by_limit[limit, "false"] for limit in range(40, 60))
 
 
+@pytest.mark.slow
 def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     (tmp_path / "tight.jev").write_text(SMALL_SPACE.replace("\n    ", "\n").replace("person", "int 0..9"))
     for workers in (1, 2):

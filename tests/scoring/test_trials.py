@@ -17,11 +17,13 @@ def test_each_kind_of_slip_is_named_first(name):
     assert max(missed.values()) <= 2, missed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULE_SPECS)
 def test_noise_alone_is_rarely_blamed_on_a_clause(name):
     assert sum(bench(name).false_alarms(noise, 10) for noise in NOISE_LEVELS) <= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RULE_SPECS)
 def test_a_constant_answer_is_never_blamed_on_a_clause(name):
     def first_option(state, questions):
