@@ -144,7 +144,7 @@ The booking is risky if, and only if, both of these hold:
 - at least one of these holds:
   - payment is by debit card or cash
   - the car class is luxury
-- the exception does not apply. The exception: the driver has held a licence for at least 10 years
+- the case does not fall under this exception: the driver has held a licence for at least 10 years
 
 Apply the first rule that fits.
 1. If at least one of these holds, decline the rental:
