@@ -1,7 +1,7 @@
 """Measures the figures of docs/performance.md, and prints them as table rows.
 
 Run it on an idle Linux machine: python benchmarks/run.py [SECTION ...]
-Every figure is the CPU time, user and system, or the peak memory of a whole process.
+Every figure of ours is the CPU time, user and system, or the peak memory of a whole process.
 """
 
 import importlib.util
@@ -23,6 +23,13 @@ SPECS = HERE.parent / "specs"
 RENTAL = SPECS / "rental.jev"
 RENTAL_PARAMS = ("--set=min_age=21", "--set=young_age=25", "--set=min_years=2", "--set=veteran_years=10")
 MILLION = 1_000_000
+# It times itself, since its import takes longer than its work.
+PEER = """
+import reasoning_gym, sys, time
+start = time.process_time()
+list(reasoning_gym.create_dataset(sys.argv[1], size=int(sys.argv[2])))
+print(time.process_time() - start)
+"""
 
 Rows = Iterator[tuple[str, str]]
 
@@ -71,9 +78,8 @@ def peers() -> Rows:
         yield "reasoning-gym", "not measured: pip install reasoning-gym"
         return
     for name in ("syllogism", "propositional_logic"):
-        script = f"import reasoning_gym as g, sys; list(g.create_dataset({name!r}, size=int(sys.argv[1])))"
-        seconds = python("-c", script, 20_001).seconds - python("-c", script, 1).seconds
-        yield f"reasoning-gym {name}", f"{20_000 / seconds:,.0f} items a second, with no start-up and no file"
+        seconds = float(subprocess.check_output([sys.executable, "-c", PEER, name, "50000"]))
+        yield f"reasoning-gym {name}", f"{50_000 / seconds:,.0f} items a second, with no start-up and no file"
 
 
 def cold() -> Rows:
