@@ -10,6 +10,8 @@ from jevc import JevcError
 from tests.compiling import compiled
 from tests.generate.test_promises import RARE
 
+pytestmark = pytest.mark.slow
+
 BOTH = """
     fact a: bool
     fact b: bool

@@ -8,6 +8,8 @@ from jevc import JevcError
 from tests.compiling import compiled
 from tests.generate.test_hard_cases import OVER
 
+pytestmark = pytest.mark.slow
+
 
 def spread(rows, key):
     return sorted(Counter(row.golds[key] for row in rows).values())

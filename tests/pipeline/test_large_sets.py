@@ -12,6 +12,8 @@ from jevc.items.schema import SCHEMA
 from tests.compiling import Row, bundled_text, compiled
 from tests.generate.policies import rental
 
+pytestmark = pytest.mark.slow
+
 RENTAL = assets.SPECS / "rental.jev"
 SMALL_SPACE = """
     param limit: int 40..59
@@ -71,7 +73,6 @@ def test_duplicates_across_chunks_are_drawn_again():
     assert all(by_limit[limit, "true"] == by_limit[limit, "false"] for limit in range(40, 60))
 
 
-@pytest.mark.slow
 def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     (tmp_path / "tight.jev").write_text(SMALL_SPACE.replace("\n    ", "\n").replace("person", "int 0..9"))
     for workers in (1, 2):
@@ -85,7 +86,6 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     assert pq.read_table(tmp_path / "1.parquet") == pq.read_table(tmp_path / "2.parquet")
 
 
-@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(jevc, tmp_path):
     import distributed
 

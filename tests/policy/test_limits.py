@@ -10,6 +10,8 @@ from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
 from tests.policy.authoring import asking, errors_of, gold, rows_of
 
+pytestmark = pytest.mark.slow
+
 X = "fact x: int 0..99\n"
 SOUND = X + asking("x > 5")
 
