@@ -18,6 +18,7 @@ def loopback_only(request, monkeypatch):
     """A library that overlooks our stand-in for its server must fail, and not reach the real one."""
     if request.node.get_closest_marker("model"):
         return  # these download weights
+    monkeypatch.setenv("no_proxy", "*")  # a proxy would hide the host that is asked for
     look_up = socket.getaddrinfo
 
     def guarded(host, *arguments, **options):

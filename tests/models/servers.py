@@ -88,7 +88,6 @@ def servers(monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.startswith(("TYPESAFE_", "OPENAI_")):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
     running = Servers()
     yield running

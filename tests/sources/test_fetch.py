@@ -73,7 +73,6 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, name, value)
         monkeypatch.setattr(file_download, name, value, raising=False)  # older versions keep a copy there
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setitem(
         SOURCES, "chessbench", replace(SOURCES["chessbench"], address=f"{address}/puzzles.csv")
     )
