@@ -90,7 +90,7 @@ class ChunkMaker:
 
 
 class _Parcel:
-    """A chunk on its way back. As it is, it would cost more to send than to make."""
+    """A chunk on its way back. Uncompressed, it costs as much to send as to make."""
 
     def __init__(self, chunk: Chunk) -> None:
         buffers: list[pickle.PickleBuffer] = []
