@@ -8,8 +8,8 @@ from decimal import Decimal
 from functools import cache, cached_property
 
 from jevc import assets
-from jevc.pipeline.run import Options, Run
-from jevc.pipeline.spec import checked
+from jevc.dataset.run import Options, Run
+from jevc.dataset.spec import checked
 from jevc.syntax.source import Source
 
 

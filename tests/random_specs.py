@@ -12,7 +12,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from jevc.pipeline.spec import checked, policy_of
+from jevc.dataset.spec import checked, policy_of
 from jevc.syntax.source import Source
 from tests.naive import COMPARISONS, FALSE, TRUE, Let, Name, Question, Sketch, Steps, spelled
 

@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from jevc import limits
-from jevc.pipeline.check import examine
+from jevc.dataset.check import examine
 from jevc.syntax.diagnostics import draw
 from jevc.syntax.source import Source
 

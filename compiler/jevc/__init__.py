@@ -11,9 +11,9 @@ from jevc.errors import JevcError
 if TYPE_CHECKING:
     from jevc.api import compile, decide, load_spec
     from jevc.chance import Dice
-    from jevc.items.read import load_items
-    from jevc.pipeline.spec import Spec
-    from jevc.scoring.figures import evaluate
+    from jevc.dataset.spec import Spec
+    from jevc.eval.scoring.figures import evaluate
+    from jevc.formats.items.read import load_items
     from jevc.situation import Gold, Situation
 
 __all__ = [
@@ -34,11 +34,11 @@ _HOMES = {
     "Dice": "jevc.chance",
     "Gold": "jevc.situation",
     "Situation": "jevc.situation",
-    "Spec": "jevc.pipeline.spec",
+    "Spec": "jevc.dataset.spec",
     "compile": "jevc.api",
     "decide": "jevc.api",
-    "evaluate": "jevc.scoring.figures",
-    "load_items": "jevc.items.read",
+    "evaluate": "jevc.eval.scoring.figures",
+    "load_items": "jevc.formats.items.read",
     "load_spec": "jevc.api",
 }
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from jevc.deciding.decider import fields, require_params
-from jevc.deciding.results import results
+from jevc.cases.decisions import results
+from jevc.dataset.run import Options, Run
+from jevc.dataset.spec import Spec, load, policies_among, policy_of
 from jevc.errors import JevcError
-from jevc.items.schema import SCHEMA
-from jevc.pipeline.run import Options, Run
-from jevc.pipeline.settings import fixed_params, refuse_unknown
-from jevc.pipeline.spec import Spec, load, policies_among, policy_of
-from jevc.records.read import RecordOptions, from_mappings, read_records
+from jevc.formats.items.schema import SCHEMA
+from jevc.formats.records.read import RecordOptions, from_mappings, read_records
+from jevc.ir.settings import fixed_params, refuse_unknown
+from jevc.semantics.deciding.decider import fields, require_params
 
 
 def load_spec(path: str | PathLike[str]) -> Spec:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.policy.authoring import errors_of
+from tests.ir.authoring import errors_of
 
 FACTS = r"""
 param least: int 18..25

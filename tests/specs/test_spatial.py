@@ -10,7 +10,7 @@ import pytest
 
 import jevc
 from jevc import assets
-from jevc.items.row import Item
+from jevc.formats.items.row import Item
 
 
 @cache

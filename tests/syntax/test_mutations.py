@@ -9,11 +9,11 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from jevc import assets
+from jevc.dataset.check import examine
 from jevc.errors import JevcError
-from jevc.pipeline.check import examine
 from jevc.syntax.diagnostics import draw
 from jevc.syntax.source import read_source
-from tests.policy.authoring import EVERYTHING
+from tests.ir.authoring import EVERYTHING
 
 EXAMPLES = int(os.environ.get("JEVC_MUTATIONS", "40"))
 CASES = Path(__file__).parents[1] / "diagnostics" / "cases"

@@ -1,6 +1,6 @@
 import pytest
 
-from jevc.syntax import tree
+from jevc.syntax import ast
 from jevc.syntax.formatter import shape
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, Span
@@ -44,10 +44,10 @@ def test_a_line_that_starts_with_a_sign_is_a_new_arm():
 
 
 def test_points_starts_a_table_only_when_it_is_alone():
-    assert isinstance(meaning("let a = points + 1")[0].value, tree.Arithmetic)
-    assert isinstance(meaning('let a = points\n  called "x"')[0].value, tree.Name)
-    assert isinstance(meaning("let a = first\n  and b")[0].value, tree.Junction)
-    assert isinstance(meaning('let a = points\n  called "x"\n  +1 if b')[0].value, tree.ValueTable)
+    assert isinstance(meaning("let a = points + 1")[0].value, ast.Arithmetic)
+    assert isinstance(meaning('let a = points\n  called "x"')[0].value, ast.Name)
+    assert isinstance(meaning("let a = first\n  and b")[0].value, ast.Junction)
+    assert isinstance(meaning('let a = points\n  called "x"\n  +1 if b')[0].value, ast.ValueTable)
 
 
 @pytest.mark.parametrize(

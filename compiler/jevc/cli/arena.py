@@ -14,8 +14,8 @@ from jevc.cli.terminal import printable, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.arena.file import Arena
-    from jevc.arena.standings import Board
+    from jevc.eval.arena.file import Arena
+    from jevc.eval.arena.standings import Board
 
 command = typer.Typer(no_args_is_help=True, help="Rank models by judged pairs, where there is no gold.")
 
@@ -47,9 +47,9 @@ def run(
 
     The same command resumes a run that was stopped, and asks only for what the file lacks.
     """
-    from jevc.arena.ledger import Ledger
-    from jevc.arena.plan import read_plan
-    from jevc.arena.run import Run
+    from jevc.eval.arena.ledger import Ledger
+    from jevc.eval.arena.plan import read_plan
+    from jevc.eval.arena.run import Run
 
     if max_tokens and not retry:
         raise typer.BadParameter("--max-tokens goes with --retry; first budgets are set in ARENA.toml")
@@ -92,9 +92,9 @@ def rank(
     report: ReportOption = None,
 ) -> None:
     """Replay Elo, cost and value from the judgments."""
-    from jevc.arena.file import arena_in, read_document
-    from jevc.arena.rankings import replay
-    from jevc.arena.verify import verify
+    from jevc.eval.arena.file import arena_in, read_document
+    from jevc.eval.arena.rankings import replay
+    from jevc.eval.arena.verify import verify
 
     document = read_document(file)
     arena, doubt = arena_in(document, file), None
@@ -108,7 +108,7 @@ def rank(
     else:
         _show(arena, every_question=True)
     if report:
-        from jevc.arena.report import write_report
+        from jevc.eval.arena.report import write_report
 
         write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), doubt=doubt)
         tell(f"Wrote {report}")
@@ -117,16 +117,16 @@ def rank(
 @command.command()
 def verify(file: FileArgument) -> None:
     """Check a file's checksum, its joins and its rankings."""
-    from jevc.arena import verify
-    from jevc.arena.file import read_document
-    from jevc.arena.standings import extent
+    from jevc.eval.arena import verify
+    from jevc.eval.arena.file import read_document
+    from jevc.eval.arena.standings import extent
 
     arena = verify.verify(read_document(file), file)
     say(f"{file}: the checksum, the joins and the rankings hold.\n{extent(arena)}")
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
-    from jevc.arena.standings import CAVEAT, SHUFFLES, boards, extent, spending
+    from jevc.eval.arena.standings import CAVEAT, SHUFFLES, boards, extent, spending
 
     found = boards(arena)
     for board in found if every_question else found[:1]:
@@ -142,7 +142,7 @@ def _print_table(board: "Board") -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
-    from jevc.arena.standings import HEADINGS
+    from jevc.eval.arena.standings import HEADINGS
 
     columns = (Column(heading, justify="left" if heading == "model" else "right") for heading in HEADINGS)
     table = Table(*columns, box=None, pad_edge=False)

@@ -62,15 +62,15 @@ def command(
 
 def _files(paths: Sequence[Path]) -> list[Path]:
     """A file that is not there is a finding like any other, and the rest are still checked."""
-    from jevc.pipeline.spec import spec_files
+    from jevc.dataset.spec import spec_files
 
     files = [file for path in paths for file in (spec_files([path]) if path.is_dir() else [path])]
     return list({file.resolve(): file for file in files}.values())
 
 
 def _examine(path: Path) -> tuple[_Report, list[str]]:
-    from jevc.pipeline.check import examine
-    from jevc.pipeline.spec import spec_files
+    from jevc.dataset.check import examine
+    from jevc.dataset.spec import spec_files
     from jevc.syntax.diagnostics import draw
     from jevc.syntax.source import NotText, read_source
 

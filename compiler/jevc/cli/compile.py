@@ -15,10 +15,10 @@ from jevc.errors import JevcError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from jevc.pipeline.exclusion import Exclusion
-    from jevc.pipeline.run import Options
-    from jevc.pipeline.spec import Spec
-    from jevc.records.read import RecordOptions
+    from jevc.dataset.exclusion import Exclusion
+    from jevc.dataset.run import Options
+    from jevc.dataset.spec import Spec
+    from jevc.formats.records.read import RecordOptions
 
 _LARGE, _PUBLIC = "Large sets", "Public sources"
 _FILES = (".parquet", ".jsonl")
@@ -131,14 +131,14 @@ def command(
     if output and records and output.resolve() == records.resolve():
         raise typer.BadParameter("that would overwrite the records", param_hint="-o")
 
-    from jevc.pipeline.run import Options
-    from jevc.pipeline.workers import workers_for
+    from jevc.dataset.run import Options
+    from jevc.dataset.workers import workers_for
 
     groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
     targets = [output] if output else _default_outputs(paths)
     named = {str(path) for path in paths}
     if records:
-        from jevc.records.read import RecordOptions
+        from jevc.formats.records.read import RecordOptions
 
         _from_records(
             groups,
@@ -165,8 +165,8 @@ def _default_outputs(paths: Sequence[Path]) -> list[Path]:
 
 
 def _refuse_unknown(settings: dict[str, str], groups: Sequence[Sequence["Spec"]]) -> None:
-    from jevc.pipeline.settings import refuse_unknown
-    from jevc.pipeline.spec import policies_among
+    from jevc.dataset.spec import policies_among
+    from jevc.ir.settings import refuse_unknown
 
     refuse_unknown(settings, [policy for specs in groups for policy in policies_among(specs)])
 
@@ -174,8 +174,8 @@ def _refuse_unknown(settings: dict[str, str], groups: Sequence[Sequence["Spec"]]
 def _exclusion(paths: Sequence[Path]) -> "Exclusion | None":
     if not paths:
         return None
-    from jevc.items.read import read_items
-    from jevc.pipeline.exclusion import Exclusion
+    from jevc.dataset.exclusion import Exclusion
+    from jevc.formats.items.read import read_items
 
     return Exclusion(item for path in paths for item in read_items(path))
 
@@ -183,8 +183,8 @@ def _exclusion(paths: Sequence[Path]) -> "Exclusion | None":
 def _from_specs(
     specs: Sequence["Spec"], options: "Options", output: Path, *, public: bool, named: set[str]
 ) -> None:
-    from jevc.pipeline.run import Run
-    from jevc.pipeline.spec import header_of, is_public, name_of
+    from jevc.dataset.run import Run
+    from jevc.dataset.spec import header_of, is_public, name_of
 
     skipped = [spec for spec in specs if is_public(spec) and not public and name_of(spec) not in named]
     if len(skipped) == len(specs):
@@ -204,10 +204,10 @@ def _from_specs(
 def _from_records(
     groups: Sequence[Sequence["Spec"]], path: Path, reading: "RecordOptions", options: "Options", output: Path
 ) -> None:
-    from jevc.deciding.own_items import OwnItems, fields
-    from jevc.pipeline.settings import fixed_params, refuse_unknown
-    from jevc.pipeline.spec import policy_of
-    from jevc.records.read import read_records
+    from jevc.dataset.own_items import OwnItems, fields
+    from jevc.dataset.spec import policy_of
+    from jevc.formats.records.read import read_records
+    from jevc.ir.settings import fixed_params, refuse_unknown
 
     if sum(map(len, groups)) > 1:
         raise typer.BadParameter("records belong to one spec", param_hint="--records")
@@ -221,10 +221,10 @@ def _from_records(
 
 def _write(tables: Iterator["pa.Table"], output: Path, seed: int, left_out: Sequence[str]) -> None:
     if output.suffix.lower() in _FILES:
-        from jevc.items.write import write_items
+        from jevc.formats.items.write import write_items
 
         write_items(tables, output)
     else:
-        from jevc.publish.dataset import write_dataset
+        from jevc.formats.hub.dataset import write_dataset
 
         write_dataset(tables, output, seed=seed, left_out=left_out)

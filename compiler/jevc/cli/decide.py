@@ -29,11 +29,11 @@ def command(
     encoding: EncodingOption = None,
 ) -> None:
     """Apply a policy to your own records."""
-    from jevc.deciding.decider import fields
-    from jevc.deciding.results import results
-    from jevc.pipeline.settings import fixed_params, refuse_unknown
-    from jevc.pipeline.spec import policy_of
-    from jevc.records.read import RecordOptions, read_records
+    from jevc.cases.decisions import results
+    from jevc.dataset.spec import policy_of
+    from jevc.formats.records.read import RecordOptions, read_records
+    from jevc.ir.settings import fixed_params, refuse_unknown
+    from jevc.semantics.deciding.decider import fields
 
     settings = settings_of(assignments)
     policy = policy_of(load_one(spec), "`jevc decide`")

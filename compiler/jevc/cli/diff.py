@@ -10,7 +10,7 @@ from jevc.cli.spec_options import SetOption, load_one, settings_of
 from jevc.cli.terminal import say, tell
 
 if TYPE_CHECKING:
-    from jevc.audit.diff import Difference
+    from jevc.dataset.diff.versions import Difference
 
 
 def command(
@@ -38,11 +38,11 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.audit.diff import Versions, described
-    from jevc.audit.regressions import regression_items
-    from jevc.items.write import write_items
-    from jevc.pipeline.settings import refuse_unknown
-    from jevc.pipeline.spec import policy_of
+    from jevc.dataset.diff.regressions import regression_items
+    from jevc.dataset.diff.versions import Versions, described
+    from jevc.dataset.spec import policy_of
+    from jevc.formats.items.write import write_items
+    from jevc.ir.settings import refuse_unknown
 
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
     refuse_unknown(settings, policies)

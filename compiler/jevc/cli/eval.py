@@ -22,8 +22,8 @@ from jevc.cli.terminal import tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.models.model import Model
-    from jevc.models.run import Run
+    from jevc.eval.models.model import Model
+    from jevc.eval.models.run import Run
 
 
 def command(
@@ -78,9 +78,9 @@ def command(
 
     The same command resumes a run that was stopped. Keys come from TYPESAFE_API_KEY and OPENAI_API_KEY.
     """
-    from jevc.items.read import distinct, read_items
-    from jevc.models.journal import Journal
-    from jevc.models.run import Run, first_of_each_skill
+    from jevc.eval.models.journal import Journal
+    from jevc.eval.models.run import Run, first_of_each_skill
+    from jevc.formats.items.read import distinct, read_items
 
     # Whatever a user's own code prints is no part of the result.
     with (
@@ -107,8 +107,8 @@ def command(
 
 
 def _opened(model: str, **options: Any) -> "Model":
-    from jevc.models.kinds import KINDS
-    from jevc.models.model import Settings
+    from jevc.eval.models.kinds import KINDS
+    from jevc.eval.models.model import Settings
 
     kind, _, name = model.partition(":")
     if kind not in KINDS or not name:

@@ -31,9 +31,9 @@ def command(
     skill: SkillOption = None,
 ) -> None:
     """Write items as a task for a harness, or as training rows."""
-    from jevc.items.folder import files_of
-    from jevc.items.read import read_items
-    from jevc.publish.export import export
+    from jevc.formats.exports.export import export
+    from jevc.formats.items.folder import files_of
+    from jevc.formats.items.read import read_items
 
     rows = read_items(items, config=config, skill=skill)
     inputs = (

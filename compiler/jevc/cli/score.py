@@ -19,8 +19,8 @@ from jevc.cli.options import (
 from jevc.cli.terminal import progress, tell
 
 if TYPE_CHECKING:
-    from jevc.items.row import Item
-    from jevc.scoring.scores import Scores
+    from jevc.eval.scoring.scores import Scores
+    from jevc.formats.items.row import Item
 
 
 class BaselineName(StrEnum):
@@ -50,7 +50,7 @@ def command(
     """Score saved answers, and name the clauses that the model misreads."""
     if bool(answers) == bool(baseline):
         raise typer.BadParameter("give either ANSWERS or --baseline")
-    from jevc.items.read import read_items
+    from jevc.formats.items.read import read_items
 
     score_and_print(
         read_items(items, config=config, skill=skill),
@@ -75,9 +75,9 @@ def score_and_print(
 ) -> None:
     """Print the scores, write the report, and exit with 1 below `min_accuracy`."""
     from jevc.cli.score_text import show
-    from jevc.scoring.figures import comparison, figures
-    from jevc.scoring.respondents import AnswersFile, Baseline
-    from jevc.scoring.scores import score
+    from jevc.eval.scoring.figures import comparison, figures
+    from jevc.eval.scoring.respondents import AnswersFile, Baseline
+    from jevc.eval.scoring.scores import score
 
     paths = [answers] if isinstance(answers, Path) else answers
     with progress("Scoring", None) as advance:
@@ -90,7 +90,7 @@ def score_and_print(
     else:
         show(models)
     if report:
-        from jevc.scoring.report import write_report
+        from jevc.eval.scoring.report import write_report
 
         write_report(models, items_name, report)
         tell(f"Wrote {report}")

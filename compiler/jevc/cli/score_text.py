@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from jevc.cli.terminal import printable, say
-from jevc.scoring import tables
-from jevc.scoring.diagnosis import Finding
-from jevc.scoring.scores import Scores
+from jevc.eval.scoring import tables
+from jevc.eval.scoring.diagnosis import Finding
+from jevc.eval.scoring.scores import Scores
 
 
 def show(models: Sequence[Scores]) -> None:

@@ -12,7 +12,7 @@ from jevc.cli.terminal import say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.items.row import Item
+    from jevc.formats.items.row import Item
 
 _RULE = "\n" + "-" * 72 + "\n"
 
@@ -42,9 +42,9 @@ def command(
     if not is_spec and (settings or seed is not None):
         raise typer.BadParameter(f"--seed and --set apply to a spec, and {path} holds items that are made")
 
-    from jevc.audit.browse import Browser
-    from jevc.audit.page import page
-    from jevc.items.read import read_items
+    from jevc.dataset.show.browse import Browser
+    from jevc.dataset.show.page import page
+    from jevc.formats.items.read import read_items
 
     if is_spec:
         items = _compiled(path, seed or 0, settings, skill, controls=(wanted or "").endswith("-control"))
@@ -66,10 +66,10 @@ def _compiled(
     path: Path, seed: int, settings: dict[str, str], skill: str | None, *, controls: bool
 ) -> Iterator["Item"]:
     """The rows that `jevc compile` would write, under the same ids."""
-    from jevc.items.read import items_from_table
-    from jevc.pipeline.run import Options, Run
-    from jevc.pipeline.settings import refuse_unknown
-    from jevc.pipeline.spec import policies_among
+    from jevc.dataset.run import Options, Run
+    from jevc.dataset.spec import policies_among
+    from jevc.formats.items.read import items_from_table
+    from jevc.ir.settings import refuse_unknown
 
     specs = [load_one(path)]
     refuse_unknown(settings, policies_among(specs))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jevc.cli.startup import spare_last_collection, spare_pandas
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
-from jevc.startup import spare_last_collection, spare_pandas
 
 if TYPE_CHECKING:
-    from jevc.pipeline.spec import Spec
+    from jevc.dataset.spec import Spec
 
 SpecsArgument = Annotated[
     list[Path],
@@ -38,7 +38,7 @@ def settings_of(assignments: Sequence[str] | None) -> dict[str, str]:
 
 def load_all(paths: Sequence[Path]) -> list["Spec"]:
     """Load the specs and show their warnings. If some have errors, show those of all of them."""
-    from jevc.pipeline.spec import load, spec_files
+    from jevc.dataset.spec import load, spec_files
 
     spare_pandas()
     spare_last_collection()

@@ -9,7 +9,7 @@ from jevc.cli.terminal import say
 if TYPE_CHECKING:
     from collections import Counter
 
-    from jevc.generate.summary import Coverage, Summary
+    from jevc.dataset.summary import Coverage, Summary
 
 _IN_FULL = 8  # specs; with more, each gets a line
 _MOST_LISTED = 12

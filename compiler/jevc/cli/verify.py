@@ -11,15 +11,15 @@ from jevc.cli.terminal import progress, say
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.audit.verify import Finding, Verification
+    from jevc.dataset.verify.verify import Finding, Verification
 
 _MOST_LISTED = 5
 
 
 def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOption = None) -> None:
     """Derive each item's gold again, and name the rows that were altered."""
-    from jevc.audit.verify import Verdict, Verification
-    from jevc.items.read import read_items
+    from jevc.dataset.verify.verify import Verdict, Verification
+    from jevc.formats.items.read import read_items
 
     verification = Verification()
     doubts: Counter[str] = Counter()
@@ -55,7 +55,7 @@ def _report(finding: "Finding", verdict: str) -> None:
 
 
 def _summarize(verification: "Verification") -> None:
-    from jevc.audit.verify import Verdict
+    from jevc.dataset.verify.verify import Verdict
 
     counts, unchecked = verification.counts, verification.unchecked
     lines = [

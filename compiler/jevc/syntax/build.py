@@ -8,7 +8,7 @@ from lark import Token, v_args
 from lark.tree import Meta
 from lark.visitors import Transformer_NonRecursive
 
-from jevc.syntax import tree
+from jevc.syntax import ast
 from jevc.syntax.habits import span_of
 from jevc.syntax.source import Span
 
@@ -27,17 +27,17 @@ def _unquoted(literal: str) -> str:
 
 
 @v_args(meta=True, inline=True)
-class Builder(Transformer_NonRecursive[Token, tree.Declaration]):
-    def NAME(self, token: Token) -> tree.Name:
-        return tree.Name(span_of(token), token.value)
+class Builder(Transformer_NonRecursive[Token, ast.Declaration]):
+    def NAME(self, token: Token) -> ast.Name:
+        return ast.Name(span_of(token), token.value)
 
     SKILL_NAME = NAME
 
-    def STRING(self, token: Token) -> tree.String:
-        return tree.String(span_of(token), _unquoted(token.value))
+    def STRING(self, token: Token) -> ast.String:
+        return ast.String(span_of(token), _unquoted(token.value))
 
-    def NUMBER(self, token: Token) -> tree.Number:
-        return tree.Number(span_of(token), token.value.replace("_", ""))
+    def NUMBER(self, token: Token) -> ast.Number:
+        return ast.Number(span_of(token), token.value.replace("_", ""))
 
     def _only(self, _meta: Meta, child: Any) -> Any:
         return child
@@ -52,109 +52,109 @@ class Builder(Transformer_NonRecursive[Token, tree.Declaration]):
     role = range_kind = question_kind = _keyword
     names = value = argument = _several
 
-    def setting(self, meta: Meta, key: Token, value: Any = None) -> tree.Setting:
-        return tree.Setting(_span(meta), str(key), value)
+    def setting(self, meta: Meta, key: Token, value: Any = None) -> ast.Setting:
+        return ast.Setting(_span(meta), str(key), value)
 
-    def origin(self, meta: Meta, kind: Token, name: tree.String, *rest: Any) -> tree.Origin:
-        return tree.Origin(_span(meta), str(kind), name, rest[1::2])
+    def origin(self, meta: Meta, kind: Token, name: ast.String, *rest: Any) -> ast.Origin:
+        return ast.Origin(_span(meta), str(kind), name, rest[1::2])
 
     def variable(
         self, meta: Meta, role: str, names: Any, type_: Any, guard: Any, *phrases: Any
-    ) -> tree.Variable:
-        return tree.Variable(_span(meta), role, names, type_, guard, phrases)
+    ) -> ast.Variable:
+        return ast.Variable(_span(meta), role, names, type_, guard, phrases)
 
-    def named_type(self, meta: Meta, kind: Token) -> tree.NamedType:
-        return tree.NamedType(_span(meta), str(kind))
+    def named_type(self, meta: Meta, kind: Token) -> ast.NamedType:
+        return ast.NamedType(_span(meta), str(kind))
 
-    def range_type(self, meta: Meta, *parts: Any) -> tree.RangeType:
-        return tree.RangeType(_span(meta), *parts)
+    def range_type(self, meta: Meta, *parts: Any) -> ast.RangeType:
+        return ast.RangeType(_span(meta), *parts)
 
-    def one_of(self, meta: Meta, *values: Any) -> tree.OneOfType:
-        return tree.OneOfType(_span(meta), values)
+    def one_of(self, meta: Meta, *values: Any) -> ast.OneOfType:
+        return ast.OneOfType(_span(meta), values)
 
-    def code(self, meta: Meta, pattern: tree.String) -> tree.CodeType:
-        return tree.CodeType(_span(meta), pattern)
+    def code(self, meta: Meta, pattern: ast.String) -> ast.CodeType:
+        return ast.CodeType(_span(meta), pattern)
 
-    def pick(self, meta: Meta, *options: Any) -> tree.PickType:
-        return tree.PickType(_span(meta), options)
+    def pick(self, meta: Meta, *options: Any) -> ast.PickType:
+        return ast.PickType(_span(meta), options)
 
-    def phrase(self, meta: Meta, part: Token, text: tree.String) -> tree.Phrase:
-        return tree.Phrase(_span(meta), str(part), text)
+    def phrase(self, meta: Meta, part: Token, text: ast.String) -> ast.Phrase:
+        return ast.Phrase(_span(meta), str(part), text)
 
-    def let(self, meta: Meta, name: tree.Name, value: Any, *phrases: Any) -> tree.Let:
-        return tree.Let(_span(meta), name, value, phrases)
+    def let(self, meta: Meta, name: ast.Name, value: Any, *phrases: Any) -> ast.Let:
+        return ast.Let(_span(meta), name, value, phrases)
 
     def table_kind(self, _meta: Meta, kind: Token) -> Token:
         return kind
 
-    def table_let(self, meta: Meta, name: tree.Name, kind: Token, *lines: Any) -> tree.Let:
-        arms = tuple(line for line in lines if isinstance(line, tree.ValueArm))
-        phrases = tuple(line for line in lines if isinstance(line, tree.Phrase))
-        return tree.Let(_span(meta), name, tree.ValueTable(span_of(kind), str(kind), arms), phrases)
+    def table_let(self, meta: Meta, name: ast.Name, kind: Token, *lines: Any) -> ast.Let:
+        arms = tuple(line for line in lines if isinstance(line, ast.ValueArm))
+        phrases = tuple(line for line in lines if isinstance(line, ast.Phrase))
+        return ast.Let(_span(meta), name, ast.ValueTable(span_of(kind), str(kind), arms), phrases)
 
-    def value_arm(self, meta: Meta, *parts: Any) -> tree.ValueArm:
-        return tree.ValueArm(_span(meta), *parts)
+    def value_arm(self, meta: Meta, *parts: Any) -> ast.ValueArm:
+        return ast.ValueArm(_span(meta), *parts)
 
-    def question(self, meta: Meta, *parts: Any) -> tree.Question:
+    def question(self, meta: Meta, *parts: Any) -> ast.Question:
         kind, key, text, *lines = parts
-        return tree.Question(_span(meta), kind, key, text, tuple(lines))
+        return ast.Question(_span(meta), kind, key, text, tuple(lines))
 
-    def answer_arm(self, meta: Meta, *parts: Any) -> tree.AnswerArm:
-        return tree.AnswerArm(_span(meta), *parts)
+    def answer_arm(self, meta: Meta, *parts: Any) -> ast.AnswerArm:
+        return ast.AnswerArm(_span(meta), *parts)
 
-    def levels(self, meta: Meta, *labels: Any) -> tree.Levels:
-        return tree.Levels(_span(meta), labels)
+    def levels(self, meta: Meta, *labels: Any) -> ast.Levels:
+        return ast.Levels(_span(meta), labels)
 
-    def unstated(self, meta: Meta) -> tree.Unstated:
-        return tree.Unstated(_span(meta))
+    def unstated(self, meta: Meta) -> ast.Unstated:
+        return ast.Unstated(_span(meta))
 
-    def otherwise(self, meta: Meta) -> tree.Otherwise:
-        return tree.Otherwise(_span(meta))
+    def otherwise(self, meta: Meta) -> ast.Otherwise:
+        return ast.Otherwise(_span(meta))
 
-    def assume(self, meta: Meta, condition: Any) -> tree.Assume:
-        return tree.Assume(_span(meta), condition)
+    def assume(self, meta: Meta, condition: Any) -> ast.Assume:
+        return ast.Assume(_span(meta), condition)
 
-    def expect(self, meta: Meta, *parts: Any) -> tree.Expect:
-        return tree.Expect(_span(meta), *parts)
+    def expect(self, meta: Meta, *parts: Any) -> ast.Expect:
+        return ast.Expect(_span(meta), *parts)
 
-    def expression(self, meta: Meta, *operands: Any) -> tree.Junction:
-        return tree.Junction(_span(meta), "unless", operands)
+    def expression(self, meta: Meta, *operands: Any) -> ast.Junction:
+        return ast.Junction(_span(meta), "unless", operands)
 
-    def any(self, meta: Meta, *operands: Any) -> tree.Junction:
-        return tree.Junction(_span(meta), "or", operands)
+    def any(self, meta: Meta, *operands: Any) -> ast.Junction:
+        return ast.Junction(_span(meta), "or", operands)
 
-    def all(self, meta: Meta, *operands: Any) -> tree.Junction:
-        return tree.Junction(_span(meta), "and", operands)
+    def all(self, meta: Meta, *operands: Any) -> ast.Junction:
+        return ast.Junction(_span(meta), "and", operands)
 
-    def negated(self, meta: Meta, operand: Any) -> tree.Unary:
-        return tree.Unary(_span(meta), "not", operand)
+    def negated(self, meta: Meta, operand: Any) -> ast.Unary:
+        return ast.Unary(_span(meta), "not", operand)
 
-    def comparison(self, meta: Meta, *parts: Any) -> tree.Comparison:
-        return tree.Comparison(_span(meta), tuple(map(str, parts[1::2])), parts[::2])
+    def comparison(self, meta: Meta, *parts: Any) -> ast.Comparison:
+        return ast.Comparison(_span(meta), tuple(map(str, parts[1::2])), parts[::2])
 
     def membership(self, _meta: Meta, *words: Token) -> bool:
         return len(words) == 2
 
-    def in_list(self, meta: Meta, subject: Any, negated: bool, *values: Any) -> tree.InList:
-        return tree.InList(_span(meta), subject, values, negated)
+    def in_list(self, meta: Meta, subject: Any, negated: bool, *values: Any) -> ast.InList:
+        return ast.InList(_span(meta), subject, values, negated)
 
-    def in_range(self, meta: Meta, subject: Any, negated: bool, low: Any, high: Any) -> tree.InRange:
-        return tree.InRange(_span(meta), subject, low, high, negated)
+    def in_range(self, meta: Meta, subject: Any, negated: bool, low: Any, high: Any) -> ast.InRange:
+        return ast.InRange(_span(meta), subject, low, high, negated)
 
-    def arithmetic(self, meta: Meta, left: Any, operator: Token, right: Any) -> tree.Arithmetic:
-        return tree.Arithmetic(_span(meta), str(operator), left, right)
+    def arithmetic(self, meta: Meta, left: Any, operator: Token, right: Any) -> ast.Arithmetic:
+        return ast.Arithmetic(_span(meta), str(operator), left, right)
 
-    def signed(self, meta: Meta, sign: Token, operand: Any) -> tree.Unary:
-        return tree.Unary(_span(meta), sign.value, operand)
+    def signed(self, meta: Meta, sign: Token, operand: Any) -> ast.Unary:
+        return ast.Unary(_span(meta), sign.value, operand)
 
-    def boolean(self, meta: Meta, word: Token) -> tree.Boolean:
-        return tree.Boolean(_span(meta), word.value == "true")
+    def boolean(self, meta: Meta, word: Token) -> ast.Boolean:
+        return ast.Boolean(_span(meta), word.value == "true")
 
-    def date(self, meta: Meta, token: Token) -> tree.Date:
-        return tree.Date(_span(meta), token.value)
+    def date(self, meta: Meta, token: Token) -> ast.Date:
+        return ast.Date(_span(meta), token.value)
 
-    def call(self, meta: Meta, function: tree.Name, *arguments: Any) -> tree.Call:
-        return tree.Call(_span(meta), function, arguments)
+    def call(self, meta: Meta, function: ast.Name, *arguments: Any) -> ast.Call:
+        return ast.Call(_span(meta), function, arguments)
 
-    def parenthesised(self, meta: Meta, inner: Any) -> tree.Parenthesised:
-        return tree.Parenthesised(_span(meta), inner)
+    def parenthesised(self, meta: Meta, inner: Any) -> ast.Parenthesised:
+        return ast.Parenthesised(_span(meta), inner)

@@ -7,7 +7,7 @@ from typing import Any
 
 from jevc import limits
 from jevc.errors import JevcError
-from jevc.syntax import tree
+from jevc.syntax import ast
 from jevc.syntax.diagnostics import refuse_errors
 from jevc.syntax.parse import Parsed, parse
 from jevc.syntax.source import Source, Span
@@ -34,7 +34,7 @@ def formatted(parsed: Parsed) -> str:
     return text
 
 
-def shape(declarations: Sequence[tree.Declaration]) -> Any:
+def shape(declarations: Sequence[ast.Declaration]) -> Any:
     """The declarations without their spans: equal for two layouts of one spec."""
     return _rebuilt(tuple(declarations), lambda node: replace(node, span=Span(0, 0)))
 
@@ -42,33 +42,31 @@ def shape(declarations: Sequence[tree.Declaration]) -> Any:
 def _rebuilt(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, tuple):
         return tuple(_rebuilt(part, change) for part in value)
-    if not isinstance(value, tree.Node):
+    if not isinstance(value, ast.Node):
         return value
     return change(type(value)(*(_rebuilt(getattr(value, field.name), change) for field in fields(value))))
 
 
-def _plain(declarations: tuple[tree.Declaration, ...]) -> tuple[tree.Declaration, ...]:
+def _plain(declarations: tuple[ast.Declaration, ...]) -> tuple[ast.Declaration, ...]:
     """`True` becomes `true`, unless the spec gives the word a meaning of its own."""
     taken = set(_own_words(declarations))
 
-    def change(node: tree.Node) -> tree.Node:
+    def change(node: ast.Node) -> ast.Node:
         match node:
-            case tree.Name(text=text) if text.lower() in ("true", "false") and text not in taken:
-                return tree.Boolean(node.span, text.lower() == "true")
-            case tree.Question(kind="noul"):
+            case ast.Name(text=text) if text.lower() in ("true", "false") and text not in taken:
+                return ast.Boolean(node.span, text.lower() == "true")
+            case ast.Question(kind="noul"):
                 return replace(node, lines=tuple(map(_yes_or_no, node.lines)))
         return node
 
-    plain: tuple[tree.Declaration, ...] = _rebuilt(declarations, change)
+    plain: tuple[ast.Declaration, ...] = _rebuilt(declarations, change)
     return plain
 
 
 def _yes_or_no(line: Any) -> Any:
     match line:
-        case tree.AnswerArm(label=tree.Name(text=word) | tree.Boolean(value=word)) if (
-            str(word).lower() in _NOUL
-        ):
-            return replace(line, label=tree.Name(line.label.span, _NOUL[str(word).lower()]))
+        case ast.AnswerArm(label=ast.Name(text=word) | ast.Boolean(value=word)) if str(word).lower() in _NOUL:
+            return replace(line, label=ast.Name(line.label.span, _NOUL[str(word).lower()]))
     return line
 
 
@@ -76,26 +74,26 @@ def _own_words(value: Any) -> Iterator[str]:
     """What the spec declares, and every word that stands where only a name or a value can."""
     words: Sequence[object] = ()
     match value:
-        case tree.String():
+        case ast.String():
             words = [value]
-        case tree.Variable():
+        case ast.Variable():
             words = value.names
-        case tree.Let(name=word) | tree.Setting(value=word) | tree.Call(function=word):
+        case ast.Let(name=word) | ast.Setting(value=word) | ast.Call(function=word):
             words = [word]
-        case tree.Origin():
+        case ast.Origin():
             words = [name for name, _ in value.arguments]
-        case tree.Levels():
+        case ast.Levels():
             words = value.labels
-        case tree.Question():
-            arms = [line for line in value.lines if isinstance(line, tree.AnswerArm) and value.kind != "noul"]
+        case ast.Question():
+            arms = [line for line in value.lines if isinstance(line, ast.AnswerArm) and value.kind != "noul"]
             words = [value.key, *(arm.label for arm in arms)]
-    yield from (word.text for word in words if isinstance(word, tree.Name | tree.String))
-    if isinstance(value, tuple | tree.Node):
+    yield from (word.text for word in words if isinstance(word, ast.Name | ast.String))
+    if isinstance(value, tuple | ast.Node):
         for part in value if isinstance(value, tuple) else vars(value).values():
             yield from _own_words(part)
 
 
-def _laid_out(source: Source, declarations: Sequence[tree.Declaration], comments: Sequence[Span]) -> str:
+def _laid_out(source: Source, declarations: Sequence[ast.Declaration], comments: Sequence[Span]) -> str:
     text = source.text
     page = Page(
         Comment(at.start, text[at.start : at.end].rstrip(), bool(_lead(text, at.start).strip()))
@@ -128,24 +126,24 @@ def _follows_blank(text: str, place: int) -> bool:
     return end >= 0 and not _lead(text, end).strip()
 
 
-def _belongs_to(declaration: tree.Declaration, comment: Comment, text: str) -> bool:
+def _belongs_to(declaration: ast.Declaration, comment: Comment, text: str) -> bool:
     """A comment inside a declaration, or indented right under it, stays a part of it."""
     indented = bool(_lead(text, comment.start)) and not _follows_blank(text, comment.start)
     return comment.start < declaration.span.end or indented
 
 
-def _stand_apart(above: tree.Declaration, below: tree.Declaration) -> bool:
+def _stand_apart(above: ast.Declaration, below: ast.Declaration) -> bool:
     """A blank line goes between declarations of different kinds, and around every table."""
     kinds = [_kind(above), _kind(below)]
     return kinds[0] != kinds[1] or "table" in kinds
 
 
-def _kind(declaration: tree.Declaration) -> str:
+def _kind(declaration: ast.Declaration) -> str:
     match declaration:
-        case tree.Question() | tree.Let(value=tree.ValueTable()):
+        case ast.Question() | ast.Let(value=ast.ValueTable()):
             return "table"
-        case tree.Setting() | tree.Origin():
+        case ast.Setting() | ast.Origin():
             return "header"
-        case tree.Variable():
+        case ast.Variable():
             return declaration.role
     return type(declaration).__name__

@@ -9,7 +9,7 @@ from typing import Any
 from lark import Lark, Token, UnexpectedToken
 
 from jevc import assets, limits
-from jevc.syntax import habits, layout, tree
+from jevc.syntax import ast, habits, layout
 from jevc.syntax.build import Builder
 from jevc.syntax.diagnostics import Diagnostic, Mistake, nearest
 from jevc.syntax.habits import span_of
@@ -20,7 +20,7 @@ from jevc.syntax.unexpected import RESERVED, Stumble
 @dataclass(frozen=True)
 class Parsed:
     source: Source
-    declarations: tuple[tree.Declaration, ...]
+    declarations: tuple[ast.Declaration, ...]
     comments: tuple[Span, ...]
     diagnostics: tuple[Diagnostic, ...]
     abandoned: bool = False  # past a limit, the rest of the file was not read
@@ -30,7 +30,7 @@ def parse(source: Source) -> Parsed:
     tokens = list(_lark().lex(source.text, dont_ignore=True))
     comments = tuple(span_of(token) for token in tokens if token.type == "COMMENT")
     groups, diagnostics = layout.declarations(tokens)
-    declarations: list[tree.Declaration] = []
+    declarations: list[ast.Declaration] = []
     for group in groups:
         if len(declarations) == limits.DECLARATIONS:
             message = f"a spec may have at most {limits.DECLARATIONS:,} declarations"
@@ -59,7 +59,7 @@ def _lark() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic", propagate_positions=True)
 
 
-def _declaration(source: Source, tokens: list[Token]) -> tree.Declaration:
+def _declaration(source: Source, tokens: list[Token]) -> ast.Declaration:
     parser: Any = _lark().parse_interactive()  # Lark gives its methods no types
     depth = 0
     for place, token in enumerate([*tokens, tokens[-1].update("$END", "")]):
@@ -100,10 +100,10 @@ def _stands_for_a_name(choices: Container[str], tokens: list[Token], place: int)
 
 def _line_by_line(
     source: Source, tokens: list[Token]
-) -> tuple[list[tree.ValueArm | tree.AnswerArm], list[Diagnostic]]:
+) -> tuple[list[ast.ValueArm | ast.AnswerArm], list[Diagnostic]]:
     """Of a table that does not parse: the arms that do, and the mistake in each line that does not."""
     head, *lines = layout.lines_of(tokens)
-    arms: list[tree.ValueArm | tree.AnswerArm] = []
+    arms: list[ast.ValueArm | ast.AnswerArm] = []
     mistakes: list[Diagnostic] = []
     if not lines:
         return arms, mistakes
@@ -114,9 +114,9 @@ def _line_by_line(
     for trial in (head, *([*sound_head, line_break, *line] for line in lines)):
         try:
             match _declaration(source, trial):
-                case tree.Question(lines=[tree.AnswerArm() as answer]):
+                case ast.Question(lines=[ast.AnswerArm() as answer]):
                     arms.append(answer)
-                case tree.Let(value=tree.ValueTable(arms=[arm])) if trial is not head:
+                case ast.Let(value=ast.ValueTable(arms=[arm])) if trial is not head:
                     arms.append(arm)
         except Mistake as mistake:
             mistakes.append(mistake.diagnostic)
@@ -125,7 +125,7 @@ def _line_by_line(
     return arms, mistakes
 
 
-def _unreadable(tokens: list[Token], arms: list[tree.ValueArm | tree.AnswerArm]) -> tree.Unreadable:
+def _unreadable(tokens: list[Token], arms: list[ast.ValueArm | ast.AnswerArm]) -> ast.Unreadable:
     first = tokens[0]
     # A guess must not turn a policy into the spec of a world.
     known = [word for word in layout.STARTERS if word not in ("world", "dataset")]
@@ -134,4 +134,4 @@ def _unreadable(tokens: list[Token], arms: list[tree.ValueArm | tree.AnswerArm])
     names = () if keyword in ("assume", "expect") else tuple(t.value for t in head if t.value.isidentifier())
     if len(names) > 2:
         names += ("_".join(names[1:]),)  # a name with spaces may be spelled rightly where it is used
-    return tree.Unreadable(Span(span_of(first).start, span_of(tokens[-1]).end), keyword, names, tuple(arms))
+    return ast.Unreadable(Span(span_of(first).start, span_of(tokens[-1]).end), keyword, names, tuple(arms))

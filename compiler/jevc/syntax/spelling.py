@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from jevc.syntax import tree
+from jevc.syntax import ast
 from jevc.syntax.source import Source
 from jevc.syntax.wrapping import INDENT, WIDTH, Break, Group, Part
 
@@ -13,14 +13,14 @@ _ESCAPED = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t"})
 _SHORT_ANSWER = 16  # characters, after which a long condition starts on a line of its own
 _SHORT_VALUE = 30
 
-Entry = tuple[tree.Node, Part]
+Entry = tuple[ast.Node, Part]
 
 
 def _group(*parts: Part) -> Group:
     return Group(parts)
 
 
-def _line(node: tree.Node) -> Break:
+def _line(node: ast.Node) -> Break:
     return Break(node.span.start, always=True)
 
 
@@ -41,49 +41,49 @@ def _listed(opening: str, entries: Sequence[Entry]) -> Group:
 class Speller:
     source: Source
 
-    def declaration(self, node: tree.Declaration) -> Group:
+    def declaration(self, node: ast.Declaration) -> Group:
         match node:
-            case tree.Setting():
+            case ast.Setting():
                 return _group(node.key) if node.value is None else _group(node.key, " ", self.of(node.value))
-            case tree.Origin():
+            case ast.Origin():
                 settings = [
                     (name, _group(name.text, " = ", self.of(value))) for name, value in node.arguments
                 ]
                 return _group(
                     node.kind, " ", self.of(node.name), _listed(" with ", settings) if settings else ""
                 )
-            case tree.Variable():
+            case ast.Variable():
                 head = _group(self._values(f"{node.role} ", node.names), ": ", self._type(node.type))
                 if node.guard:
                     head = _group(head, Break(node.guard.span.start), "when ", self.of(node.guard))
                 return self._with_lines(head, node.phrases)
-            case tree.Let(value=tree.ValueTable() as table):
+            case ast.Let(value=ast.ValueTable() as table):
                 lines = sorted((*table.arms, *node.phrases), key=lambda line: line.span)
                 return self._with_lines(f"let {node.name.text} = {table.kind}", lines)
-            case tree.Let():
-                assert not isinstance(node.value, tree.ValueTable)
+            case ast.Let():
+                assert not isinstance(node.value, ast.ValueTable)
                 return self._with_lines(_group(f"let {node.name.text} = ", self.of(node.value)), node.phrases)
-            case tree.Question():
+            case ast.Question():
                 return self._with_lines(
                     _group(f"{node.kind} {node.key.text} ", self.of(node.text)), node.lines
                 )
-            case tree.Assume():
+            case ast.Assume():
                 return _group("assume ", self.of(node.condition))
-            case tree.Expect():
+            case ast.Expect():
                 claim = _group("expect ", self.of(node.claim))
                 if node.condition is None:
                     return claim
                 return _group(claim, Break(node.condition.span.start), "if ", self.of(node.condition))
-            case tree.Unreadable():
+            case ast.Unreadable():
                 raise ValueError("a declaration with a syntax error has no spelling")
         assert_never(node)
 
-    def _with_lines(self, head: Part, lines: Sequence[tree.Node]) -> Group:
+    def _with_lines(self, head: Part, lines: Sequence[ast.Node]) -> Group:
         body: list[Part] = []
         for place, line in enumerate(lines):
             part = self._indented(line)
-            above = body[-1] if place and isinstance(lines[place - 1], tree.Phrase) else None
-            is_unit = isinstance(line, tree.Phrase) and line.part == "unit"
+            above = body[-1] if place and isinstance(lines[place - 1], ast.Phrase) else None
+            is_unit = isinstance(line, ast.Phrase) and line.part == "unit"
             if is_unit and isinstance(above, str) and isinstance(part, str):
                 # A unit shares the line of the words that it belongs to, if there is room.
                 body += [Break(line.span.start, always=len(f"{INDENT}{above} {part}") > WIDTH), part]
@@ -91,99 +91,99 @@ class Speller:
                 body += [_line(line), part]
         return _group(head, Group(tuple(body), fill=True))
 
-    def _indented(self, line: tree.Node) -> Part:
+    def _indented(self, line: ast.Node) -> Part:
         match line:
-            case tree.Phrase():
+            case ast.Phrase():
                 return f"{line.part} {self._string(line.text, depth=2)}"
-            case tree.ValueArm():
+            case ast.ValueArm():
                 return self._arm(_group(self.of(line.value)), line.condition)
-            case tree.AnswerArm():
+            case ast.AnswerArm():
                 description = f" {self._string(line.description, depth=2)}" if line.description else ""
                 return self._arm(_group(self.of(line.label), description), line.condition)
-            case tree.Levels():
+            case ast.Levels():
                 return _group("levels ", self._values("", line.labels))
-            case tree.Unstated():
+            case ast.Unstated():
                 return "unstated"
         raise ValueError(f"{type(line).__name__} is not a line of a declaration")
 
-    def _arm(self, answer: Group, condition: tree.Expression | tree.Otherwise | None) -> Part:
+    def _arm(self, answer: Group, condition: ast.Expression | ast.Otherwise | None) -> Part:
         if condition is None:
             return answer
-        if isinstance(condition, tree.Otherwise):
+        if isinstance(condition, ast.Otherwise):
             return _group(answer, " otherwise")
         gap = Break(condition.span.start) if answer.width > _SHORT_ANSWER else " "
         return _group(answer, gap, "if ", self.of(condition))
 
-    def _type(self, node: tree.Type) -> Part:
+    def _type(self, node: ast.Type) -> Part:
         match node:
-            case tree.NamedType():
+            case ast.NamedType():
                 return node.kind
-            case tree.RangeType():
+            case ast.RangeType():
                 step = _group(" step ", self.of(node.step)) if node.step else ""
                 return _group(node.kind, " ", self.of(node.low), "..", self.of(node.high), step)
-            case tree.OneOfType():
+            case ast.OneOfType():
                 values = [
                     (value, _group(self.of(value), " as ", self.of(words)) if words else self.of(value))
                     for value, words in node.values
                 ]
                 return _listed("one of ", values)
-            case tree.CodeType():
+            case ast.CodeType():
                 return f"code {self._string(node.pattern)}"
-            case tree.PickType():
+            case ast.PickType():
                 return self._values("pick ", node.options)
         assert_never(node)
 
-    def _values(self, opening: str, nodes: Sequence[tree.Expression]) -> Group:
+    def _values(self, opening: str, nodes: Sequence[ast.Expression]) -> Group:
         return _listed(opening, [(node, self.of(node)) for node in nodes])
 
-    def of(self, node: tree.Expression) -> Part:
+    def of(self, node: ast.Expression) -> Part:
         match node:
-            case tree.Name() | tree.Date():
+            case ast.Name() | ast.Date():
                 return node.text
-            case tree.Number():
+            case ast.Number():
                 return self.source.text[node.span.start : node.span.end]
-            case tree.String():
+            case ast.String():
                 return self._string(node)
-            case tree.Boolean():
+            case ast.Boolean():
                 return str(node.value).lower()
-            case tree.Unary():
+            case ast.Unary():
                 sign, rest = "not " if node.operator == "not" else node.operator, self.of(node.operand)
                 return sign + rest if isinstance(rest, str) else _group(sign, rest)
-            case tree.Arithmetic():
+            case ast.Arithmetic():
                 return self._arithmetic(node)
-            case tree.Junction():
+            case ast.Junction():
                 parts = [self.of(node.operands[0])]
                 for operand in node.operands[1:]:
                     parts += [Break(operand.span.start), f"{node.operator} ", self.of(operand)]
                 return _group(*parts)
-            case tree.Comparison():
+            case ast.Comparison():
                 parts = [self.of(node.operands[0])]
                 for operator, operand in zip(node.operators, node.operands[1:], strict=True):
                     parts += [f" {operator} ", self.of(operand)]
                 return _group(*parts)
-            case tree.InList():
+            case ast.InList():
                 membership = " not in " if node.negated else " in "
                 return _group(self.of(node.subject), membership, self._values("(", node.values), ")")
-            case tree.InRange():
+            case ast.InRange():
                 membership = " not in " if node.negated else " in "
                 return _group(self.of(node.subject), membership, self.of(node.low), "..", self.of(node.high))
-            case tree.Call():
+            case ast.Call():
                 return _group(node.function.text, self._values("(", node.arguments), ")")
-            case tree.Parenthesised():
+            case ast.Parenthesised():
                 return _group("(", self.of(node.inner), ")")
         assert_never(node)
 
-    def _arithmetic(self, last: tree.Arithmetic) -> Group:
+    def _arithmetic(self, last: ast.Arithmetic) -> Group:
         """A line breaks after the operator: in a table, one that starts with + or - is a new arm."""
         level = "+-" if last.operator in "+-" else "*/"
         backwards: list[Part] = []
-        node: tree.Expression = last
-        while isinstance(node, tree.Arithmetic) and node.operator in level:
+        node: ast.Expression = last
+        while isinstance(node, ast.Arithmetic) and node.operator in level:
             backwards += [self.of(node.right), Break(node.right.span.start), f" {node.operator}"]
             node = node.left
         return Group((self.of(node), *reversed(backwards)), fill=True)
 
-    def _string(self, node: tree.String, depth: int = 1) -> str:
+    def _string(self, node: ast.String, depth: int = 1) -> str:
         typed, text = self.source.text[node.span.start : node.span.end], node.text
         if not typed.startswith('"'):
             if '"' in text and '"""' not in text and text.isprintable() and '"' not in (text[0], text[-1]):

@@ -1,1 +1,0 @@
-"""Looks into policies and items that exist: verify, show and diff."""

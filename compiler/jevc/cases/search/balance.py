@@ -1,0 +1,101 @@
+"""Verdicts, and the order in which items take them so that every answer is equally frequent."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from jevc.chance import Ints, Keys, Mask, absorb, order, stream
+from jevc.ir.nodes import Node
+from jevc.ir.policy import Policy
+from jevc.semantics import goals
+from jevc.semantics.evaluate import Evaluator
+
+_LONGEST_BLOCK = 60
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """A verdict is an answer to each question. These are the ones that some record is known to get."""
+
+    answers: Ints  # a row for each question, a column for each verdict
+
+    def __len__(self) -> int:
+        return int(self.answers.shape[1])
+
+    @cached_property
+    def _keys(self) -> tuple[Keys, Ints]:
+        keys = _hashed(self.answers)
+        return np.sort(keys), order(keys)
+
+    def of(self, evaluator: Evaluator) -> Ints:
+        """Each record's verdict, or -1 for one that is not among these."""
+        (known, numbers), keys = self._keys, _hashed(evaluator.gold())
+        places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        return np.where(known[places] == keys, numbers[places], -1)
+
+    def met(self, evaluator: Evaluator, wanted: Ints) -> Mask:
+        met: Mask = (evaluator.gold() == self.answers[:, wanted]).all(axis=0)
+        return met
+
+    def goal(self, policy: Policy, verdict: int) -> Node:
+        pairs = zip(policy.questions, self.answers[:, verdict], strict=True)
+        return goals.all_of(
+            *(goals.answers(question, question.answers[answer]) for question, answer in pairs)
+        )
+
+    @property
+    def block_size(self) -> int:
+        return self.period(_LONGEST_BLOCK)
+
+    def period(self, longest: int) -> int:
+        """The fewest items in which each question can have each of its answers equally often."""
+        counts = [len(set(answers)) for answers in self.answers.tolist()]
+        return math.lcm(*counts) if math.lcm(*counts) <= longest else max(counts)
+
+    def count(self, verdicts: Ints) -> Ints:
+        return np.bincount(verdicts, minlength=len(self))
+
+    def schedule(self, count: int, seed: int, *, used: Ints | None = None, spent: Mask | None = None) -> Ints:
+        """A verdict for each further item: always the one whose answers are furthest behind."""
+        cells = self.answers + np.arange(len(self.answers))[:, None] * (self.answers.max() + 1)
+        used = np.zeros(len(self), np.int64) if used is None else used.copy()
+        tally = np.bincount(cells.ravel(), np.tile(used, len(cells))).astype(np.int64)
+        luck = order(stream(len(self), seed, "verdicts"))
+        luck = luck if spent is None else luck[~spent[luck]]
+
+        def furthest_behind() -> int:
+            return int(luck[np.argmin(tally[cells[:, luck]].sum(axis=0) * (1 << 32) + used[luck])])
+
+        def count_in(verdict: int, change: int) -> None:
+            tally[cells[:, verdict]] += change
+            used[verdict] += change
+
+        schedule = np.zeros(count, np.int64)
+        for place in range(count):
+            schedule[place] = furthest_behind()
+            count_in(schedule[place], 1)
+        # With several questions an early choice may turn out to be a poor one.
+        for place in reversed(range(count * (len(cells) > 1))):
+            count_in(schedule[place], -1)
+            if tally[cells[:, (better := furthest_behind())]].sum() < tally[cells[:, schedule[place]]].sum():
+                schedule[place] = better
+            count_in(schedule[place], 1)
+        return schedule
+
+
+@dataclass
+class Stock:
+    """For each verdict, how many items have it so far, and whether it has run out."""
+
+    used: Ints
+    spent: Mask
+
+    @classmethod
+    def of(cls, verdicts: Verdicts) -> "Stock":
+        return cls(np.zeros(len(verdicts), np.int64), np.zeros(len(verdicts), bool))
+
+
+def _hashed(answers: Ints) -> Keys:
+    return reduce(absorb, answers, np.zeros(answers.shape[1], np.uint64))

@@ -1,0 +1,160 @@
+"""Spends some of a set's blocks on its boundaries and misreadings, greedily."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jevc.cases.search.dedup import Ledger
+from jevc.cases.search.filling import Filler, Sheet
+from jevc.cases.search.pool import Pool
+from jevc.cases.search.sampler import Sampler
+from jevc.cases.search.targets import Targets
+from jevc.chance import Ints, Mask, below, fork, stream
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator, admissible
+
+_CANDIDATES = 4_096
+_IDLE_WAVES = 4
+
+
+class _Gains:
+    """What each of some records would add. A rare target weighs more than a common one."""
+
+    def __init__(self, hits: Mask, needs: Ints, weights: Ints) -> None:
+        self._hits, self._needs, self._weights = hits, needs, weights
+        self.values = np.zeros(hits.shape[1], np.int64)
+        needy = np.flatnonzero(needs > 0)
+        for weight in np.unique(weights[needy]):
+            self.values += weight * hits[needy[weights[needy] == weight]].sum(axis=0, dtype=np.int32)
+
+    def best_first(self, allowed: Mask) -> Iterator[int]:
+        """The caller may narrow `allowed` and call `take` between rows."""
+        while (open_gains := self.values * allowed).any():
+            row = int(np.argmax(open_gains))
+            allowed[row] = False
+            yield row
+
+    def take(self, row: int) -> None:
+        served = np.flatnonzero(self._hits[:, row] & (self._needs > 0))
+        self._needs[served] -= 1
+        for target in served[self._needs[served] == 0]:
+            self.values -= self._weights[target] * self._hits[target]
+
+
+class Cover:
+    def __init__(
+        self, sampler: Sampler, targets: Targets, pool: Pool, filler: Filler, ledger: Ledger, seed: int
+    ) -> None:
+        self._sampler, self._policy = sampler, sampler.policy
+        self._targets, self._pool, self._filler, self._ledger = targets, pool, filler, ledger
+        self._seed = seed
+        self._wave = 0
+        self._weights = 1 + 1_000 // np.maximum(pool.counts, 1)
+        self._verdicts = filler.verdicts.of(Evaluator(self._policy, pool.batch))
+        self._fruitless = np.zeros(len(pool.batch), bool)  # witnesses under whose params a block failed
+
+    def run(self, sheet: Sheet) -> None:
+        promised = np.array([target.need for target in self._targets.all]) * (self._pool.counts > 0)
+        shown = np.zeros_like(promised)
+        # More exposures than are promised sharpen a diagnosis, but half of the blocks stay ordinary.
+        for wanted, share, is_promised in ((promised, 1.0, True), (2 * promised, 0.5, False)):
+            idle = 0
+            while idle < _IDLE_WAVES and (wanted > shown).any() and sheet.filled.mean() < share:
+                gained = self._targets.hits(
+                    self._next_wave(sheet, np.maximum(wanted - shown, 0), is_promised)
+                ).sum(axis=1)
+                idle = (
+                    0
+                    if gained[wanted > shown].any()
+                    else idle + (1 if self._fruitless.any() else _IDLE_WAVES)
+                )
+                shown += gained
+
+    def _next_wave(self, sheet: Sheet, needs: Ints, may_repeat: bool) -> Batch:
+        """Open a few blocks, each under the params of a witness, and fill them."""
+        self._wave += 1
+        size = self._filler.recipe.block_size
+        free = np.unique(sheet.blocks[~sheet.filled])
+        # Small waves waste few places, but where every place will be needed none is wasted.
+        count = max(8, len(free) // 2) if self._pool.crowded else max(1, min(len(free) // 4, 8 + 48 // size))
+        was_open = ~sheet.filled
+        anchors = self._anchor(sheet, needs, count, may_repeat)
+        if not anchors:
+            return sheet.batch.take(np.zeros(0, np.int64))
+        places = sheet.places(sheet.blocks[list(anchors)])
+        anchor_of = {sheet.blocks[place]: place for place in anchors}
+        params = sheet.batch.only(self._policy.params).take(
+            np.array([anchor_of[b] for b in sheet.blocks[places]])
+        )
+        sheet.batch.put(places, params)
+        self._accompany(sheet, places[~sheet.filled[places]], needs)
+        rest, varies = ~sheet.filled[places], self._sampler.varies
+        self._filler.fill_under(
+            sheet, places[rest], params.take(rest), self._ledger, ("wave", self._wave), whole_blocks=varies
+        )
+        self._fruitless[[witness for place, witness in anchors.items() if not sheet.filled[place]]] = True
+        return sheet.batch.take(was_open & sheet.filled)
+
+    def _anchor(self, sheet: Sheet, needs: Ints, count: int, may_repeat: bool) -> dict[int, int]:
+        """Put witnesses into free blocks. Returns each one's place, and its row in the pool."""
+        useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0) & ~self._fruitless)
+        if not len(useful):
+            return {}
+        batch = self._filler.finished(
+            self._pool.batch.take(useful), stream(len(useful), self._seed, "anchor", self._wave)
+        )
+        offer, gains = (
+            self._ledger.offer(batch),
+            _Gains(self._pool.hits.take(useful, axis=1), needs, self._weights),
+        )
+        free, anchors = ~sheet.filled, {}
+        for new_case in (True, False) if may_repeat else (True,):
+            for row in gains.best_first(offer.usable.copy()):
+                places = np.flatnonzero(free & (sheet.wanted == self._verdicts[useful[row]]))[:1]
+                if len(places) and self._ledger.claim(offer, row, new_case=new_case):
+                    sheet.put(places, batch.take(np.array([row])))
+                    gains.take(row)
+                    free &= sheet.blocks != sheet.blocks[places[0]]
+                    anchors[int(places[0])] = int(useful[row])
+                    if len(anchors) == count:
+                        return anchors
+        return anchors
+
+    def _accompany(self, sheet: Sheet, places: Ints, needs: Ints) -> None:
+        """Give open places mutations of witnesses that serve a need under the block's params too."""
+        useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0))
+        useful = useful[np.isin(self._verdicts[useful], sheet.wanted[places])]
+        if not len(useful):
+            return
+        keys = stream(_CANDIDATES, self._seed, "accompany", self._wave)
+        parents, hosts = (
+            useful[below(fork(keys, "parent"), len(useful))],
+            places[below(fork(keys, "host"), len(places))],
+        )
+        params = sheet.batch.only(self._policy.params).take(hosts)
+        batch = self._pool.children(parents, keys, params)
+        unchanged = np.flatnonzero(below(fork(keys, "unchanged"), 3) == 0)
+        batch.put(unchanged, self._pool.batch.only(self._sampler.active).take(parents[unchanged]))
+        needy = np.flatnonzero(needs > 0)
+        hits = self._targets.hits(batch, needy.tolist())
+        rows = np.flatnonzero(hits.any(axis=0) & admissible(self._policy, batch))[: 24 * len(places)]
+        if not len(rows):
+            return
+        batch = self._filler.finished(batch.take(rows), keys[rows])
+        verdicts, blocks = self._filler.verdicts.of(Evaluator(self._policy, batch)), sheet.blocks[hosts[rows]]
+        offer, gains = (
+            self._ledger.offer(batch),
+            _Gains(hits.take(rows, axis=1), needs[needy], self._weights[needy]),
+        )
+        allowed = offer.usable.copy()
+        for row in gains.best_first(allowed):
+            fitting = places[
+                ~sheet.filled[places]
+                & (sheet.blocks[places] == blocks[row])
+                & (sheet.wanted[places] == verdicts[row])
+            ]
+            if not len(fitting):
+                allowed &= (blocks != blocks[row]) | (verdicts != verdicts[row])
+            elif self._ledger.claim(offer, row, new_case=True):
+                sheet.put(fitting[:1], batch.take(np.array([row])))
+                gains.take(row)

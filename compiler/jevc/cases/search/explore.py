@@ -1,0 +1,181 @@
+"""Finds witnesses for every target, or proves that there are none.
+
+The sampler looks first, and a record that it finds is its own proof. The solver gets the rest.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+
+from jevc.cases.search.identity import Identity
+from jevc.cases.search.pool import Pool
+from jevc.cases.search.sampler import Sampler
+from jevc.cases.search.targets import Target, Targets
+from jevc.chance import Dice, below, fork, stream
+from jevc.ir.bounds import is_linear
+from jevc.semantics.batch import Batch, batch_of, joined
+from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.proofs import gave_up
+from jevc.semantics.queries import GaveUp
+from jevc.semantics.solver import Point, Solver
+from jevc.syntax.diagnostics import SpecError
+
+_CANDIDATES = 4_096
+_GENERATIONS = 12
+_PATIENCE = 6
+
+
+class Explorer:
+    """`items` bounds the witnesses that are looked for: a set has no room for more."""
+
+    def __init__(
+        self, sampler: Sampler, identity: Identity, targets: Targets, solver: Solver, seed: int, items: int
+    ) -> None:
+        self._sampler = sampler
+        self._policy = sampler.policy
+        self._identity = identity
+        self._targets = targets
+        self._solver = solver
+        self._seed = seed
+        self._budget = items // 2
+        self._generation = 0
+        self._doubts = 0
+        # Whether the solver settles a product of facts varies with its version, so there no row may
+        # hang on it, but for those without which an answer would be lacking.
+        self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
+        self.pool = Pool(sampler, identity, targets, crowded=targets.crowd(items))
+
+    def run(self) -> Pool:
+        self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
+        self._breed()
+        # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
+        for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):
+            if self._solve((kind,)):
+                self._breed()
+        if self.pool.crowded:
+            return self.pool
+        if self._aim_edges():
+            self._breed()
+        if self._solve(("edge", "misreading")):
+            self._breed()
+        self._solve(("misreading",), in_full=True)
+        return self.pool
+
+    def _candidates(self) -> Batch:
+        self._generation += 1
+        size = _CANDIDATES * (1 if self._trusted else 4)
+        keys = stream(size, self._seed, "generation", self._generation)
+        if not len(self.pool.batch):
+            return self._sampler.anywhere(keys)
+        return self.pool.children(below(fork(keys, "parent"), len(self.pool.batch)), keys)
+
+    def _breed(self) -> None:
+        """Until a generation shows no target that had no witness."""
+        needs = np.array([max(1, target.need) for target in self._targets.all])
+        for _ in range(2 if self.pool.crowded else _GENERATIONS):
+            before = self.pool.counts
+            if ((before >= needs) | self.pool.impossible).all():
+                return
+            self.pool.offer(self._candidates())
+            if not ((before == 0) & (self.pool.counts > 0)).any():
+                return
+
+    def _lacking(self, kinds: tuple[str, ...], *, in_full: bool = False) -> list[tuple[int, Target]]:
+        counts = self.pool.counts
+        return [
+            (number, target)
+            for number, target in enumerate(self._targets.all)
+            if target.kind in kinds
+            and counts[number] < (target.need if in_full else 1)
+            and not self.pool.impossible[number]
+        ]
+
+    def _solve(self, kinds: tuple[str, ...], *, in_full: bool = False) -> bool:
+        found: list[Point] = []
+        for number, target in self._lacking(kinds, in_full=in_full):
+            try:
+                found += self._witnesses(number, target, found, target.need if in_full else 1)
+            except GaveUp:
+                raise SpecError(self._policy.source, [gave_up(target.span)]) from None
+        if found:
+            self.pool.offer(batch_of(found, self._policy.variables))
+        return bool(found)
+
+    def _witnesses(self, number: int, target: Target, found: list[Point], wanted: int) -> list[Point]:
+        is_needed = target.kind == "answer"
+        if not is_needed and (not self._trusted or self._budget <= 0):
+            if wanted == 1:
+                self.pool.impossible[number] = self._is_refuted(target)
+            return []
+        known = self.pool.batch.take(self.pool.hits[number])
+        if found:
+            recent = batch_of(found, self._policy.variables)
+            known = joined([known, recent.take(Evaluator(self._policy, recent).holds(target.goal))])
+        if len(known) >= wanted:
+            return []
+        avoid = [self._identity.case_point(known, row) for row in range(len(known))]
+        new: list[Point] = []
+        while len(avoid) < wanted:
+            point = self._solver.find(
+                target.goal, Dice(self._seed, "witness", number, len(avoid)), avoid=avoid
+            )
+            if point is None:
+                self.pool.impossible[number], self.pool.all_cases[number] = not avoid, len(avoid)
+                break
+            self._budget -= 1
+            new.append(point)
+            avoid.append(self._identity.case_point(batch_of([point], self._policy.variables), 0))
+        return new
+
+    def _is_refuted(self, target: Target) -> bool:
+        """This only informs the summary, so the solver may give up."""
+        if self._doubts < _PATIENCE:
+            try:
+                return not self._solver.possible(
+                    target.edge.side if target.edge and target.edge.distance else target.goal, brief=True
+                )
+            except GaveUp:
+                self._doubts += 1
+        return False
+
+    def _aim_edges(self) -> bool:
+        """Where nothing lies right at a threshold, aim at the nearest value that can be reached."""
+        lacking = [
+            (number, target)
+            for number, target in self._lacking(("edge",))
+            if target.edge and target.edge.distance
+        ]
+        sample = None
+        if lacking and not self._trusted:
+            candidates = joined([self.pool.batch, self._candidates(), self._candidates()])
+            sample = Evaluator(self._policy, candidates.take(admissible(self._policy, candidates)))
+        aimed = []
+        for number, target in lacking:
+            try:
+                gap = self._sampled_gap(target, sample) if sample else self._least_gap(number, target)
+            except GaveUp:
+                raise SpecError(self._policy.source, [gave_up(target.span)]) from None
+            if target.edge and gap is not None and gap != target.edge.gap:
+                target.aim(target.edge.with_gap(gap))
+                aimed.append(number)
+        self.pool.look_again(aimed)
+        if sample:
+            self.pool.offer(sample.batch)
+        return bool(aimed)
+
+    def _least_gap(self, number: int, target: Target) -> Fraction | None:
+        assert target.edge and target.edge.distance
+        if self._solver.possible(target.goal):
+            return None
+        self.pool.impossible[number] = not self._solver.possible(target.edge.side)
+        return (
+            None
+            if self.pool.impossible[number]
+            else self._solver.least(target.edge.distance, target.edge.side)
+        )
+
+    def _sampled_gap(self, target: Target, sample: Evaluator) -> Fraction | None:
+        assert target.edge and target.edge.distance
+        scratch = sample.scratch()
+        distances = scratch.number(target.edge.distance)
+        return min(map(distances.at, np.flatnonzero(scratch.holds(target.edge.side)).tolist()), default=None)

@@ -1,0 +1,75 @@
+"""What makes two rows the same item, or the same case."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+import numpy as np
+
+from jevc.chance import Keys, Mask, absorb, digest
+from jevc.dataset.render.questions import QuestionWriter
+from jevc.dataset.render.records import states
+from jevc.dataset.render.rows import shown_facts
+from jevc.dataset.render.strings import hashes
+from jevc.ir.domains import number_of
+from jevc.ir.nodes import variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.solver import Point
+from jevc.semantics.usage import Usage
+
+
+class Identity:
+    def __init__(self, policy: Policy, questions: QuestionWriter) -> None:
+        self._policy = policy
+        self._questions = questions
+
+    def cases(self, batch: Batch) -> Keys:
+        """A hash of the params and the facts that each row's rule reads."""
+        return _hashed(batch, self._in_case(batch))
+
+    def items(self, batch: Batch, removed: Mapping[str, Mask] | None = None) -> Keys:
+        """A hash of each row's state and questions. Another phrasing does not make another item."""
+        shown = shown_facts(Evaluator(self._policy, batch), removed or {})
+        questions = self._questions.column(batch, np.zeros(len(batch), np.int64), shown)
+        keys = hashes(questions)
+        if self._policy.state:
+            return absorb(keys, hashes(states(self._policy, batch, shown)))
+        return absorb(keys, _hashed(batch, {fact.name: shown.get(fact.name) for fact in self._policy.facts}))
+
+    def case_point(self, batch: Batch, row: int) -> Point:
+        """What a record must change to be another case."""
+        one = batch.take(np.array([row]))
+        return {name: int(one.columns[name][0]) for name, mask in self._in_case(one).items() if mask[0]}
+
+    def item_point(self, batch: Batch, row: int) -> Point:
+        """What a record must change to be another item."""
+        policy, one = self._policy, batch.take(np.array([row]))
+        shown = shown_facts(Evaluator(policy, one), {})
+        names = {name for template in policy.templates for name in template.compiled.names}
+        names |= set() if policy.state else {fact.name for fact in policy.facts}
+        seen = {
+            name: place
+            for name, place in one.point(0).items()
+            if name in names and shown.get(name, [True])[0]
+        }
+        return self.case_point(batch, row) | seen
+
+    def _in_case(self, batch: Batch) -> dict[str, Mask]:
+        usage, evaluator = Usage(self._policy.tables, batch), Evaluator(self._policy, batch)
+        return {v.name: usage.of(v) & evaluator.present(v) for v in variables_in(self._policy.tables)}
+
+
+def _hashed(batch: Batch, shown: Mapping[str, Mask | None]) -> Keys:
+    keys = np.zeros(len(batch), np.uint64)
+    for name, mask in shown.items():
+        keys = absorb(keys, _cells(batch, name) if mask is None else _cells(batch, name) * mask)
+    return keys
+
+
+def _cells(batch: Batch, name: str) -> Keys:
+    """Never 0. A user's own values count by what they are, since each batch lists them anew."""
+    if name not in batch.lists:
+        return (batch.columns[name] + 1).view(np.uint64)
+    values = (number_of(value) if isinstance(value, Decimal) else value for value in batch.lists[name])
+    return np.array([digest(value) | 1 for value in values], np.uint64)[batch.columns[name]]

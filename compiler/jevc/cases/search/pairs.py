@@ -1,0 +1,205 @@
+"""Missing-fact pairs: a record, and the same record less one fact without which it cannot be decided."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from jevc.cases.search import moves
+from jevc.cases.search.identity import Identity
+from jevc.cases.search.seen import Seen
+from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
+from jevc.dataset.render.rows import UNDECIDED, Drafts
+from jevc.dataset.render.strings import to_json
+from jevc.errors import JevcError
+from jevc.ir.bounds import is_linear
+from jevc.ir.domains import Range, Value, plain
+from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.oracle import Oracle
+from jevc.semantics.three_valued import Certainty
+from jevc.semantics.usage import Usage
+
+_PROBES = 24
+_NONE = -1
+_AT_ONCE = 4_096
+
+
+@dataclass(frozen=True)
+class Removals:
+    facts: Ints  # for each record, a place among the removable facts, or _NONE
+    others: Ints  # a row for each question: a value of that fact which changes its answer, or _NONE
+
+
+class Pairs:
+    def __init__(
+        self, policy: Policy, identity: Identity, thresholds: list[moves.Threshold], oracle: Oracle, seed: int
+    ) -> None:
+        self._policy, self._identity, self._thresholds, self._oracle, self._seed = (
+            policy,
+            identity,
+            thresholds,
+            oracle,
+            seed,
+        )
+        kept = {v.name for v in variables_in(policy.guards)}.union(
+            *(q.text.compiled.names for q in policy.questions)
+        )
+        self.removable = [fact for fact in policy.facts if fact.name not in kept]
+        self._trusted = is_linear(*policy.tables)
+
+    def companion(self, batch: Batch) -> tuple[Mask, Keys]:
+        """Which records have a `missing` twin, and its key."""
+        facts = self.removals(batch).facts
+        return facts != _NONE, self._identity.items(batch, self._masks(facts))
+
+    def removals(self, batch: Batch) -> Removals:
+        """For each record, one fact that is decisive there. The record alone fixes which."""
+        found = Removals(
+            np.full(len(batch), _NONE), np.full((len(self._policy.questions), len(batch)), _NONE)
+        )
+        keys, luck = self._keys(batch), np.zeros(len(batch), np.uint64)
+        for number, fact in enumerate(self.removable):
+            own = fork(keys, fact.name)
+            certain = self._certain(batch, fact)
+            rows = np.flatnonzero(~certain.all(axis=0) & self._present(batch, fact) & (own >= luck))
+            others = self._probed(batch.take(rows), fact, own[rows])
+            decisive = (others != _NONE).any(axis=0)
+            # Each other question must be decidable to a reader who knows no ranges.
+            doubtful = (others == _NONE) & ~certain[:, rows]
+            for place in np.flatnonzero(decisive & doubtful.any(axis=0)):
+                decisive[place] = self._settled(batch, rows[place], fact)[doubtful[:, place]].all()
+            rows = rows[decisive]
+            found.facts[rows], found.others[:, rows], luck[rows] = number, others[:, decisive], own[rows]
+        return found
+
+    def drafts(self, complete: Drafts, seen: Seen, *, controls: bool) -> tuple[Drafts, list[str]]:
+        """The rows of each pair side by side, and the order of their variants."""
+        batch, removals = complete.batch, self.removals(complete.batch)
+        gold = Evaluator(self._policy, batch).gold()
+        variants = {"complete": (np.full(len(batch), _NONE), gold, [""] * len(batch))}
+        if controls:
+            idle = self._idle_facts(batch, seen)
+            variants["control"] = idle, gold, [_remark({"fact": self.removable[fact].name}) for fact in idle]
+        emptied = np.where(removals.others == _NONE, gold, UNDECIDED)
+        variants["missing"] = removals.facts, emptied, list(self._disagreements(batch, removals))
+        facts, answers, remarks = (np.stack(part, axis=-1) for part in zip(*variants.values(), strict=True))
+        rows = np.repeat(np.arange(len(batch)), len(variants))
+        drafts = Drafts(
+            batch.take(rows),
+            complete.blocks[rows],
+            complete.styles[rows],
+            self._masks(facts.ravel()),
+            answers.reshape(len(gold), -1),
+            pa.array(remarks.ravel().tolist(), pa.string()),
+        )
+        return drafts, list(variants)
+
+    def _keys(self, batch: Batch) -> Keys:
+        keys = np.repeat(stream(1, self._seed, "removal"), len(batch))
+        for variable in self._policy.variables:
+            keys = absorb(keys, batch.columns[variable.name])
+        return keys
+
+    def _masks(self, facts: Ints) -> dict[str, Mask]:
+        return {fact.name: facts == number for number, fact in enumerate(self.removable)}
+
+    def _present(self, batch: Batch, fact: Variable) -> Mask:
+        return Evaluator(self._policy, batch).present(fact)
+
+    def _certain(self, batch: Batch, fact: Variable) -> Mask:
+        """A row for each question: where three-valued logic needs no value for the fact."""
+        certainty = Certainty(
+            Evaluator(self._policy, batch, pinned=False), {fact.name: np.ones(len(batch), bool)}
+        )
+        return np.stack([certainty.of(table) for table in self._policy.tables])
+
+    def _settled(self, batch: Batch, row: int, fact: Variable) -> Mask:
+        """For each question, whether the solver proves that the fact cannot matter, in range or out."""
+        if not self._trusted:
+            return np.zeros(len(self._policy.questions), bool)
+        values = {v.name: batch.value(v, row) for v in self._policy.variables if v is not fact}
+        return np.array([answer is not None for answer in self._oracle.answers(values, "any")])
+
+    def _probed(self, batch: Batch, fact: Variable, keys: Keys) -> Ints:
+        """A row for each question: a value, within the assumptions, that gives another answer."""
+        if len(batch) > _AT_ONCE:
+            halves = np.array_split(np.arange(len(batch)), 2)
+            return np.hstack([self._probed(batch.take(half), fact, keys[half]) for half in halves])
+        size = fact.domain.size
+        if size <= _PROBES or not isinstance(fact.domain, Range):
+            values = [
+                np.full(len(batch), place) for place in range(size if fact in self._policy.rule_facts else 1)
+            ]
+        else:
+            crossed = [t.node for t in self._thresholds if fact in t.facts][:_PROBES]
+            values = [below(fork(keys, probe), size) for probe in range(8)]
+            values += [np.full(len(batch), end) for end in (0, size - 1)]
+            values += [
+                moves.crossing(self._policy, batch, node, fact, fork(keys, i))
+                for node in crossed
+                for i in range(4)
+            ]
+        probes = np.stack(values, axis=1)
+        tried = batch.take(np.repeat(np.arange(len(batch)), len(values))).with_columns(
+            {fact.name: probes.ravel()}
+        )
+        gold, other = Evaluator(self._policy, batch).gold(), Evaluator(self._policy, tried).gold()
+        differs = (other.reshape(len(gold), *probes.shape) != gold[:, :, None]) & admissible(
+            self._policy, tried
+        ).reshape(probes.shape)
+        return np.where(differs.any(axis=2), probes[np.arange(len(batch)), differs.argmax(axis=2)], _NONE)
+
+    def _disagreements(self, batch: Batch, removals: Removals) -> Iterator[str]:
+        for row, number in enumerate(removals.facts):
+            fact = self.removable[number]
+            disagree = {
+                question.key: [
+                    _exact(fact.domain.value(int(place))) for place in (batch.columns[fact.name][row], other)
+                ]
+                for question, other in zip(self._policy.questions, removals.others[:, row], strict=True)
+                if other != _NONE
+            }
+            yield _remark({"fact": fact.name, "disagree": disagree})
+
+    def _idle_facts(self, batch: Batch, seen: Seen) -> Ints:
+        """For each record a fact that cannot matter there, and one that the rule reads if there is one."""
+        keys, usage = self._keys(batch), Usage(self._policy.tables, batch)
+        ranks, certain, usable, items = [], [], [], []
+        for fact in self.removable:
+            ranks.append(
+                fork(keys, "control", fact.name) >> np.uint64(1)
+                | (~usage.of(fact)).astype(np.uint64) << np.uint64(63)
+            )
+            certain.append(self._certain(batch, fact).all(axis=0))
+            items.append(self._identity.items(batch, {fact.name: np.ones(len(batch), bool)}))
+            idle = (self._probed(batch, fact, keys) == _NONE).all(axis=0)
+            usable.append(self._present(batch, fact) & idle & ~seen.holds(items[-1]))
+        chosen, taken = np.zeros(len(batch), np.int64), set()
+        for row in range(len(batch)):
+            for number in order(np.array([rank[row] for rank in ranks])).tolist():
+                is_new = usable[number][row] and items[number][row] not in taken
+                if is_new and (
+                    certain[number][row] or self._settled(batch, row, self.removable[number]).all()
+                ):
+                    chosen[row] = number
+                    taken.add(items[number][row])
+                    break
+            else:
+                raise JevcError(
+                    f"{self._policy.source.name}: some pairs can have no control row, since every fact "
+                    "matters there or the row would be a duplicate; "
+                    "add a distractor, such as `fact customer: person`"
+                )
+        return chosen
+
+
+def _exact(value: Value) -> object:
+    return value if isinstance(value, bool | int) else plain(value)
+
+
+def _remark(removal: dict[str, object]) -> str:
+    return f', "removed": {to_json(removal)}'

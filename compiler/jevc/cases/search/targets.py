@@ -1,0 +1,84 @@
+"""What a set must show: every answer, every boundary and every misreading."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from jevc.cases.search.moves import threshold_of
+from jevc.chance import Mask
+from jevc.ir.header import DEFAULT_ITEMS
+from jevc.ir.nodes import Compare, Node
+from jevc.ir.policy import Policy
+from jevc.semantics import goals
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.mcdc import Edge, conditions, is_threshold
+from jevc.semantics.mutants import Misreading, misreadings
+from jevc.syntax.source import Span
+
+EXPOSURES = 8
+_AT_ONCE = 16  # targets whose columns are held in memory together
+_MOST_SHOWN_BY_AN_ITEM = 20
+_NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 2, "misreading": EXPOSURES}
+
+
+@dataclass(eq=False)
+class Target:
+    kind: Literal["answer", "arm", "decides", "edge", "misreading"]
+    goal: Node
+    span: Span
+    edge: Edge | None = None
+    misreading: Misreading | None = None
+
+    @property
+    def need(self) -> int:
+        """How many items must show it. The balance sees to the answers."""
+        return _NEEDS[self.kind]
+
+    def aim(self, edge: Edge) -> None:
+        self.edge, self.goal = edge, edge.goal
+
+
+class Targets:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self.misreadings = misreadings(policy)
+        self.all = [
+            Target("answer", goals.answers(q, answer), answer.span)
+            for q in policy.questions
+            for answer in q.answers
+        ]
+        for table in policy.tables:
+            self.all += [
+                Target("arm", fires, arm.span)
+                for arm, fires in zip(table.arms, goals.fires(table), strict=True)
+            ]
+        self.thresholds = []
+        self.deciding: list[int] = []  # for each threshold, the first of its two `decides` targets
+        for condition in conditions(policy):
+            node = condition.node
+            if is_threshold(node) and isinstance(node, Compare) and (threshold := threshold_of(node)).facts:
+                self.thresholds.append(threshold)
+                self.deciding.append(len(self.all))
+            self.all += [
+                Target("decides", goals.all_of(condition.decides, way), node.span)
+                for way in (node, goals.negated(node))
+            ]
+            self.all += [Target("edge", edge.goal, node.span, edge) for edge in condition.edges]
+        self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
+
+    def crowd(self, items: int) -> bool:
+        """Whether a set of this size plainly has no room to show them all."""
+        return sum(target.need for target in self.all) > _MOST_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)
+
+    def hits(self, batch: Batch, numbers: Sequence[int] | None = None) -> Mask:
+        """A row for each target, or for each of these, with a cell for each record."""
+        chosen = self.all if numbers is None else [self.all[number] for number in numbers]
+        evaluator, hits = Evaluator(self._policy, batch), np.zeros((len(chosen), len(batch)), bool)
+        for place, target in enumerate(chosen if len(batch) else ()):
+            if place % _AT_ONCE == 0:
+                scratch = evaluator.scratch()
+            hits[place] = scratch.holds(target.goal)
+        return hits

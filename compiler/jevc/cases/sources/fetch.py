@@ -1,0 +1,103 @@
+"""Finding a source's files: in a local folder, on the hub, or at an address."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import httpx
+
+from jevc.cases.sources.pin import Pin
+from jevc.errors import JevcError, import_extra
+from jevc.files import replacing
+
+_TEST_FILES = [f"{folder}test*.{kind}" for folder in ("", "data/") for kind in ("parquet", "csv", "jsonl")]
+
+
+def files_of(pin: Pin, source_dir: Path | None) -> list[Path]:
+    if source_dir is not None:
+        files = [_local(pin, source_dir / pin.source.name, name) for name in pin.source.files]
+    elif pin.source.repository:
+        files = [_from_hub(pin, name) for name in pin.source.files]
+    else:
+        files = [_from_address(pin)]
+    if pin.sha256 and (found := _sha256(files)) != pin.sha256:
+        raise JevcError(
+            f"the spec pins sha256 {pin.sha256}, but {' + '.join(map(str, files))} has {found}. "
+            "Replace the copy, or, if you mean to use these rows, change the hash in the spec."
+        )
+    return files
+
+
+def _local(pin: Pin, folder: Path, name: str) -> Path:
+    if (folder / name).is_file():
+        return folder / name
+    if pin.source.guessed and (found := _only_test_file(folder)):
+        return found
+    raise JevcError(
+        f"{folder / name} is missing: --source-dir needs a copy of each source. {_how_to_copy(pin, folder)}"
+    )
+
+
+def _from_hub(pin: Pin, name: str) -> Path:
+    hub = import_extra("huggingface_hub", "public", "downloading it")
+    place = {"repo_id": pin.source.repository, "repo_type": "dataset", "revision": pin.revision}
+    try:
+        try:
+            return Path(hub.hf_hub_download(filename=name, **place))
+        except hub.errors.EntryNotFoundError:
+            if not pin.source.guessed:
+                raise
+            if found := _only_test_file(Path(hub.snapshot_download(allow_patterns=_TEST_FILES, **place))):
+                return found
+            raise
+    except JevcError:
+        raise
+    except Exception as error:  # its errors have no one base, and vary with the HTTP library under it
+        raise _unreachable(pin, f"{name} from {pin.source.repository} at {pin.revision}", error) from error
+
+
+def _from_address(pin: Pin) -> Path:
+    """The address has no revision, so the first copy is kept, and later builds stay the same."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    path = cache / "jevc" / pin.source.name / pin.source.files[0]
+    if path.is_file():
+        return path
+    try:
+        reply = httpx.get(pin.source.address, follow_redirects=True, timeout=60).raise_for_status()
+        if not reply.content.strip() or reply.content.lstrip().startswith(b"<"):
+            raise httpx.DecodingError("the reply is a web page or empty, not the file")
+    except httpx.HTTPError as error:
+        raise _unreachable(pin, pin.source.address, error) from error
+    with replacing(path) as scratch:
+        scratch.write_bytes(reply.content)
+    return path
+
+
+def _only_test_file(folder: Path) -> Path | None:
+    found = sorted(path for pattern in _TEST_FILES for path in folder.glob(pattern) if path.is_file())
+    if len(found) > 1:
+        raise JevcError(
+            f"{folder} has several test files ({', '.join(path.name for path in found)}): keep one."
+        )
+    return found[0] if found else None
+
+
+def _unreachable(pin: Pin, what: str, error: Exception) -> JevcError:
+    reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+    return JevcError(
+        f"cannot download {what}: {reason}.\n"
+        f"Try again, or pass --source-dir DIR with a copy. {_how_to_copy(pin, Path('DIR', pin.source.name))}"
+    )
+
+
+def _how_to_copy(pin: Pin, folder: Path) -> str:
+    if not pin.source.repository:
+        return f"To make one, save {pin.source.address} in {folder}"
+    return (
+        f"To make one: hf download {pin.source.repository} --repo-type dataset "
+        f"--revision {pin.revision} --local-dir {folder}"
+    )
+
+
+def _sha256(files: list[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,0 +1,77 @@
+"""Reading a source's file, whatever its format, and checking each row against what we expect."""
+
+import csv
+import gzip
+import io
+import json
+import zlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel, ValidationError
+
+from jevc.errors import JevcError
+from jevc.files import encoding_of
+from jevc.formats.items.lines import parse_line
+from jevc.formats.items.row import complaint
+
+Row = TypeVar("Row", bound=BaseModel)
+
+_ADVICE = "Check that it is an unchanged copy of the revision in the spec."
+
+
+def rows_of(path: Path, model: type[Row]) -> list[Row]:
+    try:
+        records = _records(path)
+    except (OSError, EOFError, ValueError, RecursionError, csv.Error, zlib.error, pa.ArrowException) as error:
+        raise JevcError(f"cannot read {path}: {error}. {_ADVICE}") from error
+    rows = []
+    for number, record in enumerate(records, 1):
+        try:
+            rows.append(model.model_validate(record))
+        except ValidationError as error:
+            wanted = [
+                field.alias or name for name, field in model.model_fields.items() if field.is_required()
+            ]
+            fault = complaint(error)
+            if isinstance(record, dict) and not record.keys() >= set(wanted):
+                fault = f"expected the columns {', '.join(wanted)}, but found {', '.join(record)[:300]}"
+            raise unexpected(path, f"row {number}", fault) from None
+    return rows
+
+
+def unexpected(path: Path, place: str, fault: str) -> JevcError:
+    return JevcError(f"{path}, {place}: {fault}. {_ADVICE}")
+
+
+def _records(path: Path) -> list[Any]:
+    data = path.read_bytes()
+    if data.startswith(b"version https://git-lfs"):
+        raise JevcError(f"{path} is a Git LFS pointer: run git lfs pull")
+    if path.suffix == ".parquet":
+        return list(pq.ParquetFile(pa.BufferReader(data)).read().to_pylist())
+    if data.startswith(b"\x1f\x8b"):  # told by its bytes, as a browser may unpack a .gz and keep the name
+        data = gzip.decompress(data)
+    text = data.decode(encoding_of(data[:64]))
+    if path.suffix == ".csv":
+        return _csv_records(path, text)
+    if text.lstrip().startswith("["):  # a .json file is an array in some sources, and lines in others
+        return list(json.loads(text))
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return [parse_line(path, number, line) for number, line in lines if line.strip()]
+
+
+def _csv_records(path: Path, text: str) -> list[dict[str, str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    lines = (
+        cells for cells in csv.reader(io.StringIO(text, newline=""), strict=True) if "".join(cells).strip()
+    )
+    header = next(lines, [])
+    records = []
+    for number, cells in enumerate(lines, 1):
+        if len(cells) != len(header):
+            raise unexpected(path, f"row {number}", f"{len(cells)} cells under {len(header)} column names")
+        records.append(dict(zip(header, cells, strict=True)))
+    return records

@@ -1,0 +1,193 @@
+"""Draws a goal of several steps, does the first few, and asks for the next."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from jevc.cases.worlds.browser.page import Offer, Page, Thing
+from jevc.cases.worlds.browser.sites import Control, Pair, sites
+from jevc.chance import Dice
+from jevc.situation import Facts, Gold, Situation
+
+Tier = Literal["easy", "medium", "hard"]
+Kind = Literal["type", "select", "tick", "buy", "follow"]
+Domain = Literal[
+    "food_delivery",
+    "event_tickets",
+    "ride_hailing",
+    "fitness_classes",
+    "insurance_claims",
+    "pet_adoption",
+    "utility_billing",
+    "conference_registration",
+]
+
+_ELEMENTS: dict[Tier, tuple[int, int]] = {"easy": (5, 7), "medium": (8, 14), "hard": (15, 30)}
+_STEPS_DONE = {"easy": (0, 1), "medium": (0, 2), "hard": (1, 3)}
+_TAGS: dict[Kind, tuple[str, ...]] = {
+    "type": ("input",),
+    "select": ("select",),
+    "tick": ("checkbox",),
+    "buy": (),
+    "follow": ("a", "button"),
+}
+_FOOTER = ("Privacy policy", "Terms of use", "Cookie settings", "Careers", "Press")
+_VALUES_OFFERED = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    thing: Thing
+    asked: Facts  # how the goal points at the thing
+    value: str = ""
+
+    @property
+    def operation(self) -> str:
+        return self.kind if self.value else "click"
+
+
+def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) -> Situation | None:
+    return _situation(dice, domain or dice.choice(get_args(Domain)), tier or dice.choice(get_args(Tier)))
+
+
+def _situation(dice: Dice, domain: Domain, tier: Tier) -> Situation | None:
+    page = Page(sites()[domain], headings=tier != "easy", bare=tier == "hard" and dice.chance(1, 2))
+    errand = _Errand(dice, tier, page)
+    done, step, later = errand.plan()
+    least, most = _ELEMENTS[tier]
+    errand.pad(dice.integer(least, most))
+    if not least <= page.size <= most:
+        return None
+
+    elements = page.lay_out(dice)
+    shown = [
+        {"number": number, "tag": e.tag, "text": e.text, "attributes": e.attributes, "options": e.options}
+        for number, e in enumerate(elements, start=1)
+    ]
+    number = 1 + [element.thing for element in elements].index(step.thing)
+    options = {f"e{element['number']}": element for element in shown}
+    golds = [
+        Gold(question="element", answer=f"e{number}", options=options),
+        Gold(question="operation", answer=step.operation),
+    ]
+    if step.value:
+        values = {value: {"value": value} for value in errand.values[step.thing]}
+        golds.append(Gold(question="value", answer=step.value, options=values))
+    facts = {
+        "title": page.site.title,
+        "url": page.site.url,
+        "goal": [{"kind": each.kind, "value": each.value, **each.asked} for each in [*done, step, *later]],
+        "history": list(map(_as_done, done)),
+        "elements": shown,
+    }
+    return Situation(facts=facts, golds=tuple(golds), subtask=f"{domain}:{tier}", label=step.kind)
+
+
+def _as_done(step: Step) -> Facts:
+    section = step.thing.section if isinstance(step.thing, Control) else ""
+    return {"operation": step.operation, "label": step.thing.label, "section": section, "value": step.value}
+
+
+@dataclass
+class _Errand:
+    dice: Dice
+    tier: Tier
+    page: Page
+    values: dict[Thing, list[str]] = field(default_factory=dict)  # those on offer, shared by look-alikes
+
+    def plan(self) -> tuple[list[Step], Step, list[Step]]:
+        """The steps that are done, the next one, and those after it."""
+        dice = self.dice
+        kind = dice.choice(list(_TAGS))
+        step, *others = self._steps(kind)
+        # A link or a form's button leaves the page, so only the last step can follow one.
+        finished, pending = (
+            dice.integer(*_STEPS_DONE[self.tier]),
+            0 if kind == "follow" else dice.integer(0, 1),
+        )
+        while len(others) < finished + pending:
+            others += self._steps(dice.choice(list(_TAGS)[:-1]))
+        others = dice.shuffled(others[: finished + pending])
+        done, later = others[:finished], others[finished:]
+        for each in done:
+            self.page.used.add(each.thing)
+            if isinstance(each.thing, Control):
+                self.page.controls[each.thing] = each.value
+        return done, step, later
+
+    def pad(self, size: int) -> None:
+        """Other controls come in pairs too, so a pair does not mark the answer."""
+        footer = self.dice.sample(_FOOTER, 1 if self.tier == "easy" else 3)
+        spare: list[Pair | str] = [*self._spare_pairs(), *footer]
+        for extra in self.dice.shuffled(spare):
+            if self.page.size >= size:
+                break
+            if isinstance(extra, str):
+                self.page.footer.append(extra)
+            else:
+                self._show(extra)
+
+    def _spare_pairs(self) -> list[Pair]:
+        return [
+            pair
+            for pair in self.page.site.pairs
+            if self.page.controls.keys().isdisjoint(pair) and (self.page.headings or not pair[0].section)
+        ]
+
+    def _steps(self, kind: Kind) -> list[Step]:
+        """A step of that kind if the site has one left, and at times the same for its look-alike."""
+        if kind == "buy":
+            return [] if self.page.offers else [self._purchase()]
+        pairs = [pair for pair in self._spare_pairs() if pair[0].tag in _TAGS[kind]]
+        if not pairs:
+            return []
+        shown = self._show(self.dice.choice(pairs))
+        steps = [Step(kind, control, self._name(control), value) for control, value in shown]
+        return steps if steps[0].value and self.dice.chance(1, 2) else steps[:1]
+
+    def _name(self, control: Control) -> Facts:
+        if self.tier == "easy":
+            return {"label": control.label, "means": ""}
+        return {"label": control.label if control.section else "", "means": control.means}
+
+    def _show(self, pair: Pair) -> list[tuple[Control, str]]:
+        """Put a pair on the page (one of it, in the easy tier), each with the value for a goal."""
+        dice = self.dice
+        wanted, stale = ["", ""], [""]
+        if pair[0].values:
+            patterns = _some(dice, pair[0].values, _VALUES_OFFERED)
+            offered = [re.sub("#", lambda _: str(dice.integer(0, 9)), pattern) for pattern in patterns]
+            self.values |= dict.fromkeys(pair, offered)
+            wanted = _some(dice, offered, 2)  # in order, so that a stay ends after it begins
+            stale = [value for value in offered if value not in wanted]
+        shown = dice.sample(list(zip(pair, wanted, strict=True)), 1 if self.tier == "easy" else 2)
+        for control, _ in shown:
+            self.page.controls[control] = dice.choice(stale) if dice.chance(1, 4) else ""
+        return shown
+
+    def _purchase(self) -> Step:
+        dice, shop = self.dice, self.page.site.shop
+        by_price = self.tier != "easy" and dice.chance(1, 2)
+        sized = self.tier == "hard" or (self.tier == "medium" and not by_price)
+        sizes = shop.sizes if sized else [""]
+        names = dice.sample(shop.names, dice.integer(2, 3) + (by_price and not sized))
+        percents = dice.sample(range(80, 140, 3), len(names))
+        self.page.offers = [
+            Offer(name, size, shop.price * percent * (5 + 2 * larger) // 25 * 5)
+            for name, percent in zip(names, percents, strict=True)
+            for larger, size in enumerate(sizes)
+        ]
+        offer = dice.choice(self.page.offers)
+        asked = {"product": offer.name, "size": offer.size, "noun": shop.noun, "price": ""}
+        if by_price:
+            rivals = sorted((o for o in self.page.offers if o.size == offer.size), key=lambda o: o.cents)
+            price, offer = dice.choice([("lowest", rivals[0]), ("highest", rivals[-1])])
+            asked |= {"product": "", "price": price}
+        return Step("buy", offer, asked)
+
+
+def _some(dice: Dice, values: Sequence[str], count: int) -> list[str]:
+    """A sample that keeps the order of the list."""
+    return [values[index] for index in sorted(dice.sample(range(len(values)), count))]

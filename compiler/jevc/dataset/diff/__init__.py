@@ -1,0 +1,1 @@
+"""`jevc diff`: where two versions of a policy decide differently."""

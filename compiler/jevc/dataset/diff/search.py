@@ -1,0 +1,86 @@
+"""Finds records of a joint policy that meet a goal."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from jevc.cases.search.sampler import Sampler
+from jevc.chance import Dice, Mask, stream
+from jevc.ir.bounds import is_linear
+from jevc.ir.domains import Domain, Range
+from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
+from jevc.semantics import goals
+from jevc.semantics.batch import Batch, batch_of
+from jevc.semantics.counterexamples import ordinary
+from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.solver import Solver
+from jevc.semantics.versions.joint import Joint
+
+_SAMPLES = 50_000
+
+
+class Search:
+    def __init__(self, joint: Joint) -> None:
+        self.joint, self._policy = joint, joint.policy
+        self.solver = Solver(joint.policy, fixed=joint.fixed)
+        whole = goals.all_of(joint.differs, joint.guest_allows, *joint.policy.assumptions)
+        # What the solver makes of products of facts varies from run to run, and samples do not.
+        self.is_trusted = is_linear(goals.substituted(whole, _multiplied_out))
+
+    @cached_property
+    def samples(self) -> Batch:
+        """Records from all over the ranges, within the assumptions."""
+        sampler, keys = Sampler(self._policy, self.joint.fixed), stream(_SAMPLES, "diff")
+        batch = sampler.params(keys).with_columns(sampler.facts(self._policy.facts, keys))
+        return batch.take(admissible(self._policy, batch))
+
+    def meets(self, batch: Batch, goal: Node) -> Mask:
+        if not len(batch):
+            return np.zeros(0, bool)
+        return Evaluator(self._policy, batch, pinned=False).holds(goal) & admissible(self._policy, batch)
+
+    def solved(self, goal: Node, turn: int) -> Batch | None:
+        """A record with round values, or None if there is none. Turn 0 keeps to the middle of the ranges."""
+        point = self.solver.find(goal, Dice("diff", turn)) if turn else self.solver.example(goal, ordinary)
+        return None if point is None else self._plainer(batch_of([point], self._policy.variables), goal, turn)
+
+    def sampled(self, goal: Node, turn: int) -> Batch | None:
+        """The same from the samples, so None proves nothing."""
+        rows = np.flatnonzero(self.meets(self.samples, goal))
+        return self._plainer(self.samples.take(rows[[turn % len(rows)]]), goal, turn) if len(rows) else None
+
+    def _plainer(self, record: Batch, goal: Node, turn: int) -> Batch:
+        """Give each name the roundest value that still meets the goal."""
+        for variable in self._policy.variables:
+            place = int(record.columns[variable.name][0])
+            places = np.array([*[ordinary(variable)] * (not turn), *_rounder(variable.domain, place), place])
+            if places[0] != place and variable.name not in self.joint.fixed:
+                tried = record.take(np.zeros(len(places), np.int64)).with_columns({variable.name: places})
+                record = tried.take(np.flatnonzero(self.meets(tried, goal))[:1])
+        return record
+
+
+def _multiplied_out(node: Node) -> Node | None:
+    """To the solver, a ratio against a constant is no harder than a comparison of its two parts."""
+    if not (isinstance(node, Compare) and isinstance(node.right, Constant)):
+        return None
+    ratio = node.left.body if isinstance(node.left, Term) else node.left
+    if isinstance(ratio, Apply) and ratio.function == "/":
+        return goals.compared(ratio.operands[0], node.operator, ratio.operands[1])
+    return None
+
+
+def _rounder(domain: Domain, place: int) -> Iterator[int]:
+    """The places of the round numbers on either side of a value, the roundest first."""
+    if not isinstance(domain, Range) or domain.kind == "date":
+        return
+    number = domain.number(place)
+    for power in range(len(str(abs(int(number)))) - 1, -domain.digits, -1):
+        unit = Fraction(10) ** power
+        for near in math.floor(number / unit) * unit, math.ceil(number / unit) * unit:
+            steps = (near - domain.low) / domain.step
+            if steps.denominator == 1 and 0 <= steps < domain.size:
+                yield int(steps)

@@ -1,0 +1,177 @@
+"""Proves that two versions of a policy decide alike, or finds records on which they do not."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+
+from jevc.dataset.diff.lets import changed_lets
+from jevc.dataset.diff.search import Search
+from jevc.errors import JevcError
+from jevc.ir.domains import OneOf, Options, spell
+from jevc.ir.nodes import Constant, Node, variables_in
+from jevc.ir.policy import Policy, Question
+from jevc.ir.settings import fixed_params
+from jevc.semantics import goals
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.queries import GaveUp
+from jevc.semantics.usage import Usage
+from jevc.semantics.versions.joint import Contest, Joint, Side
+from jevc.semantics.versions.matching import Matching
+
+_FEWEST = 3  # examples; past so many, only one that shows another pair of arms is worth reading
+_TURNS = 6
+
+
+@dataclass(frozen=True)
+class Ruling:
+    answer: str | None  # None where the version has no answer for the record
+    grounds: str  # the arm with its line, or why there is no answer
+
+
+@dataclass(frozen=True)
+class Difference:
+    facts: tuple[tuple[str, str], ...]  # those that either rule reads, as the language spells them
+    params: tuple[tuple[str, str], ...]
+    lets: tuple[tuple[str, str, str], ...]  # those whose values differ: a name, the old value and the new
+    rulings: tuple[tuple[str, Ruling, Ruling], ...]  # a question's key, the old ruling and the new
+    outside: Policy | None  # the version whose ranges or assumptions leave the record out
+
+
+class Versions:
+    """`settings` fixes params by name, in each version that has them."""
+
+    def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object]) -> None:
+        self.matching = Matching(old, new)
+        self._fixed = {
+            param: places[param.name]
+            for policy in (old, new)
+            for places in [fixed_params(settings, policy)]
+            for param in policy.params
+            if param.name in places
+        }
+
+    @cached_property
+    def under_new(self) -> Search:
+        return Search(Joint(self.matching, host_is_new=True, fixed=self._fixed))
+
+    @cached_property
+    def under_old(self) -> Search:
+        return Search(Joint(self.matching, host_is_new=False, fixed=self._fixed))
+
+    def examples(self, limit: int) -> list[tuple[Search, Batch]]:
+        """Some records that get different answers. There are none only if that was proved."""
+        searches = self.under_new, self.under_old
+        is_trusted = all(search.is_trusted for search in searches)
+        if not is_trusted and (found := list(islice(self._examples(Search.sampled), limit))):
+            return found
+        try:
+            # One hard query may be answered, and the next not: ask no more than the verdict needs.
+            found = list(islice(self._examples(Search.solved), limit if is_trusted else 1))
+            if not found and not any(search.solver.possible(goals.TRUE) for search in searches):
+                raise JevcError("no values of the params meet the assumptions of both versions")
+        except GaveUp:
+            raise JevcError(
+                "cannot tell whether the two decide alike: the solver gave up. "
+                "Products and ratios of facts are hard: try smaller ranges, a `step`, or --set"
+            ) from None
+        return found
+
+    def _examples(self, find: Callable[[Search, Node, int], Batch | None]) -> Iterator[tuple[Search, Batch]]:
+        """One for each pair of arms that disagree. Records that both versions allow come first."""
+        new, old = self.under_new, self.under_old
+        grounds = [
+            (new, new.joint.guest_allows),
+            (new, goals.negated(new.joint.guest_allows)),
+            (old, goals.negated(old.joint.guest_allows)),
+        ]
+        told: list[list[tuple[int, int]]] = [[] for _ in new.joint.contests]
+        seen: list[Difference] = []
+        fruitful = []
+        for search, ground in grounds:
+            contests = search.joint.contests
+            while record := find(search, goals.all_of(ground, _untold(contests, told)), len(seen)):
+                evaluator = Evaluator(search.joint.policy, record, pinned=False)
+                for contest, arms in zip(contests, told, strict=True):
+                    arms.append(_arms(contest, evaluator))
+                seen.append(described(search.joint, record))
+                fruitful.append((search, ground))
+                yield search, record
+        for search, ground in fruitful[:1]:
+            for turn in range(len(seen), _TURNS):
+                if len(seen) >= _FEWEST:
+                    return
+                record = find(search, goals.all_of(ground, search.joint.differs), turn)
+                if record and (difference := described(search.joint, record)) not in seen:
+                    seen.append(difference)
+                    yield search, record
+
+
+def _untold(contests: list[Contest], told: list[list[tuple[int, int]]]) -> Node:
+    """Some question differs, by a pair of arms that no example has shown."""
+    claims = []
+    for contest, pairs in zip(contests, told, strict=True):
+        shown = (
+            goals.all_of(
+                goals.compared(contest.old_arm, "=", Fraction(old)),
+                goals.compared(contest.new_arm, "=", Fraction(new)),
+            )
+            for old, new in pairs
+        )
+        claims.append(goals.all_of(contest.differs, goals.negated(goals.any_of(*shown))))
+    return goals.any_of(*claims)
+
+
+def _arms(contest: Contest, evaluator: Evaluator) -> tuple[int, int]:
+    return int(evaluator.number(contest.old_arm).at(0)), int(evaluator.number(contest.new_arm).at(0))
+
+
+def described(joint: Joint, record: Batch) -> Difference:
+    evaluator = Evaluator(joint.policy, record, pinned=False)
+    contests = [contest for contest in joint.contests if evaluator.holds(contest.differs)[0]]
+    assert contests, "a fault in jevc: the solver finds a difference, and the evaluator none"
+    rulings = []
+    for contest in contests:
+        old, new = _arms(contest, evaluator)
+        rulings.append(
+            (
+                contest.new.key,
+                _ruling(joint.old, contest.old, old, record),
+                _ruling(joint.new, contest.new, new, record),
+            )
+        )
+    before = _values(joint.old, [contest.old for contest in contests], evaluator)
+    after = _values(joint.new, [contest.new for contest in contests], evaluator)
+    values: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
+    for key, value in {**before, **after}.items():
+        earlier = before.get(key, value)
+        values[key[0]].append((key[1], value if earlier == value else f"{earlier} (old), {value} (new)"))
+    outside = None if evaluator.holds(joint.guest_allows)[0] else joint.guest.policy
+    lets = changed_lets(joint, contests, evaluator)
+    return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(rulings), outside)
+
+
+def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[tuple[bool, str], str]:
+    usage = Usage([side.node(question.table) for question in questions], evaluator.batch)
+    values = {}
+    for own, variable in side.variables.items():
+        if usage.of(variable)[0] and (not own.guard or evaluator.holds(side.node(own.guard))[0]):
+            domain, place = variable.domain, int(evaluator.batch.columns[variable.name][0])
+            text = domain.labels[place] if isinstance(domain, Options) else spell(domain.value(place))
+            values[own.is_fact, own.name] = text
+    return values
+
+
+def _ruling(side: Side, question: Question, place: int, record: Batch) -> Ruling:
+    if place < 0:
+        for own in variables_in([question.table]):
+            value = record.value(side.variables[own], 0)
+            if isinstance(own.domain, OneOf) and isinstance(value, str) and value not in own.domain.values:
+                return Ruling(None, f"{spell(value)} is not a value of {own.name}")
+        return Ruling(None, "no arm holds, or a divisor is zero")
+    arm, source = question.table.arms[place], side.policy.source
+    assert isinstance(arm.value, Constant)
+    answer = next(answer for answer in question.answers if answer.symbol == arm.value.value)
+    return Ruling(question.label(answer), f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")

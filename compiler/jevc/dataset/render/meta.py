@@ -1,0 +1,120 @@
+"""The `meta` column of a policy's rows. jevc.formats.items.meta is its model."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from pathlib import PurePath
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import xxhash
+
+from jevc.chance import Ints, Mask, absorb
+from jevc.dataset.render.records import Shown, exact_object
+from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
+from jevc.formats.items.schema import META_VERSION
+from jevc.ir.nodes import Node, variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.mutants import Misreading
+from jevc.semantics.usage import Usage
+from jevc.text.misreadings import sentence
+from jevc.text.style import STYLES
+
+_AT_ONCE = 4  # the work on so many goals is held together, which keeps it in the processor's cache
+
+
+class MetaWriter:
+    def __init__(self, policy: Policy, misreadings: Sequence[Misreading], edges: Sequence[Node]) -> None:
+        self._policy = policy
+        self._misreadings = misreadings
+        self._edges = edges
+        spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
+        self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
+        printed = {name for template in policy.templates for name in template.compiled.names}
+        self._always = printed | {variable.name for variable in variables_in(policy.guards)}
+
+    @cached_property
+    def note(self) -> str:
+        """What `jevc verify` and the diagnosis need, so that they can do without the spec's file."""
+        source = self._policy.source
+        misreadings = [
+            {
+                "line": source.line(m.span.start),
+                "kind": m.slip,
+                "text": sentence(source, m.slip, m.node, m.place),
+            }
+            for m in self._misreadings
+        ]
+        note = {"file": PurePath(source.name).name, "text": source.text, "misreadings": misreadings}
+        return f', "policy": {to_json(note)}'
+
+    def parts(
+        self, evaluator: Evaluator, blocks: Ints, styles: Ints, shown: Shown, whole: Mask
+    ) -> Iterator[Text]:
+        """All but the closing brace. Rows that are not `whole` lack a fact, and expose nothing."""
+        policy, batch = self._policy, evaluator.batch
+        yield from (self._opening, digits(blocks))
+        yield chosen([f',"style":{style},"params":' for style in range(STYLES)], styles)
+        yield self._params(batch)
+        if self._edges:
+            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + self._on_edge(evaluator)))
+        yield ',"misread":{'
+        for place, question in enumerate(policy.questions):
+            yield from (
+                "," * bool(place) + f"{to_json(question.key)}:{{",
+                where(whole, self._misread(evaluator, place)),
+                "}",
+            )
+        yield "}"
+        if policy.state:
+            yield from (',"record":', *exact_object(policy.facts, batch, shown))
+
+    def _params(self, batch: Batch) -> Coded:
+        """Those that each row uses. Rows share their params, so each draw is written once."""
+        params = self._policy.params
+        columns = (batch.columns[param.name] for param in params)
+        rows, places = distinct(reduce(absorb, columns, np.zeros(len(batch), np.uint64)))
+        draws = batch.only(params).take(rows)
+        usage = Usage(self._policy.tables, draws)
+        used = {param.name: usage.of(param) for param in params if param.name not in self._always}
+        return Coded(concatenated(exact_object(params, draws, used), len(draws)), places)
+
+    def _on_edge(self, evaluator: Evaluator) -> Mask:
+        on_edge = np.zeros(len(evaluator.batch), bool)
+        for start in range(0, len(self._edges), _AT_ONCE):
+            scratch = evaluator.scratch()
+            for edge in self._edges[start : start + _AT_ONCE]:
+                on_edge |= scratch.holds(edge)
+        return on_edge
+
+    def _misread(self, evaluator: Evaluator, place: int) -> pa.Array:
+        """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
+        question, size = self._policy.questions[place], len(evaluator.batch)
+        ids = {self._policy.codes[answer.symbol]: to_json(answer.id) for answer in question.answers}
+        gold, codes = evaluator.column(question.table), len(self._policy.codes)
+        exposures = []
+        for number, misreading in enumerate(self._misreadings):
+            if number % _AT_ONCE == 0:
+                scratch = evaluator.scratch()
+            wrong = scratch.column(misreading.tables[place])
+            rows = np.flatnonzero(wrong != gold)
+            exposures.append((rows, wrong[rows].astype(np.int64) + number * codes))
+        # Deal each row's entries into its own stretch of one flat list.
+        counts = np.zeros(size, np.int64)
+        for rows, _ in exposures:
+            counts[rows] += 1
+        offsets = np.concatenate([[0], np.cumsum(counts)])
+        ends, flat = offsets[:-1].copy(), np.empty(offsets[-1], np.int64)
+        for rows, entries in exposures:
+            flat[ends[rows]] = entries
+            ends[rows] += 1
+        encoded = pc.dictionary_encode(pa.array(flat))
+        texts = [f'"{entry // codes}":{ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
+        return pc.binary_join(
+            pa.ListArray.from_arrays(
+                offsets.astype(np.int32), pa.array(texts, pa.string()).take(encoded.indices)
+            ),
+            ",",
+        )

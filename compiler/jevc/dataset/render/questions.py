@@ -1,0 +1,57 @@
+"""The `questions` column."""
+
+import numpy as np
+import pyarrow as pa
+
+from jevc.chance import Dice, Ints, absorb
+from jevc.dataset.render.records import Shown, filled
+from jevc.dataset.render.shapes import Shapes
+from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, distinct, encoded, to_json
+from jevc.ir.policy import Policy, Question
+from jevc.semantics.batch import Batch
+from jevc.semantics.usage import Usage
+from jevc.text.passages import passages
+from jevc.text.style import STYLES
+
+
+class QuestionWriter:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._passages = {q: [Shapes(policy, passage) for passage in passages(q)] for q in policy.questions}
+        printed = {name for question in policy.questions for name in question.text.compiled.names}
+        self._variables = [v for v in policy.variables if not v.is_fact or v.name in printed]
+
+    def column(self, batch: Batch, styles: Ints, shown: Shown) -> pa.DictionaryArray:
+        """Rows that have the same params and style share one text."""
+        keys = absorb(np.zeros(len(batch), np.uint64), styles)
+        for variable in self._variables:
+            column = batch.columns[variable.name]
+            keys = absorb(
+                keys, np.where(shown[variable.name], column, -1) if variable.name in shown else column
+            )
+        rows, places = distinct(keys)
+        batch, styles = batch.only(self._variables).take(rows), styles[rows]
+        shown = {name: mask[rows] for name, mask in shown.items()}
+        parts: list[Text] = []
+        for question, shapes in self._passages.items():
+            usage = Usage([question.table], batch)
+            parts += [
+                ", " if parts else "{",
+                f'{to_json(question.key)}: {{"type": "{question.kind}", "instructions": "',
+            ]
+            parts += [passage.text(batch, styles, usage) for passage in shapes]
+            parts += filled(self._policy, question.text, batch, shown, in_json=True)
+            parts.append(chosen([f'"{_criteria(question, style)}}}' for style in range(STYLES)], styles))
+        return encoded(Coded(concatenated([*parts, "}"], len(batch)), places))
+
+
+def _criteria(question: Question, style: int) -> str:
+    if question.kind == "choice":
+        # A stated rule lists its options in the order of its arms.
+        answers = (
+            question.answers if question.stated else Dice(question.key, style).shuffled(question.answers)
+        )
+        return f', "criteria": {to_json({answer.id: answer.description for answer in answers})}'
+    if question.kind == "score":
+        return f', "criteria": {to_json([answer.symbol for answer in question.answers])}'
+    return ""

@@ -1,0 +1,185 @@
+"""Facts and params as text: a JSON object, lines, or a spec's template."""
+
+import string
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+import pyarrow as pa
+
+from jevc.chance import Mask, absorb
+from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
+from jevc.ir.domains import Domain, Filler, OneOf, Range, Value, plain
+from jevc.ir.nodes import Variable
+from jevc.ir.policy import Policy, Template
+from jevc.semantics.batch import Batch
+from jevc.syntax.diagnostics import Diagnostic, SpecError
+from jevc.text.templates import TemplateFault, Worded
+
+Shown = Mapping[str, Mask]  # for each name that some rows lack, the rows that have it
+Spelling = Callable[[Value], str]
+
+_SMALL_DOMAIN = 4_096
+_EPOCH = date(1970, 1, 1).toordinal()
+
+
+def as_json(value: Value) -> str:
+    return to_json(plain(value)) if isinstance(value, str | date) else plain(value)
+
+
+def as_exact_json(value: Value) -> str:
+    """With a decimal in quotes, so that no reader turns it into a float."""
+    return to_json(plain(value)) if isinstance(value, Decimal) else as_json(value)
+
+
+def _as_json_text(value: Value) -> str:
+    return escaped(plain(value))
+
+
+def json_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
+    return ["{", *_fields(variables, batch, shown, as_json, ", ", lambda name: f"{to_json(name)}: "), "}"]
+
+
+def exact_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
+    """For `meta`, which programs read and every row carries: exact, and with no spaces."""
+    return ["{", *_fields(variables, batch, shown, as_exact_json, ",", lambda name: f"{to_json(name)}:"), "}"]
+
+
+def lines(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
+    return _fields(variables, batch, shown, plain, "\n", lambda name: f"{name}: ")
+
+
+def _fields(
+    variables: Sequence[Variable],
+    batch: Batch,
+    shown: Shown,
+    spelling: Spelling,
+    separator: str,
+    label: Callable[[str], str],
+) -> list[Text]:
+    parts: list[Text] = []
+    started = np.zeros(len(batch), bool)
+    for variable in variables:
+        present = shown.get(variable.name, np.ones(len(batch), bool))
+        is_settled = (started | ~present).all()  # every row that has the field needs the separator
+        if not is_settled:
+            parts.append(where(started & present, separator))
+        parts += _spelled(
+            variable, batch, spelling, separator * bool(is_settled) + label(variable.name), present
+        )
+        started |= present
+    return parts
+
+
+def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, present: Mask) -> list[Text]:
+    """The prefix and the value in the rows that have it, in as few pieces as may be."""
+    domain, indices = variable.domain, batch.columns[variable.name]
+    if variable.name not in batch.lists and domain.size <= _SMALL_DOMAIN and len(batch) > domain.size:
+        return [Coded(_vocabulary(domain, spelling, prefix), (indices + 1) * present)]
+    if variable.name not in batch.lists and (pieces := _computed(domain, indices, spelling)):
+        sample = spelling(domain.value(0))
+        quote = '"' * (spelling in (as_json, as_exact_json) and sample.startswith('"'))
+        return [where(present, piece) for piece in (prefix + quote, *pieces, quote)]
+
+    def write(row: int) -> str:
+        value = batch.value(variable, row)
+        return "" if value is None else prefix + spelling(value)
+
+    return [where(present, written(indices, write))]
+
+
+@lru_cache(1024)
+def _vocabulary(domain: Domain, spelling: Spelling, prefix: str) -> pa.Array:
+    return pa.array(
+        ["", *(prefix + spelling(domain.value(index)) for index in range(domain.size))], pa.string()
+    )
+
+
+def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[Text] | None:
+    """A large domain's values, worked out by Arrow, where it spells them as we do."""
+    if isinstance(domain, Filler):
+        pieces: list[Text] = []
+        for group in _groups(domain, escape=spelling is not plain):
+            indices, place = np.divmod(indices, len(group))
+            pieces.append(Coded(group, place))
+        return pieces[::-1]
+    if (
+        not isinstance(domain, Range)
+        or max(-domain.low, domain.high, domain.step) * 10**domain.digits >= 10**18
+    ):
+        return None
+    scale = 10**domain.digits
+    units = indices * int(domain.step * scale) + int(domain.low * scale)
+    if domain.kind == "date":
+        return [pa.array((units - _EPOCH).astype(np.int32)).cast(pa.date32()).cast(pa.string())]
+    if not domain.digits:
+        return [digits(units)]
+    whole, fraction = np.divmod(np.abs(units), scale)
+    places = _computed(Filler((tuple(string.digits),) * domain.digits), fraction, plain) or []
+    return [where(units < 0, "-"), digits(whole), ".", *places]
+
+
+@lru_cache(256)
+def _groups(filler: Filler, *, escape: bool) -> list[pa.Array]:
+    """The filler's parts from the last, merged while they stay small."""
+    groups: list[list[str]] = [[""]]
+    for part in reversed(filler.parts):
+        if len(part) * len(groups[-1]) > 1_000:
+            groups.append([""])
+        groups[-1] = [head + tail for head, tail in product(part, groups[-1])]
+    return [pa.array([escaped(text) if escape else text for text in group], pa.string()) for group in groups]
+
+
+def filled(
+    policy: Policy, template: Template, batch: Batch, shown: Shown, *, in_json: bool = False
+) -> list[Text]:
+    """A spec's template, for each row."""
+    variables = {v.name: v for v in policy.variables if v.name in template.compiled.names}
+    pieces, escape = template.compiled.pieces, escaped if in_json else str
+    if pieces is not None and all(shown[name].all() for name in variables if name in shown):
+        parts: list[Text] = []
+        for literal, name in pieces:
+            parts.append(escape(literal))
+            if name and isinstance(variables[name].domain, OneOf):
+                parts.append(_worded(variables[name], batch, escape))
+            elif name:
+                parts += _spelled(
+                    variables[name], batch, _as_json_text if in_json else plain, "", np.ones(len(batch), bool)
+                )
+        return parts
+
+    def write(row: int) -> str:
+        values = {
+            name: _printable(v, batch, row) if name not in shown or shown[name][row] else None
+            for name, v in variables.items()
+        }
+        try:
+            return escape(template.compiled.render(values))
+        except TemplateFault as fault:
+            raise SpecError(policy.source, [Diagnostic(str(fault), template.span)]) from fault
+
+    keys = np.zeros(len(batch), np.uint64)
+    for name in variables:
+        keys = absorb(keys, np.where(shown.get(name, True), batch.columns[name], -1))
+    return [written(keys, write)]
+
+
+def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> Coded:
+    return written(batch.columns[variable.name], lambda row: escape(str(_printable(variable, batch, row))))
+
+
+def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:
+    value, domain = batch.value(variable, row), variable.domain
+    if isinstance(domain, OneOf) and isinstance(value, str):
+        return Worded(value, domain.wordings[domain.values.index(value)])
+    return value
+
+
+def states(policy: Policy, batch: Batch, shown: Shown) -> pa.Array:
+    if policy.state:
+        return concatenated(filled(policy, policy.state, batch, shown), len(batch))
+    write = json_object if policy.header.state == "json" else lines
+    return concatenated(write(policy.facts, batch, shown), len(batch))

@@ -1,0 +1,80 @@
+"""Each shape of a passage is worded once, with holes, and the params' values are poured in by column."""
+
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+
+from jevc.chance import Ints, absorb
+from jevc.dataset.render.strings import Coded, distinct, escaped
+from jevc.ir.nodes import variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.usage import Usage
+from jevc.text.clauses import Speaker
+from jevc.text.passages import Passage
+from jevc.text.style import Style
+from jevc.text.values import MARK, Holes
+
+
+class Shapes:
+    """The shapes of one passage that have been met so far."""
+
+    def __init__(self, policy: Policy, passage: Passage) -> None:
+        self._policy, self._passage = policy, passage
+        self._holes = Holes()
+        self._literals = {"": 0}
+        self._numbers = {0: 0}  # a shape's key -> its row below; key 0 is "not shown"
+        # In turn a literal's number and a hole's, plus 1. Zeros pad the shorter shapes.
+        self._cells = np.zeros((1, 1), np.int64)
+
+    def text(self, batch: Batch, styles: Ints, usage: Usage) -> Coded:
+        """The passage in each row, ready to stand in a JSON string."""
+        is_shown = reduce(np.logical_or, map(usage.of, self._passage.shown_with))
+        picks = {pick.name: batch.columns[pick.name] * usage.of(pick) for pick in self._passage.picks}
+        keys = reduce(absorb, picks.values(), absorb(np.zeros(len(batch), np.uint64), styles)) * is_shown
+        rows, places = distinct(keys)
+        known = keys[rows].tolist()
+        new = {key: row for key, row in zip(known, rows.tolist(), strict=True) if key not in self._numbers}
+        self._learn(
+            {
+                key: self._worded({n: int(c[row]) for n, c in picks.items()}, int(styles[row]))
+                for key, row in new.items()
+            }
+        )
+        shapes = self._cells[[self._numbers[key] for key in known]]
+        cells, texts = shapes[places], list(self._literals)
+        if holes := [number for number in np.unique(shapes[:, 1::2]).tolist() if number]:
+            fillings = np.zeros((max(holes) + 1, len(batch)), np.int64)
+            evaluator = Evaluator(self._policy, batch)
+            for number in holes:
+                fillings[number] = self._fill(number, evaluator, texts)
+            cells[:, 1::2] = fillings[cells[:, 1::2], np.arange(len(batch))[:, None]]
+        return Coded(pa.array(texts, pa.string()), cells if cells.shape[1] > 1 else cells[:, 0])
+
+    def _worded(self, choices: dict[str, int], style: int) -> list[int]:
+        speaker = Speaker(self._policy.source, choices, Style(style), self._holes, policy=self._policy)
+        text = self._passage.write(speaker)
+        return [
+            int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))
+            for place, part in enumerate(text.split(MARK))
+        ]
+
+    def _learn(self, shapes: dict[int, list[int]]) -> None:
+        if shapes:
+            known, width = len(self._cells), max(self._cells.shape[1], *map(len, shapes.values()))
+            self._cells = np.pad(self._cells, ((0, len(shapes)), (0, width - self._cells.shape[1])))
+            for number, (key, cells) in enumerate(shapes.items(), known):
+                self._numbers[key], self._cells[number, : len(cells)] = number, cells
+
+    def _fill(self, number: int, evaluator: Evaluator, texts: list[str]) -> Ints:
+        """Add the texts that a hole takes. Returns the place of each row's."""
+        hole, batch, first = self._holes.all[number - 1], evaluator.batch, len(texts)
+        read = [batch.columns[param.name] for param in variables_in([hole.node])]
+        rows, places = distinct(
+            read[0] if len(read) == 1 else reduce(absorb, read, np.zeros(len(batch), np.uint64))
+        )
+        values = evaluator.number(hole.node)
+        texts += [escaped(hole.filled(values.at(row))) for row in rows.tolist()]
+        return places + first

@@ -1,0 +1,82 @@
+"""Says what ran out, and what is left uncovered."""
+
+import numpy as np
+
+from jevc.cases.search.balance import Stock, Verdicts
+from jevc.cases.search.pool import Pool
+from jevc.cases.search.targets import EXPOSURES, Targets
+from jevc.chance import Ints
+from jevc.dataset.summary import Coverage
+from jevc.ir.policy import Policy
+from jevc.text.misreadings import sentence
+
+_ADVICE = "ask for fewer, widen a range, or add a distractor such as `fact customer: person`"
+
+
+def shortage(policy: Policy, verdicts: Verdicts, stock: Stock, *, is_short: bool = False) -> str | None:
+    """The answer that ran out, if the balance suffered by it, or the count `is_short`."""
+    found = []
+    for question, answers in zip(policy.questions, verdicts.answers, strict=True):
+        counts = _counts(answers, stock)
+        for place, count in counts.items():
+            if stock.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
+                label = question.label(question.answers[place])
+                found.append((count, f"the answer `{label}` of `{question.key}` ran out after {count:,}"))
+    return min(found)[1] if found else None
+
+
+def _counts(answers: Ints, stock: Stock) -> dict[int, int]:
+    """How many items have each of a question's reachable answers."""
+    return {place: int(stock.used[answers == place].sum()) for place in np.unique(answers).tolist()}
+
+
+def refusal(policy: Policy, count: int, shortage: str) -> str:
+    wish = f"{count:,} different items with even answers"
+    return f"{policy.source.name}: cannot make {wish}: {shortage}; {_ADVICE}"
+
+
+def too_few_pairs(policy: Policy, found: int) -> str:
+    return (
+        f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: "
+        f"only {found:,} found. Each needs a record of its own with a decisive fact "
+        f"that no `when` reads and no question prints; {_ADVICE}"
+    )
+
+
+def imbalance(policy: Policy, verdicts: Verdicts, stock: Stock) -> list[str]:
+    ran_out = shortage(policy, verdicts, stock)
+    if policy.header.pick and not ran_out:
+        return []  # of rival moves few can be right
+    uneven = [
+        f"`{question.key}`"
+        for question, answers in zip(policy.questions, verdicts.answers, strict=True)
+        if np.ptp(list(_counts(answers, stock).values())) > 1
+    ]
+    reason = ran_out or "the questions' answers hang together"
+    return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []
+
+
+def coverage(policy: Policy, targets: Targets, shown: Ints, pool: Pool) -> tuple[Coverage, Coverage]:
+    source, boundaries, misreadings = policy.source, Coverage(), Coverage()
+    for number, (target, count) in enumerate(zip(targets.all, shown.tolist(), strict=True)):
+        if target.kind in ("answer", "arm"):
+            continue
+        tally, slip = (misreadings, target.misreading) if target.misreading else (boundaries, None)
+        if pool.impossible[number]:
+            tally.impossible += 1
+            continue
+        tally.possible += 1
+        place = f"line {source.line(target.span.start)}"
+        if count >= (EXPOSURES if slip else 1):
+            tally.reached += 1
+        elif slip:
+            words = sentence(source, slip.slip, slip.node, slip.place)
+            scarcity = (
+                f" (cases that expose it: {pool.all_cases[number]})" if number in pool.all_cases else ""
+            )
+            tally.left.append(f"{place}, on {count} of {EXPOSURES} items{scarcity}: {words}")
+        else:
+            lack = "lies at one side of" if target.edge else "is decided one of the two ways by"
+            tally.left.append(f"{place}: no item {lack} `{source.quote(target.span)}`")
+    boundaries.left = list(dict.fromkeys(boundaries.left))
+    return boundaries, misreadings

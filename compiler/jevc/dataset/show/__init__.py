@@ -1,0 +1,1 @@
+"""`jevc show`: an item, and why it has its gold."""

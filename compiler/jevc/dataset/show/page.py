@@ -1,0 +1,91 @@
+"""An item as a person reads it. Text from the row is always indented, so it cannot pass for ours."""
+
+import json
+from collections.abc import Iterator
+from textwrap import indent
+from typing import Any
+
+from jevc.dataset.stored import Case, CaseReader, Mismatch, batch_for
+from jevc.formats.items.row import TIE, Item, Question
+from jevc.ir import policy as spec
+from jevc.ir.domains import index_of, spell
+from jevc.semantics.explanation import Reasons
+
+
+def page(item: Item, policy: spec.Policy | None, excuse: str = "") -> str:
+    """`excuse` says why a policy's row comes without its policy."""
+    case = None
+    try:
+        case = CaseReader(policy).read(item) if policy else None
+    except Mismatch as mismatch:
+        excuse = f"{mismatch}; run jevc verify"
+    lines = [_line(f"{item.id} ({', '.join(filter(None, [item.skill, item.variant]))})"), ""]
+    lines += ["State", indent(item.state, "  ")]
+    questions = {question.key: question for question in policy.questions} if policy else {}
+    for key, question in item.questions.items():
+        lines += ["", _line(f"Question {key} ({question.type})"), indent(_text(question.instructions), "  ")]
+        lines += [indent(option, "    ") for option in _options(question)]
+        gold = _gold(question, item.targets.get(key, {}))
+        lines += ["", _line(f"Gold: {gold}") if gold else "No gold: the state does not decide this question."]
+        if policy and case and key in questions:
+            lines += [_line(line) for line in _why(item, policy, questions[key], case)]
+        elif excuse:
+            lines.append(_line(f"  The reason cannot be shown: {excuse}"))
+    return "\n".join(lines)
+
+
+def _line(text: str) -> str:
+    return text.replace("\n", "\\n")
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2, default=str)
+
+
+def _options(question: Question) -> list[str]:
+    if isinstance(question.criteria, dict):
+        return [
+            f"({option})" + ("" if words in (None, option) else f" {_text(words)}")
+            for option, words in question.criteria.items()
+        ]
+    if isinstance(question.criteria, list):
+        return [f"({place}) {_text(level)}" for place, level in enumerate(question.criteria)]
+    return []
+
+
+def _gold(question: Question, target: dict[str, float]) -> str:
+    labels = dict(zip(question.answer_ids, question.labels, strict=True))
+    weights = sorted(((a, p) for a, p in target.items() if p > TIE), key=lambda pair: -pair[1])
+    if len(weights) == 1:
+        return labels[weights[0][0]]
+    return ", ".join(f"{labels[a]} {p:g}" for a, p in weights)
+
+
+def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -> Iterator[str]:
+    reasons = Reasons(policy, batch_for(policy, [case]))
+    labels = {answer.id: question.label(answer) for answer in question.answers}
+    line, file = reasons.deciding_line(question), policy.source.name
+    yield (
+        f"Why: the first arm that holds is on line {line} of {file}."
+        if line
+        else f"Why, by the arms of {file}:"
+    )
+    for step in reasons.steps(question):
+        yield "  " * (1 + step.depth) + f"{step.mark:<5} " * bool(step.mark) + step.text
+    derived, gold = reasons.answer(question), item.gold(question.key)
+    removed = item.meta.removed if item.meta else None
+    fact = next((fact for fact in policy.facts if removed and fact.name == removed.fact), None)
+    if derived is not None and derived != gold:
+        yield f"  The policy gives {labels[derived]}, which is not this row's gold; run jevc verify."
+    elif fact and removed and question.key in removed.disagree:
+        yield f"  The state lacks {fact.name}, and the answer depends on it:"
+        for place in (index_of(fact.domain, value) for value in removed.disagree[question.key]):
+            if place is not None:
+                value = fact.domain.value(place)
+                filled = batch_for(policy, [Case({**case.facts, fact.name: value}, case.params)])
+                answer = Reasons(policy, filled).answer(question)
+                yield f"    {fact.name} = {spell(value)} gives {labels.get(answer or '', 'no answer')}"
+    elif fact and gold is not None:
+        yield f"  The state lacks {fact.name}, which cannot change this answer."
+    elif derived is None:
+        yield f"  The facts that the state lacks {'can' if gold is None else 'cannot'} change this answer."

@@ -1,0 +1,113 @@
+"""Finds specs, and takes each through every check."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jevc import assets
+from jevc.errors import JevcError
+from jevc.ir.header import Header
+from jevc.ir.policy import Policy
+from jevc.ir.resolve import resolve
+from jevc.semantics.proofs import prove
+from jevc.syntax import ast
+from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors, suggest
+from jevc.syntax.parse import parse
+from jevc.syntax.source import Source, read_source
+
+if TYPE_CHECKING:
+    from jevc.cases.situations.spec import SituatedSpec
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spec:
+    """A spec that has passed every check."""
+
+    _body: "Policy | SituatedSpec"
+    _diagnostics: tuple[Diagnostic, ...] = ()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [draw(self._body.source, diagnostic) for diagnostic in self._diagnostics]
+
+    def __repr__(self) -> str:
+        return f"<Spec {self._body.source.name}>"
+
+
+def load(path: Path) -> Spec:
+    return checked(read_source(path))
+
+
+def checked(source: Source) -> Spec:
+    parsed = parse(source)
+    if parsed.abandoned:
+        raise SpecError(source, parsed.diagnostics)
+    if any(map(_names_an_origin, parsed.declarations)):
+        from jevc.cases.situations.checks import check
+
+        return Spec(check(source, parsed.declarations, parsed.diagnostics), parsed.diagnostics)
+    resolved = resolve(parsed)
+    diagnostics = list(resolved.diagnostics)
+    if resolved.provable:
+        diagnostics += prove(resolved.policy, resolved.doubted, with_warnings=not has_errors(diagnostics))
+    refuse_errors(source, diagnostics)
+    return Spec(resolved.policy, in_order(diagnostics))
+
+
+def _names_an_origin(declaration: ast.Declaration) -> bool:
+    if isinstance(declaration, ast.Unreadable):
+        return declaration.keyword in ("world", "dataset")
+    return isinstance(declaration, ast.Origin)
+
+
+def name_of(spec: Spec) -> str:
+    return spec._body.source.name
+
+
+def policies_among(specs: Iterable[Spec]) -> list[Policy]:
+    return [spec._body for spec in specs if isinstance(spec._body, Policy)]
+
+
+def header_of(spec: Spec) -> Header:
+    return spec._body.header
+
+
+def is_public(spec: Spec) -> bool:
+    """Whether its rows come from a public source, which may have to be downloaded."""
+    return not isinstance(spec._body, Policy) and spec._body.origin.kind == "dataset"
+
+
+def policy_of(spec: Spec, purpose: str) -> Policy:
+    if not isinstance(spec._body, Policy):
+        taken = f"{name_of(spec)} takes its answers from {spec._body.origin}"
+        raise JevcError(f"{taken}, and {purpose} needs a policy")
+    return spec._body
+
+
+def spec_files(paths: Iterable[Path]) -> list[Path]:
+    """The files themselves, and every spec below the directories, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        below = _specs_below(path) if path.is_dir() else [path]
+        if not below:
+            raise JevcError(f"there is no .jev file below {path}")
+        if not path.exists():
+            near = suggest(str(path), map(str, path.parent.glob("*.jev")))
+            bundled = any(assets.SPECS.rglob(f"{path.stem}.jev")) if path.stem.isidentifier() else False
+            hint = near or (
+                f"`jevc new {path.stem} --from {path.stem}` copies the bundled one" if bundled else ""
+            )
+            raise JevcError(f"cannot read {path}: there is no such file" + f"; {hint}" * bool(hint))
+        for file in below:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def _specs_below(folder: Path) -> list[Path]:
+    # Hidden folders hold other people's files, such as a virtual environment's copy of jevc.
+    return [
+        file
+        for file in sorted(folder.rglob("*.[jJ][eE][vV]"))
+        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]

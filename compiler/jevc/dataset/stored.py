@@ -1,0 +1,176 @@
+"""The policy behind a stored row, and the record and params that the row puts to it."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from jevc import limits
+from jevc.dataset.own_items import fields
+from jevc.dataset.spec import checked, policy_of
+from jevc.errors import JevcError
+from jevc.formats.items.meta import Meta, PolicyNote
+from jevc.formats.items.row import Item
+from jevc.ir.domains import Flag, OneOf, Range, Value, index_of
+from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch, batch_of
+from jevc.semantics.usage import Usage
+from jevc.syntax.source import Source
+
+_NUMBER = re.compile(r"-?[0-9]{1,200}(\.[0-9]{1,200})?")
+
+
+class Mismatch(Exception):
+    """A row that does not fit its policy. The message says how."""
+
+
+@dataclass(frozen=True)
+class Case:
+    facts: Mapping[str, Value]  # those that the row has; users' own records need not keep to the ranges
+    params: Mapping[str, int]  # those that the row's rule uses, each as a place in its domain
+
+
+def is_of_policy(meta: Meta | None) -> bool:
+    return bool(meta and meta.spec and not meta.case)
+
+
+def carried_note(meta: Meta | None) -> PolicyNote | None:
+    """The row's copy of its spec, if that is the text which `meta.spec` names."""
+    if not (meta and meta.policy):
+        return None
+    return meta.policy if xxhash.xxh3_64_hexdigest(_encoded(meta.policy.text)) == meta.spec else None
+
+
+def seal_of(text: str) -> int:
+    return xxhash.xxh32_intdigest(_encoded(text))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def policy_in(note: PolicyNote) -> Policy:
+    """Held to the same limits and proofs as a spec in a file."""
+    if len(note.text) > limits.SPEC_BYTES or re.search("[\0\ud800-\udfff]", note.text):
+        raise JevcError(f"{note.file} is too large, or is not plain text")
+    return policy_of(checked(Source(note.file, note.text)), "a row's `meta.policy`")
+
+
+class CaseReader:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._facts = {fact.name: fact for fact in fields(policy)}
+        self._params = {param.name: param for param in policy.params}
+        self._needed = lru_cache(4096)(self._params_needed)
+        self._shaping = [p.name for p in policy.params if not isinstance(p.domain, Range)]
+
+    def read(self, item: Item) -> Case:
+        """The facts come from `state`, unless that is a template. Raises Mismatch."""
+        assert item.meta
+        if self._policy.state:
+            cells, in_text = item.meta.record, True
+            if cells is None:
+                raise Mismatch("meta.record is missing, and the state is a template")
+        elif self._policy.header.state == "lines":
+            cells, in_text = _lines(item.state, self._facts), True
+        else:
+            cells, in_text = _object(item.state), False
+        facts = {}
+        for name, cell in cells.items():
+            if name not in self._facts:
+                raise Mismatch(f"the record has `{name}`, which is no fact of the policy")
+            value = _value(self._facts[name], _as_text(cell) if in_text else cell, in_text=in_text)
+            if value is None:
+                raise Mismatch(f"the record gives `{name}` as {_as_text(cell)[:60]}, which it cannot be")
+            facts[name] = value
+        return Case(facts, self._places(item.meta.params))
+
+    def _places(self, params: Mapping[str, Any]) -> dict[str, int]:
+        places = {}
+        for name, value in params.items():
+            place = index_of(self._params[name].domain, value) if name in self._params else None
+            if place is None:
+                raise Mismatch(f"meta.params sets `{name}` to {value}, which the policy does not allow")
+            places[name] = place
+        for name in self._needed(tuple(places.get(name, 0) for name in self._shaping)):
+            if name not in places:
+                raise Mismatch(f"meta.params lacks `{name}`")
+        return places
+
+    def _params_needed(self, shape: tuple[int, ...]) -> list[str]:
+        policy = self._policy
+        usage = Usage(
+            policy.tables, batch_for(policy, [Case({}, dict(zip(self._shaping, shape, strict=True)))])
+        )
+        always = {v.name for v in variables_in(policy.guards)}.union(
+            *(template.compiled.names for template in policy.templates)
+        )
+        return [param.name for param in policy.params if param.name in always or usage.of(param)[0]]
+
+
+def batch_for(policy: Policy, cases: Sequence[Case]) -> Batch:
+    """A param that a row's rule does not use takes its first value."""
+    unused = dict.fromkeys((param.name for param in policy.params), 0)
+    params = batch_of([{**unused, **case.params} for case in cases], policy.params).columns
+    lists = {fact.name: [case.facts.get(fact.name) for case in cases] for fact in policy.facts}
+    return Batch(len(cases), {**params, **dict.fromkeys(lists, np.arange(len(cases)))}, lists)
+
+
+def _object(state: str) -> dict[str, Any]:
+    try:
+        cells = json.loads(state, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError):
+        cells = None
+    if not isinstance(cells, dict):
+        raise Mismatch("the state is not a JSON object")
+    return cells
+
+
+def _lines(state: str, names: Iterable[str]) -> dict[str, str]:
+    """Facts stand in the spec's order. Any other line belongs to the text above it."""
+    cells: dict[str, str] = {}
+    to_come, last = list(names), None
+    for line in state.split("\n") if state else ():
+        name, colon, text = line.partition(": ")
+        if colon and name in to_come:
+            cells[name], last, to_come = text, name, to_come[to_come.index(name) + 1 :]
+        elif last:
+            cells[last] += f"\n{line}"
+        else:
+            raise Mismatch("the state does not start with a fact of the policy")
+    return cells
+
+
+def _as_text(cell: Any) -> str:
+    return str(cell) if isinstance(cell, str | Decimal) else json.dumps(cell, default=str)
+
+
+def _value(fact: Variable, cell: Any, *, in_text: bool) -> Value | None:
+    domain = fact.domain
+    if isinstance(domain, Flag):
+        truth = {"true": True, "false": False}.get(cell) if in_text else cell
+        return truth if isinstance(truth, bool) else None
+    if isinstance(domain, Range) and domain.kind != "date":
+        if not in_text and isinstance(cell, Decimal) and abs(cell.adjusted()) < 200:
+            cell = f"{cell:f}"
+        elif not in_text:
+            cell = str(cell) if type(cell) is int else ""
+        if not _NUMBER.fullmatch(cell) or (domain.kind == "int" and "." in cell):
+            return None
+        return int(cell) if domain.kind == "int" else Decimal(cell)
+    if not isinstance(cell, str) or re.search("[\ud800-\udfff]", cell):
+        return None
+    if isinstance(domain, Range):
+        try:
+            return date.fromisoformat(cell)
+        except ValueError:
+            return None
+    return None if isinstance(domain, OneOf) and cell not in domain.values else cell

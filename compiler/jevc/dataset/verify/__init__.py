@@ -1,0 +1,1 @@
+"""`jevc verify`: checks stored rows against the policies that they carry."""

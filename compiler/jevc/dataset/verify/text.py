@@ -1,0 +1,138 @@
+"""Words stored rows again, and compares."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from jevc.dataset.render.questions import QuestionWriter
+from jevc.dataset.render.records import states
+from jevc.dataset.render.rows import shown_facts
+from jevc.dataset.render.strings import to_json
+from jevc.dataset.stored import Case, batch_for, seal_of
+from jevc.formats.items.row import Item
+from jevc.ir.policy import Policy
+from jevc.semantics.evaluate import Evaluator
+from jevc.syntax.diagnostics import SpecError
+from jevc.text.style import STYLES
+
+_EXCERPT = 40
+_NEIGHBOURS = 50  # values on each side of a param's own
+_PATIENCE = 20  # rows that no other meta explains, after which the wording is plainly another's
+
+
+@dataclass(frozen=True)
+class Comparison:
+    faults: list[str]
+    reworded: bool = False  # the text is as it was written, and this release would write another
+    doubts: tuple[str, ...] = ()  # wording that differs, in a row with no seal to say why
+
+
+class TextCheck:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._questions = QuestionWriter(policy)
+        self._unexplained = 0
+
+    def compare(self, rows: Sequence[tuple[Item, Case]]) -> list[Comparison]:
+        try:
+            texts = self._worded([case for _, case in rows], [_style(item) for item, _ in rows])
+        except SpecError as error:
+            if len(rows) > 1:
+                return [found for row in rows for found in self.compare([row])]
+            return [Comparison([f"a template fails on its record: {error.diagnostics[0].message}"])]
+        return [self._compared(*row, *text) for row, text in zip(rows, texts, strict=True)]
+
+    def _worded(self, cases: Sequence[Case], styles: Sequence[int]) -> list[tuple[str, str]]:
+        policy = self._policy
+        batch = batch_for(policy, cases)
+        lacking = {fact.name: mask for fact in policy.facts if (mask := batch.unknown(fact)).any()}
+        shown = shown_facts(Evaluator(policy, batch), lacking)
+        questions = self._questions.column(batch, np.array(styles, np.int64), shown)
+        return list(zip(states(policy, batch, shown).to_pylist(), questions.to_pylist(), strict=True))
+
+    def _compared(self, item: Item, case: Case, state: str, questions: str) -> Comparison:
+        seal, stored = item.meta.seal if item.meta else None, item.plain_questions()
+        faults = []
+        if item.state != state:
+            origin = "meta.record gives" if self._policy.state else "the policy writes"
+            faults.append(f"the state {_contrast(item.state, state, origin)}")
+        elif seal and seal[0] not in (None, seal_of(item.state)):
+            faults.append("a fact was changed: the state is not the one that was compiled")
+        expected = json.loads(questions)
+        stored = _in_order_of(expected, stored)
+        if (written := to_json(stored)) == questions:
+            return Comparison(faults)
+        faults += _form_faults(stored, expected)
+        wording = tuple(_wording_faults(stored, expected))
+        if not seal:
+            return Comparison(faults, doubts=wording)
+        if seal[1] != seal_of(written):
+            return Comparison([*faults, *wording])
+        if not faults and self._is_of_other_meta(written, case, _style(item)):
+            return Comparison(["meta.params or meta.style was changed", *wording])
+        return Comparison(faults, reworded=True)
+
+    def _is_of_other_meta(self, written: str, case: Case, style: int) -> bool:
+        """Whether this release does write that text, in another style or with one param changed."""
+        if self._unexplained >= _PATIENCE:
+            return False
+        others = [
+            Case(case.facts, {**case.params, param.name: place})
+            for param in self._policy.params
+            if (own := case.params.get(param.name)) is not None
+            for place in range(max(0, own - _NEIGHBOURS), min(param.domain.size, own + _NEIGHBOURS))
+        ]
+        with suppress(SpecError):
+            texts = self._worded([case] * STYLES + others, [*range(STYLES), *[style] * len(others)])
+            if any(questions == written for _, questions in texts):
+                return True
+        self._unexplained += 1
+        return False
+
+
+def _style(item: Item) -> int:
+    return ((item.meta and item.meta.style) or 0) % STYLES
+
+
+def _in_order_of(model: Any, value: Any) -> Any:
+    """Tools that rewrite JSON may sort its keys, which changes no meaning."""
+    if not (isinstance(model, dict) and isinstance(value, dict)):
+        return value
+    return {key: _in_order_of(model.get(key), value[key]) for key in {**model, **value} if key in value}
+
+
+def _form_faults(stored: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:
+    """What comes straight from the spec, and is the same in every release."""
+    yield from (f"the question `{key}` is gone" for key in expected if key not in stored)
+    for key, question in stored.items():
+        if key not in expected:
+            yield f"the policy has no question `{key}`"
+            continue
+        for field in dict.fromkeys([*question, *expected[key]]):
+            mine, theirs = to_json(question.get(field)), to_json(expected[key].get(field))
+            if field != "instructions" and mine != theirs:
+                yield f'"{field}" of `{key}` {_contrast(mine, theirs, "the policy has")}'
+
+
+def _wording_faults(stored: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:
+    for key in filter(stored.__contains__, expected):
+        mine, theirs = stored[key].get("instructions", ""), expected[key]["instructions"]
+        if mine != theirs:
+            text = mine if isinstance(mine, str) else to_json(mine)
+            yield f"the text of `{key}` {_contrast(text, theirs, 'the policy gives')}"
+
+
+def _contrast(found: str, expected: str, origin: str) -> str:
+    """Both texts, around the first place where they part."""
+    pairs = zip_longest(found.split("\n"), expected.split("\n"))
+    lines = [line or "" for line in next((pair for pair in pairs if pair[0] != pair[1]), (found, expected))]
+    parting = next((i for i, (a, b) in enumerate(zip_longest(*lines)) if a != b), 0)
+    start = max(0, parting - _EXCERPT)
+    end = start + 2 * _EXCERPT
+    mine, theirs = ("..." * bool(start) + line[start:end] + "..." * (len(line) > end) for line in lines)
+    return f"reads\n  {mine or '(nothing)'}\nwhere {origin}\n  {theirs or '(nothing)'}"

@@ -1,0 +1,175 @@
+"""Checks a stream of items against the policies that they carry."""
+
+import pickle
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice
+from typing import IO
+
+from jevc.chance import digest
+from jevc.dataset.stored import Case, CaseReader, Mismatch, carried_note, is_of_policy, policy_in
+from jevc.dataset.verify.gold import GoldCheck
+from jevc.dataset.verify.text import Comparison, TextCheck
+from jevc.errors import JevcError
+from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.row import Item
+from jevc.ir.policy import Policy
+from jevc.semantics.queries import GaveUp
+
+_AT_ONCE = 512
+_NUMBERED = re.compile(r"-\d+(-complete|-missing|-control)?$")
+
+
+class Verdict(Enum):
+    VERIFIED = "verified"
+    REWORDED = "reworded"  # the gold is right, and the rule's text cannot be compared
+    ALTERED = "altered"
+    UNKNOWN = "unknown"  # a policy's row that could not be checked
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    verdict: Verdict
+    reasons: tuple[str, ...] = ()
+
+
+class Verification:
+    """Keeps the ids in memory, and no rows: those that come before its spec wait on disk."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[Verdict] = Counter()
+        self.unchecked: Counter[str] = Counter()  # the rows of no policy, by skill
+        self._checks: dict[str, _Check | str] = {}  # for each spec's digest, or why there is none
+        self._ids: set[int] = set()
+        self._families: set[str] = set()  # how the ids of policies' rows start
+        self._others: dict[tuple[str, str], list[str]] = defaultdict(list)  # ids, by family and skill
+
+    def findings(self, items: Iterable[Item]) -> Iterator[Finding]:
+        """One for each row of a policy, and for each repeated id."""
+        for finding in self._findings(iter(items)):
+            self.counts[finding.verdict] += 1
+            yield finding
+
+    def _findings(self, items: Iterator[Item]) -> Iterator[Finding]:
+        with tempfile.TemporaryFile() as waiting:
+            while chunk := list(islice(items, _AT_ONCE)):
+                faults = [self._admit(item) for item in chunk]
+                ready = []
+                for item, found in zip(chunk, faults, strict=True):
+                    if _spec_of(item) in self._checks:
+                        ready.append((item, found))
+                    elif is_of_policy(item.meta):
+                        pickle.dump((item, found), waiting)
+                    elif found:
+                        yield Finding(item.id, Verdict.ALTERED, found)
+                    else:
+                        self._others[_family(item), item.skill].append(item.id)
+                yield from self._judged(ready)
+            late = _unpickled(waiting)
+            while rows := list(islice(late, _AT_ONCE)):
+                yield from self._judged(rows)
+        yield from self._stripped()
+
+    def _admit(self, item: Item) -> tuple[str, ...]:
+        """Take note of the row's id and spec. Returns what is wrong with them."""
+        faults = ["an earlier row has the same id"] * ((key := digest(item.id)) in self._ids)
+        self._ids.add(key)
+        if spec := _spec_of(item):
+            self._families.add(_family(item))
+            if note := carried_note(item.meta):
+                if spec not in self._checks:
+                    self._checks[spec] = _check_for(note)
+            elif item.meta and item.meta.policy:
+                faults.append("the spec in meta.policy is not the one that the row was compiled from")
+        return tuple(faults)
+
+    def _judged(self, rows: Sequence[tuple[Item, tuple[str, ...]]]) -> Iterator[Finding]:
+        by_spec: dict[str, list[tuple[Item, tuple[str, ...]]]] = defaultdict(list)
+        for row in rows:
+            by_spec[_spec_of(row[0])].append(row)
+        for spec, group in by_spec.items():
+            check = self._checks.get(
+                spec, "no row here carries its spec; in a large set only some do, so verify the whole file"
+            )
+            items = [item for item, _ in group]
+            if isinstance(check, str):
+                findings = [Finding(item.id, Verdict.UNKNOWN, (check,)) for item in items]
+            else:
+                findings = check.findings(items)
+            for (item, faults), finding in zip(group, findings, strict=True):
+                more = finding.reasons if finding.verdict is Verdict.ALTERED else ()
+                yield Finding(item.id, Verdict.ALTERED, faults + more) if faults else finding
+
+    def _stripped(self) -> Iterator[Finding]:
+        """A row without a policy is told from another tool's by its id."""
+        for (family, skill), ids in self._others.items():
+            if family in self._families:
+                reason = "its id is that of a policy's row, but its meta is missing or broken"
+                yield from (Finding(name, Verdict.ALTERED, (reason,)) for name in ids)
+            else:
+                self.unchecked[skill] += len(ids)
+
+
+class _Check:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._reader, self._gold, self._text = CaseReader(policy), GoldCheck(policy), TextCheck(policy)
+
+    def findings(self, items: Sequence[Item]) -> list[Finding]:
+        found: dict[int, Finding] = {}
+        rows: dict[int, tuple[Item, Case]] = {}
+        for place, item in enumerate(items):
+            try:
+                rows[place] = item, self._reader.read(item)
+            except Mismatch as mismatch:
+                found[place] = Finding(item.id, Verdict.ALTERED, (str(mismatch),))
+        texts = self._text.compare(list(rows.values())) if rows else []
+        for (place, (item, case)), text in zip(rows.items(), texts, strict=True):
+            found[place] = self._finding(item, case, text)
+        return [found[place] for place in range(len(items))]
+
+    def _finding(self, item: Item, case: Case, text: Comparison) -> Finding:
+        faults = list(text.faults)
+        if item.pick != self._policy.header.pick:
+            faults.append(f"`pick` is {str(item.pick).lower()}, and the spec says otherwise")
+        try:
+            faults += self._gold.faults(item, case)
+        except GaveUp:
+            if not faults:
+                return Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on its gold",))
+        if faults:
+            return Finding(item.id, Verdict.ALTERED, (*faults, *text.doubts))
+        if text.doubts:
+            reason = "its text was altered, or another release worded it; it has no meta.seal to tell which"
+            return Finding(item.id, Verdict.UNKNOWN, (reason, *text.doubts))
+        return Finding(item.id, Verdict.REWORDED if text.reworded else Verdict.VERIFIED)
+
+
+def _check_for(note: PolicyNote) -> _Check | str:
+    try:
+        return _Check(policy_in(note))
+    except JevcError as error:
+        cause = str(error).partition("\n")[0].removeprefix("error: ")
+        return f"this release of jevc does not accept its spec, {note.file} ({cause})"
+
+
+def _spec_of(item: Item) -> str:
+    return (item.meta and is_of_policy(item.meta) and item.meta.spec) or ""
+
+
+def _family(item: Item) -> str:
+    """What the ids that one spec gives have in common. For an id of another form, the source."""
+    family, numbered = _NUMBERED.subn("", item.id)
+    return family if numbered else f"\0{item.source}"
+
+
+def _unpickled(file: IO[bytes]) -> Iterator[tuple[Item, tuple[str, ...]]]:
+    end = file.tell()
+    file.seek(0)
+    while file.tell() < end:
+        yield pickle.load(file)

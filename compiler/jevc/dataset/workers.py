@@ -1,0 +1,70 @@
+"""Other processes to make chunks in. Each kind is a concurrent.futures.Executor."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from jevc.cli.startup import spare_pandas
+from jevc.dataset.bulk import Workers
+from jevc.errors import JevcError, import_extra
+
+
+@contextmanager
+def workers_for(count: int, scheduler: str | None) -> Iterator[Workers | None]:
+    if scheduler:
+        with _cluster(scheduler) as workers:
+            yield workers
+    elif count > 1:
+        with _processes(count) as workers:
+            yield workers
+    else:
+        yield None
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Workers]:
+    # Spawned, since a fork would copy Arrow's and Z3's locks in whatever state they are in.
+    executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    try:
+        yield Workers(executor, count)
+    except BrokenExecutor as error:
+        raise JevcError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    spare_pandas()
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    distributed = import_extra("distributed", "dask", "--scheduler")
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise JevcError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+        except TimeoutError as error:
+            raise JevcError(f"the Dask cluster at {address} has no workers") from error
+        try:
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (distributed.KilledWorker, distributed.client.FutureCancelledError, ImportError) as error:
+            raise JevcError(
+                f"the Dask cluster at {address} failed; do its workers have this jevc? {error}"
+            ) from error

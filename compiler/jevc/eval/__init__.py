@@ -1,0 +1,1 @@
+"""Testing models: asking them, scoring their answers, and ranking them."""

@@ -1,0 +1,86 @@
+"""Checks an arena file against itself."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from jevc.errors import JevcError
+from jevc.eval.arena.file import Arena, Document, Rankings, Row, arena_in, checksum, money_text, repeats
+from jevc.eval.arena.rankings import coverage, replay
+from jevc.formats.items.row import complaint
+
+TOLERANCE = 1e-6
+MEAN_COST_TOLERANCE = Decimal("1e-15")  # a mean may have no last digit; every other amount is exact
+
+
+class Claims(BaseModel):
+    rankings: Rankings
+    coverage: dict[str, Any]
+
+
+def verify(document: Document, path: Path) -> Arena:
+    """Raises at the first difference: in the checksum, the joins, the rankings, then the coverage."""
+    stated, actual = document.get("dataset_sha256"), checksum(document)
+    if stated != actual:
+        raise JevcError(
+            f"{path}: the checksum differs: dataset_sha256 is {_shown(stated)}, "
+            f"and the content gives {actual}"
+        )
+    arena = arena_in(document, path)
+    try:
+        claims = Claims.model_validate(document)
+    except ValidationError as error:
+        raise JevcError(f"{path}: {complaint(error)}") from None
+    # The format leaves open when a row of an unfinished round is complete. Any one reading will do.
+    replays = (replay(arena), replay(arena, whole_arena=False), replay(arena, whole_round=True))
+    for difference in min((list(_differences(claims.rankings, ours, arena)) for ours in replays), key=len):
+        raise JevcError(f"{path}: {difference}")
+    for name, count in coverage(arena).items():
+        if claims.coverage.get(name) != count:
+            raise JevcError(f"{path}: coverage: {_mismatch(name, claims.coverage.get(name), count)}")
+    return arena
+
+
+def _differences(stored: Rankings, ours: Rankings, arena: Arena) -> Iterator[str]:
+    sections = {section.question_id: section.rows for section in stored.questions}
+    listed = [section.question_id for section in stored.questions]
+    yield from _roll_call("rankings", "question", listed, [section.question_id for section in ours.questions])
+    for question, section in zip(arena.active_questions, ours.questions, strict=True):
+        place = f"rankings of question {question.id} ({question.label})"
+        yield from _row_differences(place, sections.get(question.id, []), section.rows, arena, Decimal(0))
+    yield from _row_differences("overall rankings", stored.overall, ours.overall, arena, MEAN_COST_TOLERANCE)
+
+
+def _roll_call(place: str, noun: str, listed: list[Any], active: list[Any]) -> Iterator[str]:
+    yield from (f"{place}: {noun} {id} is listed twice" for id in repeats(listed))
+    yield from (f"{place}: {noun} {id} is missing" for id in active if id not in listed)
+    yield from (f"{place}: {noun} {id} is listed, and is not active" for id in listed if id not in active)
+
+
+def _row_differences(
+    place: str, stored: list[Row], ours: list[Row], arena: Arena, slack: Decimal
+) -> Iterator[str]:
+    rows = {row.model_id: row for row in ours}
+    yield from _roll_call(place, "model", [row.model_id for row in stored], list(rows))
+    tolerances: dict[str, Any] = {"rating": TOLERANCE, "value_score": TOLERANCE, "display_cost_usd": slack}
+    for row in stored:
+        for field, claimed in row if row.model_id in rows else ():
+            found = getattr(rows[row.model_id], field)
+            if claimed != found and (
+                None in (claimed, found) or abs(claimed - found) > tolerances.get(field, 0)
+            ):
+                model = f"model {row.model_id} ({arena.entrants[row.model_id].label})"
+                yield f"{place}, {model}: {_mismatch(field, claimed, found)}"
+
+
+def _mismatch(field: str, claimed: object, found: object) -> str:
+    return f"{field} is {_shown(claimed)}, and the replay gives {_shown(found)}"
+
+
+def _shown(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    return str(money_text(value) if isinstance(value, Decimal) else value)

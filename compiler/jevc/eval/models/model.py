@@ -1,0 +1,57 @@
+"""What every kind of model has in common. A model is given a Case, and never an item."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jevc.eval.models.failures import Refusal
+from jevc.eval.models.pool import as_they_come
+from jevc.formats.items.row import Question
+
+
+@dataclass(frozen=True)
+class Settings:
+    base_url: str | None = None
+    timeout: float = 120.0
+    prompt: Path | None = None
+    sample: bool = False
+
+
+@dataclass(frozen=True)
+class Case:
+    state: str
+    questions: dict[str, Question]
+
+    def plain_questions(self) -> dict[str, dict[str, Any]]:
+        return {key: question.plain() for key, question in self.questions.items()}
+
+
+@dataclass(frozen=True)
+class Reply:
+    answers: Any  # meant to be {question key: answer}; checked before it is saved
+    sampled: bool = False
+
+
+class Model(ABC):
+    concurrency = 4  # unless the user says otherwise
+    setup: str | None = None  # a digest of what, beside its name, decides the model's answers
+
+    @abstractmethod
+    def decide(self, case: Case) -> Reply:
+        """Answer one case, or raise Refusal."""
+
+    def decide_many(self, cases: Iterable[Case], concurrency: int) -> Iterator[tuple[int, Reply | Refusal]]:
+        """Each case's position with its outcome, in the order in which they finish."""
+        return as_they_come(self._outcome, enumerate(cases), concurrency)
+
+    def close(self) -> None:  # noqa: B027 (most models hold nothing open)
+        """Let go of any connections."""
+
+    def _outcome(self, numbered: tuple[int, Case]) -> tuple[int, Reply | Refusal]:
+        position, case = numbered
+        try:
+            return position, self.decide(case)
+        except Refusal as refusal:
+            return position, refusal

@@ -1,0 +1,103 @@
+"""`openai:NAME`: a chat server, read from the odds of its first token, or else from what it writes."""
+
+import math
+import re
+from itertools import takewhile
+from typing import Any
+
+from jevc.eval.models.chat import API, Chat, Completion
+from jevc.eval.models.failures import Refusal, Setback, patiently
+from jevc.eval.models.model import Settings
+from jevc.eval.models.prompted import Prompted, Vote
+from jevc.eval.models.service import Service
+from jevc.formats.prompt import Ballot, spelling
+
+WRITING_BUDGET = 4096  # a reasoning model spends most of it before it answers
+
+_DECORATION = re.compile(r"""[*`"'“”‘’()\[\]{}$#]|\\boxed|</?answer>""")
+_BREAK = re.compile(r"[.,:;!](?:\s|$)|\s[-–—]\s")
+_ANNOUNCED = re.compile(r"\banswer(?:\s+is\b:?|\s*:)\s*(.+)", re.IGNORECASE)
+
+
+class OpenAi(Prompted):
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(settings)
+        self._chat = Chat(Service(API, settings.base_url, timeout=settings.timeout), name)
+        # What the server turns out to take. None is "not known yet".
+        self._gives_odds: bool | None = False if settings.sample else None
+        self._takes_temperature = True
+
+    def vote(self, ballot: Ballot) -> Vote:
+        if self._gives_odds is not False:
+            vote = self._from_odds(ballot)
+            if vote is not None:
+                self._gives_odds = True
+                return vote
+        vote = self._from_text(ballot)
+        # A gateway that has given odds before may give them again.
+        self._gives_odds = bool(self._gives_odds)
+        return vote
+
+    def close(self) -> None:
+        self._chat.service.close()
+
+    def _from_odds(self, ballot: Ballot) -> Vote | None:
+        try:
+            completion = self._complete(ballot, max_tokens=1, logprobs=True, top_logprobs=20)
+        except Refusal as refusal:
+            # A server with no odds to give may object to them, or to a budget of one token.
+            if _objects_to(refusal, r"log.?prob|max_\w*tokens(?!_exceeded)") and not self._gives_odds:
+                return None
+            raise
+        if not completion.candidates:
+            return None
+        ids = {spelling(option.label): option.id for option in ballot.options}
+        weights = dict.fromkeys(ids.values(), 0.0)
+        for candidate in completion.candidates:
+            if candidate.logprob is not None and spelling(candidate.token) in ids:
+                weights[ids[spelling(candidate.token)]] += math.exp(min(candidate.logprob, 0.0))
+        return Vote(weights)
+
+    def _from_text(self, ballot: Ballot) -> Vote:
+        steady = {"temperature": 0} if self._takes_temperature else {}
+        try:
+            completion = self._complete(ballot, max_tokens=WRITING_BUDGET, **steady)
+        except Refusal as refusal:
+            if not (steady and _objects_to(refusal, "temperature")):
+                raise
+            self._takes_temperature = False
+            return self._from_text(ballot)
+        chosen = written_answer(completion.text, ballot)
+        return Vote({option.id: float(option.id == chosen) for option in ballot.options}, sampled=True)
+
+    def _complete(self, ballot: Ballot, **parameters: Any) -> Completion:
+        completion = patiently(lambda: self._chat.complete(ballot.prompt, **parameters))
+        if completion.declined:
+            raise Refusal("filtered", "the model, or its content filter, declined to answer")
+        return completion
+
+
+def _objects_to(refusal: Refusal, parameter: str) -> bool:
+    return not isinstance(refusal, Setback) and bool(re.search(parameter, str(refusal), re.IGNORECASE))
+
+
+def written_answer(text: str, ballot: Ballot) -> str | None:
+    """The id of the one option that a text announces, or opens or ends with. "A driver..." is not A."""
+    # A level's id is an index that the model never saw.
+    names = {_bare(o.id): o.id for o in ballot.options if o.text.startswith(o.id)}
+    names |= {_bare(option.text): option.id for option in ballot.options}
+    names |= {_bare(option.label): option.id for option in ballot.options}
+    names.pop("", None)
+
+    def named(line: str) -> set[str]:
+        phrases = [line] if _bare(line) in names else _BREAK.split(line)
+        return {names[phrase] for phrase in takewhile(names.__contains__, map(_bare, phrases))}
+
+    text = _DECORATION.sub("", re.sub(r"\b([A-Z])\) ", r"\1. ", text))
+    lines = [line for line in text.splitlines() if line.strip()] or [""]
+    found = named(["", *_ANNOUNCED.findall(text)][-1]) or named(lines[0]) | named(lines[-1])
+    return found.pop() if len(found) == 1 else None
+
+
+def _bare(phrase: str) -> str:
+    return _DECORATION.sub("", phrase).casefold().strip(" \t.").removeprefix("option ")

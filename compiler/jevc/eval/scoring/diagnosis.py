@@ -1,0 +1,215 @@
+"""Which misreadings explain a model's errors.
+
+A misreading is suspect when the model gives its wrong answer more often on the questions that expose
+it than on like questions that do not. Noise, or a fondness for one answer, raises both rates alike.
+An exact test decides what is listed, and a likelihood ratio decides the order.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from jevc.eval.scoring.significance import Contrast, log_arrangements, log_likelihood_ratio, p_value
+from jevc.formats.items.meta import MisreadingNote, PolicyNote
+
+FALSE_ALARMS = 0.02  # the most that noise alone may get any finding, over all skills and misreadings
+ENOUGH = 1e9  # ways to deal out the exposed questions: with fewer, a little noise would hide a real slip
+CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
+PARTIAL = 2 / 3  # of the share on which a model that made just this slip would follow it
+EXAMPLES = 5
+
+
+class Outcome(NamedTuple):
+    """All that the diagnosis knows of one answer. Equal ones are counted together."""
+
+    key: str
+    gold: str
+    edge: bool
+    answer: str
+    misread: tuple[tuple[int, str], ...]  # each exposed misreading's index and wrong answer
+
+
+@dataclass
+class Evidence:
+    """A model's answers to the rows of one spec in one skill."""
+
+    spec: str
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    errors: dict[Outcome, list[str]] = field(default_factory=dict)  # a few ids of each
+
+    def add(self, outcome: Outcome, item_id: str) -> None:
+        self.counts[outcome] += 1
+        if outcome.answer != outcome.gold and self.counts[outcome] <= EXAMPLES:
+            self.errors.setdefault(outcome, []).append(item_id)
+
+    def tried(self) -> int:
+        return len({index for outcome in self.counts for index, _ in outcome.misread})
+
+
+@dataclass(frozen=True)
+class Finding:
+    spec: str
+    policy: PolicyNote
+    index: int  # in policy.misreadings
+    alike: list[MisreadingNote]  # those that explain the same errors about as well
+    exposed: int
+    followed: int
+    elsewhere: float | None  # the error rate on the questions that no finding touches
+    examples: list[str]
+
+    @property
+    def misreading(self) -> MisreadingNote:
+        return self.policy.misreadings[self.index]
+
+    @property
+    def expected(self) -> float:
+        """How many exposed questions would follow it, if the model erred there no more than elsewhere."""
+        return self.exposed * (1 - (self.elsewhere or 0))
+
+    @property
+    def is_partial(self) -> bool:
+        return self.followed < PARTIAL * self.expected
+
+
+class _Likeness(IntEnum):
+    """What the questions that are compared have in common. Each adds to the one before."""
+
+    QUESTION = 1
+    GOLD = 2
+    EDGE = 3
+
+
+class _Peers(NamedTuple):
+    """The questions on which `wrong` would be a wrong answer. None stands for any gold, or any edge."""
+
+    key: str
+    wrong: str
+    gold: str | None = None
+    edge: bool | None = None
+
+
+@dataclass
+class _Suspect:
+    exposed: Counter[_Peers] = field(default_factory=Counter)
+    followed: Counter[_Peers] = field(default_factory=Counter)
+    outcomes: list[tuple[Outcome, str]] = field(default_factory=list)  # each with its wrong answer
+
+    def errors(self) -> set[Outcome]:
+        return {outcome for outcome, wrong in self.outcomes if outcome.answer == wrong}
+
+
+class _Answers:
+    """How often each answer was given, by question, gold and edge."""
+
+    def __init__(self, counts: Mapping[Outcome, int]) -> None:
+        self._given: dict[tuple[str, str | None, bool | None], Counter[str]] = defaultdict(Counter)
+        for (key, gold, edge, answer, _), count in counts.items():
+            for kind in ((key, gold, edge), (key, gold, None), (key, None, None)):
+                self._given[kind][answer] += count
+
+    def among(self, peers: _Peers) -> tuple[int, int]:
+        """How many such questions there are, and how many got the wrong answer."""
+        given = self._given[peers.key, peers.gold, peers.edge]
+        if peers.gold is not None:
+            return given.total(), given[peers.wrong]
+        right = self._given[peers.key, peers.wrong, None]
+        return given.total() - right.total(), given[peers.wrong] - right[peers.wrong]
+
+
+def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding]:
+    """The findings, best first. `tried` counts the misreadings of the whole run."""
+    unexplained = dict(evidence.counts)
+    found = []
+    while best := _best_explanation(unexplained, policy, FALSE_ALARMS / max(tried, 1)):
+        found.append(best)
+        for outcome, _ in best[1].outcomes:
+            del unexplained[outcome]
+    errors = sum(count for outcome, count in unexplained.items() if outcome.answer != outcome.gold)
+    return [
+        Finding(
+            spec=evidence.spec,
+            policy=policy,
+            index=index,
+            alike=[policy.misreadings[other] for other in alike],
+            exposed=suspect.exposed.total(),
+            followed=suspect.followed.total(),
+            elsewhere=errors / sum(unexplained.values()) if unexplained else None,
+            examples=_examples(suspect, evidence),
+        )
+        for (index, *alike), suspect in found
+    ]
+
+
+def _best_explanation(
+    counts: Mapping[Outcome, int], policy: PolicyNote, level: float
+) -> tuple[list[int], _Suspect] | None:
+    """The best fit among the misreadings that chance does not explain, then its close rivals."""
+    answers = _Answers(counts)
+    suspects = {
+        index: suspect
+        for index, suspect in sorted(_suspects(counts).items())
+        if suspect.followed and 0 <= index < len(policy.misreadings)
+    }
+    fits = {
+        index: log_likelihood_ratio(_contrasts(suspect, answers, _Likeness.QUESTION))
+        for index, suspect in suspects.items()
+    }
+    for index in sorted(fits, key=lambda index: -fits[index]):
+        best = suspects[index]
+        if p_value(_fair_contrasts(best, answers)) <= level:
+            close = [other for other in fits if other != index and abs(fits[index] - fits[other]) < CLOSE]
+            shared = {
+                other: sum(counts[o] for o in suspects[other].errors() & best.errors()) for other in close
+            }
+            return [index, *(other for other in close if 2 * shared[other] > best.followed.total())], best
+    return None
+
+
+def _suspects(counts: Mapping[Outcome, int]) -> dict[int, _Suspect]:
+    suspects: dict[int, _Suspect] = defaultdict(_Suspect)
+    for outcome, count in counts.items():
+        for index, wrong in outcome.misread:
+            if wrong != outcome.gold:
+                suspect, peers = suspects[index], _Peers(outcome.key, wrong, outcome.gold, outcome.edge)
+                suspect.outcomes.append((outcome, wrong))
+                suspect.exposed[peers] += count
+                if outcome.answer == wrong:
+                    suspect.followed[peers] += count
+    return suspects
+
+
+def _fair_contrasts(suspect: _Suspect, answers: _Answers) -> list[Contrast]:
+    """Set the exposed questions against the most alike, where those are enough for a test.
+
+    So a model that is shaky on every threshold, or drifts to the next level, is not blamed on a clause.
+    """
+    for likeness in (_Likeness.EDGE, _Likeness.GOLD):
+        contrasts = _contrasts(suspect, answers, likeness)
+        if log_arrangements(contrasts) >= math.log(ENOUGH):
+            return contrasts
+    # It takes in nearly all of a gold, as swapped arms do. Other golds are no fair match for a mere drift.
+    mostly = 2 * suspect.followed.total() > suspect.exposed.total()
+    return _contrasts(suspect, answers, _Likeness.QUESTION) if mostly else contrasts
+
+
+def _contrasts(suspect: _Suspect, answers: _Answers, likeness: _Likeness) -> list[Contrast]:
+    exposed: Counter[_Peers] = Counter()
+    followed: Counter[_Peers] = Counter()
+    for kind, count in suspect.exposed.items():
+        peers = _Peers(
+            kind.key,
+            kind.wrong,
+            kind.gold if likeness >= _Likeness.GOLD else None,
+            kind.edge if likeness >= _Likeness.EDGE else None,
+        )
+        exposed[peers] += count
+        followed[peers] += suspect.followed[kind]
+    return [Contrast(*answers.among(peers), exposed[peers], followed[peers]) for peers in exposed]
+
+
+def _examples(suspect: _Suspect, evidence: Evidence) -> list[str]:
+    ids = {item_id for outcome in suspect.errors() for item_id in evidence.errors[outcome]}
+    return sorted(ids, key=lambda item_id: (len(item_id), item_id))[:EXAMPLES]

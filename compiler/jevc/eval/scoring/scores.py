@@ -1,0 +1,134 @@
+"""One pass over the items, and each model's scores."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from jevc.errors import JevcError
+from jevc.eval.scoring.diagnosis import Finding, diagnose
+from jevc.eval.scoring.intervals import Estimate, mean_of
+from jevc.eval.scoring.respondents import Respondent
+from jevc.eval.scoring.tally import Tally
+from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.read import distinct
+from jevc.formats.items.row import Item
+
+
+@dataclass(frozen=True)
+class SkillScore:
+    category: str
+    tally: Tally
+    # None in a skill whose questions are all undecidable.
+    accuracy: Estimate | None
+    brier: Estimate | None
+    ece: float | None
+    extras: dict[str, float]
+    policies: list[PolicyNote]  # those whose misreadings were tried
+    findings: list[Finding]
+
+    @property
+    def n(self) -> int:
+        return self.tally.chance.n
+
+    @property
+    def tried(self) -> int:
+        return self.tally.tried()
+
+
+@dataclass(frozen=True)
+class Scores:
+    model: str
+    skills: dict[str, SkillScore]
+    notes: list[str]
+
+    def pooled(self, category: str | None = None) -> Estimate | None:
+        """The mean of the skills' accuracies. Missing-fact pairs repeat other skills, and stay out."""
+        accuracies = [
+            skill.accuracy
+            for name, skill in self.skills.items()
+            if skill.accuracy and category in (None, skill.category) and not is_pairs(name)
+        ]
+        return mean_of(accuracies) if accuracies else None
+
+    def overall(self) -> Estimate | None:
+        """The pooled accuracy, or that of the missing-fact pairs where they are all there is."""
+        accuracies = [skill.accuracy for skill in self.skills.values() if skill.accuracy]
+        return self.pooled() or (mean_of(accuracies) if accuracies else None)
+
+    def by_category(self) -> dict[str, Estimate]:
+        categories = sorted({skill.category for skill in self.skills.values()})
+        return {category: pooled for category in categories if (pooled := self.pooled(category))}
+
+
+def is_pairs(skill: str) -> bool:
+    return skill.rpartition("/")[2] == "missing_facts"
+
+
+def score(items: Iterable[Item], models: Sequence[Respondent]) -> list[Scores]:
+    tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
+    categories: dict[str, str] = {}
+    policies: dict[str, PolicyNote] = {}
+    for item in distinct(items):
+        categories.setdefault(item.skill, item.category)
+        if item.meta and item.meta.spec and item.meta.policy:
+            policies.setdefault(item.meta.spec, item.meta.policy)
+        for model, tally in zip(models, tallies, strict=True):
+            tally[item.skill].add(item, model.reply(item))
+    if not categories:
+        raise JevcError("there are no items to score")
+    remarks = [model.finish() for model in models]
+    scores = []
+    for label, tally, notes in zip(_names(models), tallies, remarks, strict=True):
+        tried = sum(skill.tried() for skill in tally.values())
+        skills = {
+            name: _skill(name, categories[name], tally[name], policies, tried) for name in sorted(tally)
+        }
+        scores.append(Scores(label, skills, notes + _notes(tally, policies)))
+    return scores
+
+
+def _names(models: Sequence[Respondent]) -> list[str]:
+    """The models' own names, or their files' where those would be confused."""
+    for names in ([model.name for model in models], [str(model.path) for model in models]):
+        if len(set(names)) == len(names):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(names, 1)]
+
+
+def _skill(
+    name: str, category: str, tally: Tally, policies: Mapping[str, PolicyNote], tried: int
+) -> SkillScore:
+    accuracy, brier = tally.groups.estimates(name) if tally.chance.n else (None, None)
+    specs = [spec for spec in tally.evidence if spec in policies and policies[spec].misreadings]
+    # Each spec's findings stay in their order; the spec with the most to explain comes first.
+    found = [diagnose(tally.evidence[spec], policies[spec], tried) for spec in specs]
+    found.sort(key=lambda findings: -sum(finding.followed for finding in findings))
+    return SkillScore(
+        category=category,
+        tally=tally,
+        accuracy=accuracy,
+        brier=brier,
+        ece=tally.calibration.error() if tally.chance.n else None,
+        extras=tally.extras(),
+        policies=[policies[spec] for spec in specs],
+        findings=[finding for findings in found for finding in findings],
+    )
+
+
+def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> list[str]:
+    notes = []
+    if unanswered := sum(tally.unanswered for tally in tallies.values()):
+        notes.append(f"Unanswered questions: {unanswered:,}. Each counts as wrong, and as uniform for Brier.")
+    if any(tally.has_pair_gaps() for tally in tallies.values()):
+        notes.append("In AUROC, each comparison with an unanswered question counts as a tie.")
+    if sampled := sum(tally.sampled for tally in tallies.values()):
+        notes.append(
+            f"Brier and ECE mean nothing here, nor does AUROC. Answers that were sampled, "
+            f"with no probabilities: {sampled:,}."
+        )
+    for name, tally in sorted(tallies.items()):
+        if habit := tally.habit():
+            notes.append(f'In {name} the model answers "{habit[0]}" to {habit[1]:.0%} of the questions.')
+        if any(spec not in policies and evidence.tried() for spec, evidence in tally.evidence.items()):
+            notes.append(f"{name} has no diagnosis: the rows whose meta holds the policy were left out.")
+    return notes

@@ -1,0 +1,155 @@
+"""Running totals of one model's answers in one skill. No row is kept, but for some failures to show."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding, Outcome
+from jevc.eval.scoring.intervals import Groups
+from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
+from jevc.eval.scoring.pairs import Pairs, stem
+from jevc.eval.scoring.respondents import Reply
+from jevc.formats.items.row import Item
+
+FAILURES_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Failure:
+    item: Item
+    reply: Reply
+    keys: list[str]  # the questions that it got wrong
+
+    def follows(self, finding: Finding) -> bool:
+        meta = self.item.meta
+        if meta is None or meta.spec != finding.spec:
+            return False
+        return any(
+            [self.item.questions[key].answer_ids[top] for top in leaders(given)]
+            == [meta.misread.get(key, {}).get(finding.index)]
+            for key in self.keys
+            if (given := self.reply.probabilities[key])
+        )
+
+    def summary(self) -> str:
+        if len(self.keys) > 1:
+            return f"{len(self.keys)} of {len(self.item.questions)} questions wrong"
+        (key,) = self.keys
+        question, given = self.item.questions[key], self.reply.probabilities[key]
+        gold = question.labels[question.answer_ids.index(str(self.item.gold(key)))]
+        if given is None:
+            return f"no answer; the gold is {gold}"
+        first, *tied = leaders(given)
+        return f"a tie; the gold is {gold}" if tied else f"answered {question.labels[first]}, not {gold}"
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.groups = Groups()
+        self.calibration = Calibration()
+        self.chance = Mean()  # what a uniform guess earns
+        self.by_source: dict[str, Mean] = defaultdict(Mean)
+        self.by_split: dict[str, Mean] = defaultdict(Mean)
+        self.by_edge: dict[bool | None, Mean] = defaultdict(Mean)  # None where the row does not say
+        self.unanswered = 0
+        self.sampled = 0
+        # A question's labels -> (gold, answer) -> count. The answer None is a tie, or no answer.
+        self.confusion: dict[tuple[str, ...], Counter[tuple[str, str | None]]] = defaultdict(Counter)
+        self.evidence: dict[str, Evidence] = {}  # by spec
+        self.failed = 0
+        self.failures: dict[str, Failure] = {}
+        self._followed: Counter[tuple[str, int]] = Counter()
+        self._recall: dict[str, Mean] = defaultdict(Mean)
+        self._picks: dict[str, Mean] = defaultdict(Mean)
+        self._pairs = Pairs()
+
+    def add(self, item: Item, reply: Reply) -> None:
+        wrong, telling = [], False
+        for key, question in item.questions.items():
+            ids, gold, probabilities = question.answer_ids, item.gold(key), reply.probabilities[key]
+            self.sampled += reply.sampled and probabilities is not None
+            if item.variant:
+                self._pairs.add(item, key, max(probabilities) if probabilities else None)
+            if gold is None:
+                continue
+            self.unanswered += probabilities is None
+            result = mark(probabilities, ids.index(gold), len(ids))
+            self._count(item, key, gold, result)
+            telling |= self._witness(item, key, gold, None if result.answer is None else ids[result.answer])
+            if result.credit < 1:
+                wrong.append(key)
+        if item.pick:
+            self._pick(item, reply)
+        self.failed += bool(wrong)
+        if wrong and (telling or self.failed <= FAILURES_KEPT):
+            self.failures[item.id] = Failure(item, reply, wrong)
+
+    def tried(self) -> int:
+        """How many misreadings these answers put to the test."""
+        return sum(evidence.tried() for evidence in self.evidence.values())
+
+    def habit(self) -> tuple[str, float] | None:
+        """An answer given nearly always, and far more often than it is due, with its share."""
+        given: Counter[str | None] = Counter()
+        due: Counter[str] = Counter()
+        for counts in self.confusion.values():
+            for (gold, answer), count in counts.items():
+                given[answer] += count
+                due[gold] += count
+        n = self.chance.n
+        for answer, count in given.most_common(1):
+            if answer is not None and n >= 20 and count >= 0.9 * n and due[answer] <= 0.7 * n:
+                return answer, count / n
+        return None
+
+    def has_pair_gaps(self) -> bool:
+        """Whether a question that AUROC compares has no answer."""
+        return self._pairs.has_gaps()
+
+    def extras(self) -> dict[str, float]:
+        recalls = [mean.value for mean in self._recall.values()]
+        balanced = {"balanced_accuracy": sum(recalls) / len(recalls)} if recalls else {}
+        picks = {f"pick_accuracy/{split}": mean.value for split, mean in sorted(self._picks.items())}
+        return balanced | picks | self._pairs.aurocs()
+
+    def _count(self, item: Item, key: str, gold: str, result: Mark) -> None:
+        question, meta = item.questions[key], item.meta
+        group = f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
+        self.groups.add(group, result)
+        self.calibration.add(result.confidence, result.credit == 1)
+        self.chance.add(1 / len(question.labels))
+        self.by_source[item.source].add(result.credit)
+        self.by_split[item.split].add(result.credit)
+        self.by_edge[meta.edge if meta else None].add(result.credit)
+        if question.type == "noul":
+            self._recall[gold].add(result.credit)
+        labels = question.labels
+        answer = None if result.answer is None else labels[result.answer]
+        self.confusion[labels][labels[question.answer_ids.index(gold)], answer] += 1
+
+    def _witness(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
+        """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
+        meta = item.meta
+        if meta is None or meta.spec is None:
+            return False
+        if meta.spec not in self.evidence:
+            self.evidence[meta.spec] = Evidence(meta.spec)
+        evidence, misread = self.evidence[meta.spec], meta.misread.get(key, {})
+        if answer is None:
+            return False  # a tie or a gap follows no reading at all
+        evidence.add(Outcome(key, gold, bool(meta.edge), answer, tuple(misread.items())), item.id)
+        if answer == gold:
+            return False
+        followed = [(meta.spec, index) for index, wrong in misread.items() if wrong == answer]
+        self._followed.update(followed)
+        return any(self._followed[misreading] <= EXAMPLES for misreading in followed)
+
+    def _pick(self, item: Item, reply: Reply) -> None:
+        moves = [
+            key for key, question in item.questions.items() if question.type == "noul" and item.gold(key)
+        ]
+        if not any(item.gold(key) == "true" for key in moves):
+            return  # no move is right, so none can be picked
+        given = [reply.probabilities[key] for key in moves]
+        top = leaders([0.5 if answer is None else answer[1] for answer in given])
+        right = sum(given[index] is not None and item.gold(moves[index]) == "true" for index in top)
+        self._picks[item.split].add(right / len(top))

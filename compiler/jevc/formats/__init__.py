@@ -1,0 +1,1 @@
+"""Every file that jevc reads or writes, but for specs."""

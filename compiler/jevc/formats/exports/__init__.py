@@ -1,0 +1,1 @@
+"""Items as the tasks of evaluation harnesses, and as training rows."""

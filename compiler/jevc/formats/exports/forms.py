@@ -1,0 +1,100 @@
+"""One item as the lines of each export format. `keys` names its questions that have a gold."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from jevc.assets import template
+from jevc.formats.items.row import Item, Question
+from jevc.formats.prompt import LETTERS, Ballot, Option, Prompt
+
+Lines = Iterator[dict[str, Any]]
+
+
+def kev(item: Item, keys: list[str]) -> Lines:
+    questions = {key: item.questions[key].plain() | {"label": _value(item, key)} for key in keys}
+    yield {"state": item.state, "questions": questions}
+
+
+def laya(item: Item, keys: list[str]) -> Lines:
+    """Its trainer reads `gold` and its evaluator `expected`, and each passes over the other."""
+    yield {
+        "state": item.state,
+        "questions": {key: item.questions[key].plain() for key in keys},
+        "gold": {key: {"probabilities": _probabilities(item, key)} for key in keys},
+        "expected": {key: _value(item, key) for key in keys},
+    }
+
+
+def chat(item: Item, keys: list[str]) -> Lines:
+    for line in lm_eval(item, keys):
+        reply = line["choices"][line["gold"]]
+        yield {
+            "messages": [{"role": "user", "content": line["prompt"]}, {"role": "assistant", "content": reply}]
+        }
+
+
+def lm_eval(item: Item, keys: list[str]) -> Lines:
+    for key in keys:
+        ballot = _ballot(item.state, item.questions[key])
+        labels = [option.label for option in ballot.options]
+        yield _question_line(item, key, ballot) | {"prompt": ballot.prompt, "choices": labels}
+
+
+def inspect(item: Item, keys: list[str]) -> Lines:
+    """Inspect's solver letters the choices and asks for the answer in its own words."""
+    for key in keys:
+        question = item.questions[key]
+        ballot = _ballot(item.state, question)
+        choices = [
+            ": ".join(filter(None, (option.label, option.text))) if question.type == "noul" else option.text
+            for option in ballot.options
+        ]
+        prompt = _prompt_without_options(item.state, question)
+        yield _question_line(item, key, ballot) | {"prompt": prompt, "choices": choices}
+
+
+def _question_line(item: Item, key: str, ballot: Ballot) -> dict[str, Any]:
+    ids = [option.id for option in ballot.options]
+    return {"id": f"{item.id}/{key}", "skill": item.skill, "gold": ids.index(str(item.gold(key)))}
+
+
+def _ballot(state: str, question: Question) -> Ballot:
+    """The prompt of `jevc eval`, or, where letters run out, one with numbers of equal length."""
+    ids, step = question.answer_ids, len(LETTERS)
+    parts = [
+        _prompt().ballot(state, question, ids[start : start + step]) for start in range(0, len(ids), step)
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    options = tuple(
+        Option(str(number).zfill(len(str(len(ids)))), option.id, option.text)
+        for number, option in enumerate((option for part in parts for option in part.options), 1)
+    )
+    question_text = _prompt_without_options(state, question)
+    return Ballot(template("export/numbered.jinja").render(question=question_text, options=options), options)
+
+
+def _prompt_without_options(state: str, question: Question) -> str:
+    return template("export/question.jinja").render(state=state, instructions=question.instructions).rstrip()
+
+
+@cache
+def _prompt() -> Prompt:
+    return Prompt(None)
+
+
+def _value(item: Item, key: str) -> bool | str | int:
+    gold = str(item.gold(key))
+    match item.questions[key].type:
+        case "noul":
+            return gold == "true"
+        case "score":
+            return int(gold)
+        case "choice":
+            return gold
+
+
+def _probabilities(item: Item, key: str) -> dict[str, float]:
+    """Over every answer, since laya takes a noul's absent answer for 0.5."""
+    return {answer: item.targets[key].get(answer, 0.0) for answer in item.questions[key].answer_ids}

@@ -1,0 +1,1 @@
+"""Hugging Face dataset folders, with their cards."""

@@ -1,0 +1,81 @@
+"""Which files hold a config of a Hugging Face dataset folder."""
+
+import re
+from glob import glob
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from jevc.errors import JevcError
+from jevc.formats.items.row import complaint
+
+SUFFIXES = (".parquet", ".jsonl")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+class _Split(BaseModel):
+    split: str
+    path: str | list[str]
+
+
+class _Config(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    config_name: str
+    default: bool = False
+    data_dir: str = ""
+    data_files: str | list[str] | list[_Split] = "**"
+
+    def patterns(self) -> list[str]:
+        """Those of the test split, if there is one."""
+        splits = [
+            _Split(split="", path=entry) if isinstance(entry, str) else entry
+            for entry in _listed(self.data_files)
+        ]
+        chosen = [split for split in splits if split.split == "test"] or splits
+        return [pattern for split in chosen for pattern in _listed(split.path)]
+
+
+class _Card(BaseModel):
+    configs: list[_Config] = []
+
+
+def files_of(folder: Path, config: str | None) -> list[Path]:
+    configs = {entry.config_name: entry for entry in _configs(folder / "README.md")}
+    if not configs:
+        if config not in (None, "default"):
+            raise JevcError(f'{folder} has no config "{config}": it has no README.md that lists configs')
+        return _matching(folder, "data/**" if (folder / "data").is_dir() else "*")
+    if config is None:
+        marked = [name for name, entry in configs.items() if entry.default or len(configs) == 1]
+        config = marked[0] if marked else "default"
+    if config not in configs:
+        raise JevcError(f'{folder} has no config "{config}". Give --config one of: {", ".join(configs)}')
+    entry = configs[config]
+    found = (file for pattern in entry.patterns() for file in _matching(folder / entry.data_dir, pattern))
+    return list(dict.fromkeys(found))
+
+
+def _configs(card: Path) -> list[_Config]:
+    found = card.is_file() and _FRONT_MATTER.match(card.read_text("utf-8-sig", errors="replace"))
+    try:
+        return _Card.model_validate(yaml.safe_load(found[1]) or {}).configs if found else []
+    except yaml.YAMLError as error:
+        raise JevcError(f"{card}: its header is not YAML: {error}") from None
+    except ValidationError as error:
+        raise JevcError(f"{card}: {complaint(error)}") from None
+
+
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    # Unlike Path.glob, this takes any pattern and leaves out hidden files.
+    names = [pattern] if (folder / pattern).is_file() else glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    files = [folder / name for name in sorted(names) if name.lower().endswith(SUFFIXES)]
+    if not files:
+        raise JevcError(f"no .parquet or .jsonl file matches {folder / pattern}")
+    return files
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

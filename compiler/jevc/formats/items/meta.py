@@ -1,0 +1,47 @@
+"""The `meta` column: how a row was made. A model never sees it."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from jevc.formats.items.schema import META_VERSION
+
+
+class MisreadingNote(BaseModel):
+    line: int
+    kind: str
+    text: str  # a plain sentence
+
+
+class PolicyNote(BaseModel):
+    """The spec behind a row. In a large set only some of a spec's rows carry it."""
+
+    file: str
+    text: str
+    misreadings: list[MisreadingNote] = []
+
+
+class Removal(BaseModel):
+    """The fact that a `missing` or `control` row lacks."""
+
+    fact: str
+    # For each question that was emptied, two values of the fact that give different answers.
+    disagree: dict[str, tuple[Any, Any]] = {}
+
+
+class Meta(BaseModel):
+    version: int = META_VERSION
+    spec: str | None = None  # a digest of the spec's text, which joins rows to their PolicyNote
+    block: int | None = None  # rows with the same spec, skill and block were drawn together
+    params: dict[str, Any] = {}
+    style: int | None = None  # which phrasing the rule has
+    edge: bool | None = None  # on, or next to, a threshold that decides an answer
+    # Question key -> index in PolicyNote.misreadings -> the wrong answer id that it gives here.
+    misread: dict[str, dict[int, str]] = {}
+    record: dict[str, Any] | None = None  # the facts, where `state` is a template
+    removed: Removal | None = None
+    case: str | None = None  # a digest of the situation, in rows from a world or a public source
+    # The xxh32 of `state` and of `questions` as they were written. It tells text that was
+    # changed from text that another release worded. A large set may leave out the first.
+    seal: tuple[int | None, int] | None = None
+    policy: PolicyNote | None = None

@@ -1,0 +1,164 @@
+"""One row of an item file, checked."""
+
+import json
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Literal, Self
+
+import xxhash
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import from_json
+
+from jevc.formats.items.meta import Meta
+from jevc.formats.items.schema import META_VERSION
+
+TIE = 1e-9  # probabilities this close are equal
+_META_KEYS = frozenset(Meta.model_fields)
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    type: Literal["noul", "choice", "score"]
+    instructions: Any = ""  # text in our files; System One also takes an object or a list
+    criteria: Any = None
+
+    @model_validator(mode="after")
+    def _check_criteria(self) -> Self:
+        if self.type == "choice" and not (isinstance(self.criteria, dict) and self.criteria):
+            raise ValueError('a choice needs "criteria": {option id: description}')
+        if self.type == "score" and not (isinstance(self.criteria, list) and self.criteria):
+            raise ValueError('a score needs "criteria": [its levels, in order]')
+        return self
+
+    @cached_property
+    def answer_ids(self) -> tuple[str, ...]:
+        """The keys of a target: "false" and "true", the option ids, or "0", "1", ..."""
+        if self.type == "noul":
+            return ("false", "true")
+        return tuple(map(str, self.criteria if self.type == "choice" else range(len(self.criteria))))
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each answer as people name it: "no" and "yes", the option ids, or the levels."""
+        if self.type == "noul":
+            return ("no", "yes")
+        return tuple(map(str, self.criteria))
+
+    def plain(self) -> dict[str, Any]:
+        """The question as a model is shown it."""
+        return self.model_dump(exclude_unset=True, exclude_none=True)
+
+
+class Item(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: str = Field(min_length=1)
+    category: str
+    skill: str
+    source: str
+    split: str = "generated"
+    state: str
+    questions: dict[str, Question] = Field(min_length=1)
+    targets: dict[str, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]]
+    license: str | None = None
+    pick: bool = False
+    variant: str | None = None
+    meta: Meta | None = None
+
+    def plain_questions(self) -> dict[str, dict[str, Any]]:
+        """The `questions` argument of `decide(state, questions)`."""
+        return {key: question.plain() for key, question in self.questions.items()}
+
+    def gold(self, key: str) -> str | None:
+        """The id of a question's right answer, or None if it is undecidable."""
+        target = self.targets.get(key)
+        return max(target, key=target.__getitem__) if target else None
+
+    def digest(self) -> str:
+        """A hash of all that a model is shown. Answers files store it, so it must never change."""
+        shown = json.dumps([self.state, self.plain_questions()], separators=(",", ":"))
+        return xxhash.xxh3_64_hexdigest(shown.encode())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, row: Any) -> Any:
+        if not isinstance(row, dict):
+            return row
+        row = {name: cell for name, cell in row.items() if cell is not None}
+        skill = row.setdefault("skill", f"{row.get('category', 'custom')}/items")
+        row.setdefault("category", str(skill).partition("/")[0])
+        row.setdefault("source", skill)
+        if isinstance(row.get("state"), dict | list):
+            row["state"] = json.dumps(row["state"], ensure_ascii=False, default=str)
+        return row
+
+    @field_validator("questions", mode="before")
+    @classmethod
+    def _decode_questions(cls, cell: Any) -> Any:
+        return _questions_in(cell) if isinstance(cell, str) else cell
+
+    @field_validator("targets", mode="before")
+    @classmethod
+    def _decode_targets(cls, cell: Any) -> Any:
+        return _decoded(cell) if isinstance(cell, str) else cell
+
+    @field_validator("meta", mode="before")
+    @classmethod
+    def _decode_meta(cls, cell: Any) -> Meta | None:
+        """Other tools have a column of this name too. Theirs is passed over."""
+        if isinstance(cell, str):
+            try:
+                cell = from_json(cell)
+            except ValueError:
+                return None
+        if not isinstance(cell, dict) or not cell:
+            return cell if isinstance(cell, Meta) else None
+        if not cell.keys() <= _META_KEYS and ("version" not in cell or len(cell.keys() & _META_KEYS) == 1):
+            return None
+        version = cell.get("version")
+        if isinstance(version, int) and version > META_VERSION:
+            raise ValueError(f"it has version {version}, and this jevc reads {META_VERSION}: upgrade jevc")
+        try:
+            return Meta.model_validate(cell)
+        except ValidationError:
+            return None
+
+    @model_validator(mode="after")
+    def _check_targets(self) -> Self:
+        for key, target in self.targets.items():
+            if key not in self.questions:
+                raise ValueError(f'there is a target for "{key}", but no such question')
+            known = self.questions[key].answer_ids
+            for answer in target:
+                if answer not in known:
+                    raise ValueError(f'the target of "{key}" names "{answer}", not one of {", ".join(known)}')
+            if target and not any(target.values()):
+                raise ValueError(f'the target of "{key}" is all zeros; an undecidable one is written {{}}')
+        return self
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise ValueError(f"not JSON ({error})") from None
+
+
+@lru_cache(maxsize=4096)
+def _questions_in(text: str) -> Any:
+    """Rows share their questions, so each text is checked once."""
+    cell = _decoded(text)
+    try:
+        return {key: Question.model_validate(question) for key, question in cell.items()}
+    except (ValidationError, AttributeError):
+        return cell  # the field's own check says what is wrong, and where
+
+
+def complaint(error: ValidationError) -> str:
+    """The first fault that pydantic found, in one line."""
+    fault = error.errors(include_url=False)[0]
+    place = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "missing":
+        return f'"{place}" is missing'
+    message = fault["msg"].removeprefix("Value error, ")
+    return f'"{place}": {message[:1].lower()}{message[1:]}' if place else message

@@ -1,0 +1,55 @@
+"""Writing item files, a table at a time."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from jevc.errors import JevcError
+from jevc.files import replacing
+from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA
+
+_UNIQUE = ("id", "state", "meta")  # a dictionary would only slow these down
+
+
+def write_items(tables: Iterable[pa.Table], path: Path) -> None:
+    """Write tables with the columns of SCHEMA, plain or dictionary-encoded, to one file."""
+    writers = {".parquet": _write_parquet, ".jsonl": _write_lines}
+    if path.suffix.lower() not in writers:
+        raise JevcError(f"cannot write {path}: an item file's name ends in .parquet or .jsonl")
+    with replacing(path) as scratch:
+        writers[path.suffix.lower()](tables, scratch)
+
+
+def _write_parquet(tables: Iterable[pa.Table], path: Path) -> None:
+    repetitive = [field.name for field in SCHEMA if field.type == pa.string() and field.name not in _UNIQUE]
+    encoded = pa.schema(
+        field.with_type(pa.dictionary(pa.int32(), field.type)) if field.name in repetitive else field
+        for field in SCHEMA
+    )
+    # Without the stored Arrow schema, readers see plain strings: the dictionaries stay our affair.
+    with pq.ParquetWriter(
+        path,
+        encoded,
+        store_schema=False,
+        write_batch_size=8_192,
+        use_dictionary=repetitive,
+        dictionary_pagesize_limit=1 << 26,
+        write_statistics=["category", "skill"],
+    ) as writer:
+        for table in tables:
+            writer.write_table(table.cast(encoded))
+
+
+def _write_lines(tables: Iterable[pa.Table], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for table in tables:
+            for row in table.to_pylist():
+                # The JSON columns go in as they are, so that a decimal keeps its digits.
+                cells = (
+                    f'"{name}": {cell if cell and name in JSON_COLUMNS else json.dumps(cell)}'
+                    for name, cell in row.items()
+                )
+                file.write("{" + ", ".join(cells) + "}\n")

@@ -1,0 +1,83 @@
+"""A question as a prompt for a language model, which answers with a label of one token."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+from jinja2 import TemplateError, TemplateSyntaxError, meta
+
+from jevc.assets import TEMPLATES, environment
+from jevc.errors import JevcError
+from jevc.files import encoding_of
+from jevc.formats.items.row import Question
+
+LETTERS = tuple(ascii_uppercase)
+YES_NO = {"true": "Yes", "false": "No"}
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str  # what the model is to write
+    id: str  # the answer that it stands for
+    text: str
+
+
+@dataclass(frozen=True)
+class Ballot:
+    prompt: str
+    options: tuple[Option, ...]
+
+
+def spelling(token: str) -> str:
+    """A token spells a label in any case, with or without a space before it."""
+    return token.strip().lstrip("Ġ▁").casefold()  # some servers show a tokeniser's own sign for the space
+
+
+class Prompt:
+    def __init__(self, path: Path | None) -> None:
+        self._path = path or TEMPLATES / "prompt.jinja"
+        raw = self._path.read_bytes()
+        try:
+            self.source = "\n".join(raw.decode(encoding_of(raw)).splitlines()).rstrip()
+            self._template = environment().from_string(self.source)
+        except UnicodeError:
+            raise JevcError(f"{self._path} is not UTF-8 text: save it as UTF-8") from None
+        except TemplateSyntaxError as error:
+            raise JevcError(f"{self._path}, line {error.lineno}: {error.message}") from None
+        if "state" not in meta.find_undeclared_variables(environment().parse(self.source)):
+            self.ballot("", Question(type="noul"), ())  # a misspelt name is the better complaint
+            raise JevcError(f"{self._path} never shows the model the case: it needs {{{{ state }}}}")
+
+    def ballot(self, state: str, question: Question, ids: Sequence[str]) -> Ballot:
+        """The prompt that offers some of a question's answers: at most one for each letter."""
+        if question.type == "noul":
+            meanings = question.criteria if isinstance(question.criteria, dict) else {}
+            options = tuple(Option(label, id, _text(meanings.get(id))) for id, label in YES_NO.items())
+        else:
+            options = tuple(Option(LETTERS[n], id, _meaning(question, id)) for n, id in enumerate(ids))
+        try:
+            prompt = self._template.render(
+                state=state, type=question.type, instructions=_text(question.instructions), options=options
+            )
+        except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+            raise JevcError(
+                f"{self._path}: {error}. A prompt can use state, type, instructions and options, "
+                "each with label, id and text."
+            ) from None
+        return Ballot(prompt.strip(), options)
+
+
+def _meaning(question: Question, id: str) -> str:
+    if question.type == "score":
+        return _text(question.criteria[int(id)])
+    description = _text(question.criteria[id])
+    return id if description in ("", id) else f"{id}: {description}"
+
+
+def _text(content: Any) -> str:
+    if content is None or isinstance(content, str):
+        return content or ""
+    return json.dumps(content, ensure_ascii=False)

@@ -1,0 +1,117 @@
+"""The records among the rows of a sheet or a CSV file: under the header, and without what is not data."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from jevc.errors import JevcError
+from jevc.formats.records.batch import Batch, batches
+from jevc.formats.records.heading import Heading
+from jevc.ir.domains import OneOf, Range
+
+Row = Sequence[Any]
+
+HEADER_WITHIN = 100  # rows from the top
+_REMARK = re.compile(r"# |```")
+_TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
+
+
+class Unknown(list[Any]):
+    """A row that is a record although it is empty."""
+
+
+def _filled(row: Row) -> list[Any]:
+    return [cell for cell in row if cell is not None and (not isinstance(cell, str) or cell.strip())]
+
+
+def likeness(row: Row, heading: Heading) -> tuple[int, int]:
+    """How much a row looks like the header: by the facts that it names, and then by its width."""
+    return heading.count(row), len(_filled(row))
+
+
+def no_header(top: Iterable[Row], heading: Heading) -> JevcError:
+    widest = max((_filled(row) for row in top), key=len, default=[])
+    return heading.no_facts(map(str, widest)) if widest else JevcError(f"{heading.source} is empty")
+
+
+def table_batches(
+    top: list[Row], rest: Iterator[Row], heading: Heading, separator: str = ""
+) -> Iterator[Batch]:
+    """`top` are the first rows, among which is the header. A file with a separator must have even rows."""
+    at = max(range(len(top)), key=lambda index: likeness(top[index], heading))
+    header = top[at]
+    positions = heading.match(header, f"row {at + 1}")
+    heading.close()
+    rows = enumerate((row for rows in (top[at + 1 :], rest) for row in rows), at + 2)
+    records = _without_total(_records(rows, header, heading, ragged=not separator), positions, heading)
+    wanted = list(positions.values())
+    picked = ((place, [row[position] for position in wanted]) for place, row in records)
+    return batches(picked, list(positions), "row", separator)
+
+
+def _records(
+    rows: Iterable[tuple[int, Row]], header: Row, heading: Heading, *, ragged: bool
+) -> Iterator[tuple[int, Row]]:
+    width = len(header)
+    named = max(position for position, name in enumerate(header) if _filled([name])) + 1
+    empty = None  # the first empty row that may have been meant as a record
+    told_of_empty = told_of_short = False
+    for place, row in rows:
+        starts_filled = row and isinstance(row[0], str) and row[0].strip()
+        if not (starts_filled or _filled(row) or isinstance(row, Unknown)):
+            if empty is None and (len(row) > 1 or width == 1):
+                empty = place
+            continue
+        if row == header or (len(row) == 1 and _REMARK.match(str(row[0]))):
+            continue
+        if empty and not told_of_empty:
+            told_of_empty = True
+            heading.notify(
+                f"note: {heading.source}: skipped empty rows, first row {empty}. "
+                "For a record of which nothing is known, write n/a in a cell"
+            )
+        if len(row) != width:
+            if not ragged and _filled(row[width:]):
+                raise JevcError(
+                    f"{heading.source}, row {place} has {len(row)} cells and the header has {width}: "
+                    "put quotes around a cell that holds the separator"
+                )
+            if not ragged and len(row) < named and not told_of_short:
+                told_of_short = True
+                heading.notify(
+                    f"warning: {heading.source}, row {place} has only {len(row)} of {named} cells. "
+                    "The last ones are taken as unknown, here and in any other short row"
+                )
+            row = [*row, *[None] * (width - len(row))]
+        yield place, row
+
+
+def _without_total(
+    rows: Iterator[tuple[int, Row]], positions: dict[str, int], heading: Heading
+) -> Iterator[tuple[int, Row]]:
+    last = next(rows, None)
+    if last is None:
+        return
+    alone = True
+    for following in rows:
+        yield last
+        last, alone = following, False
+    if not alone and _is_total(last[1], positions, heading):
+        heading.notify(f"note: {heading.source}: skipped row {last[0]}, which holds totals")
+    else:
+        yield last
+
+
+def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
+    """Whether the row starts with a word such as "Total" and gives no fact but numbers."""
+    label = next(iter(_filled(row)), None)
+    if not isinstance(label, str) or not _TOTAL.fullmatch(label):
+        return False
+    for fact, position in positions.items():
+        domain = heading.facts[fact].domain
+        if row[position] is label:
+            if isinstance(domain, OneOf) and any(map(_TOTAL.fullmatch, domain.values + domain.wordings)):
+                return False
+        elif _filled([row[position]]) and not (isinstance(domain, Range) and domain.kind != "date"):
+            return False
+    return True

@@ -1,0 +1,146 @@
+"""Types and wording as declared, to domains and `Wording`."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from fractions import Fraction
+
+from jevc import limits
+from jevc.ir.domains import NAMED, Filler, Flag, OneOf, Range, spell
+from jevc.ir.nodes import Constant, Kind, Wording
+from jevc.syntax import ast
+from jevc.syntax.diagnostics import Diagnostic, Mistake, warning
+from jevc.syntax.source import Span
+
+# Takes a slip that leaves the name usable, so that other mistakes are still found.
+Report = Callable[[Diagnostic], None]
+
+
+def literal(expression: ast.Expression) -> Constant | None:
+    """The constant that an expression spells, if it is only that."""
+    span = expression.span
+    match expression:
+        case ast.Number(text=text):
+            return Constant(span, Kind.NUMBER, Fraction(text), len(text.partition(".")[2]))
+        case ast.Date(text=text):
+            try:
+                return Constant(span, Kind.DATE, Fraction(date.fromisoformat(text).toordinal()))
+            except ValueError:
+                raise Mistake(f"{text} is not a date", span, "dates are year-month-day") from None
+        case ast.String(text=text):
+            return Constant(span, Kind.SYMBOL, text)
+        case ast.Boolean(value=value):
+            return Constant(span, Kind.BOOL, value)
+        case ast.Unary(operator="+" | "-" as sign, operand=ast.Number(text=text)):
+            return Constant(span, Kind.NUMBER, Fraction(sign + text), len(text.partition(".")[2]))
+    return None
+
+
+def empty_range(span: Span) -> Mistake:
+    return Mistake("this range is empty: it ends before it starts", span, "put the smaller end first")
+
+
+def domain_of(
+    declared: ast.NamedType | ast.RangeType | ast.OneOfType | ast.CodeType, report: Report
+) -> Flag | Range | OneOf | Filler:
+    match declared:
+        case ast.NamedType():
+            return NAMED[declared.kind]
+        case ast.RangeType():
+            return _range(declared, report)
+        case ast.OneOfType():
+            return _one_of(declared, report)
+        case ast.CodeType(pattern=pattern):
+            if not 1 <= pattern.text.count("#") <= limits.CODE_DIGITS:
+                message = f"a code has 1 to {limits.CODE_DIGITS} `#` marks, one for each digit"
+                raise Mistake(message, pattern.span, 'such as "ORD-#####"')
+            parts = re.findall("#|[^#]+", pattern.text)
+            return Filler(tuple(tuple(string.digits) if part == "#" else (part,) for part in parts))
+
+
+def _range(declared: ast.RangeType, report: Report) -> Range:
+    kind = Kind.DATE if declared.kind == "date" else Kind.NUMBER
+    (low, low_digits), (high, high_digits) = _bound(declared.low, kind), _bound(declared.high, kind)
+    step, step_digits = _bound(declared.step, Kind.NUMBER) if declared.step else (None, 0)
+    digits = max(low_digits, high_digits, step_digits)
+    if digits and declared.kind != "decimal":
+        hint = "write `decimal` for a range with fractions" if declared.kind == "int" else "a step is in days"
+        raise Mistake(f"`{declared.kind}` counts in whole steps", declared.span, hint)
+    if low > high:
+        raise empty_range(declared.span)
+    if declared.step and step is not None and step <= 0:
+        raise Mistake("a step must be more than 0", declared.step.span)
+    step = step or Fraction(1, 10**digits)
+    size = (high - low) // step + 1
+    if size > limits.RANGE_SIZE:
+        message = f"a range may hold at most {limits.RANGE_SIZE:,} values"
+        raise Mistake(message, declared.span, "give it a `step`")
+    domain = Range(declared.kind, low, step, size, digits)
+    if domain.high != high:
+        hint = f"the last value is {spell(domain.value(size - 1))}"
+        report(warning("the steps do not land on the end of the range", declared.high.span, hint))
+    return domain
+
+
+def _bound(expression: ast.Expression, kind: Kind) -> tuple[Fraction, int]:
+    constant = literal(expression)
+    if constant is None or constant.kind is not kind or not isinstance(constant.value, Fraction):
+        example = "2026-01-31" if kind is Kind.DATE else "100"
+        hint = "a range is made of plain values; put anything else in an `assume`"
+        message = f"expected {kind.value} such as {example}"
+        raise Mistake(message, expression.span, "" if constant else hint)
+    return constant.value, constant.digits
+
+
+def _one_of(declared: ast.OneOfType, report: Report) -> OneOf:
+    if len(declared.values) > limits.VALUES:
+        message = f"a `one of` may have at most {limits.VALUES:,} values"
+        raise Mistake(message, declared.values[limits.VALUES][0].span, "this is one too many")
+    wordings: dict[str, ast.String] = {}
+    for value, worded in declared.values:
+        if not value.text.strip() or not (worded or value).text.strip():
+            hint = "an empty cell means that a fact is unknown"
+            report(Diagnostic("a value cannot be empty", (worded or value).span, hint))
+        elif value.text in wordings:
+            report(Diagnostic(f"{spell(value.text)} is listed twice", value.span))
+        wordings.setdefault(value.text, worded or value)
+    readers = Counter(text for value, words in wordings.items() for text in {value, words.text})
+    for symbol, words in reversed(wordings.items()):
+        if words.text != symbol and readers.pop(words.text, 0) > 1:
+            hint = "a reader could not tell them apart"
+            report(Diagnostic(f"two values read as {spell(words.text)}", words.span, hint))
+    return OneOf(tuple(wordings), tuple(words.text for words in wordings.values()))
+
+
+def wording_of(phrases: Sequence[ast.Phrase], kind: Kind | None, report: Report) -> Wording:
+    parts: dict[str, str] = {}
+    for phrase in phrases:
+        text = " ".join(phrase.text.text.split())
+        if fault := next(_faults(phrase.part, text, kind, parts), None):
+            report(Diagnostic(fault[0], phrase.span, fault[1]))
+        else:
+            parts[phrase.part] = text
+    return Wording(parts.get("says"), parts.get("else"), parts.get("called"), parts.get("unit"))
+
+
+def _faults(part: str, text: str, kind: Kind | None, earlier: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """What is wrong with one phrase, each with its hint."""
+    takes_a_value = part == "unit" or (part == "says" and kind is not Kind.BOOL)
+    if part in earlier:
+        yield f"`{part}` is given twice", ""
+    if not text or not re.sub("[\u200c-\u200f\xad]", "", text).isprintable():
+        yield f"`{part}` needs some printable text", ""
+    if part == "else" and kind is not Kind.BOOL:
+        yield "only a condition has an `else`", "the compiler words the opposite of a comparison itself"
+    if part == "unit" and kind is not Kind.NUMBER:
+        yield "only a number has a `unit`", ""
+    if takes_a_value and text.count("{}") != 1:
+        example = 'unit "{} kg"' if part == "unit" else 'says "the driver is {} years old"'
+        yield f"`{part}` needs one {{}}, where the value goes", f"such as {example}"
+    if not takes_a_value and "{}" in text:
+        example = 'called "the delivery date"' if part == "called" else f'{part} "the licence is valid"'
+        yield f"this `{part}` has no value to put in {{}}", f"write plain words, such as {example}"
+    if part in ("says", "else") and text in (earlier.get("says"), earlier.get("else")):
+        yield "`says` and `else` have the same words", "`else` says the opposite"

@@ -1,0 +1,114 @@
+"""Checks of a whole policy that need no solver."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+from jevc import limits
+from jevc.ir.domains import Options, Range
+from jevc.ir.nodes import Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
+from jevc.ir.policy import Policy
+from jevc.ir.scope import Scope
+from jevc.syntax.diagnostics import Diagnostic, suggest, warning
+from jevc.syntax.source import Span
+
+
+def review(policy: Policy, scope: Scope, *, whole: bool) -> list[Diagnostic]:
+    """`whole` is false where some declarations had errors: what seems absent may then be in those."""
+    misprints = list(islice(_printed_names(policy, scope), limits.DIAGNOSTICS))
+    found = [*_twins(policy), *(misprints or _unshown(policy))]
+    if whole:
+        essentials = list(_essentials(policy))
+        found += essentials or ([] if misprints else _unused(policy, scope.used))
+    return found
+
+
+def _essentials(policy: Policy) -> Iterator[Diagnostic]:
+    end = len(policy.source.text.rstrip())
+    if not policy.questions:
+        yield Diagnostic(
+            "this spec asks no question", Span(end, end), "add a `noul`, a `choice` or a `score`"
+        )
+    elif not policy.facts:
+        yield Diagnostic(
+            "this spec has no fact", policy.questions[0].span, "add one, such as: fact age: int 18..99"
+        )
+
+
+def _printed_names(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
+    variables = {variable.name: variable for variable in policy.variables}
+    lets = {let.name for let in policy.lets}
+    for template in policy.templates:
+        for name in sorted(template.compiled.names):
+            message = f"the template prints `{name}`, which "
+            if name in variables and _is_rule(variables[name]):
+                yield Diagnostic(message + "picks a rule and not a value", template.span)
+            elif name in lets or any(question.key == name for question in policy.questions):
+                hint = "print the facts that it is made of"
+                yield Diagnostic(message + "is no fact or param", template.span, hint)
+            elif name not in scope.names:
+                yield Diagnostic(message + "is not declared", template.span, suggest(name, variables))
+
+
+def _unshown(policy: Policy) -> Iterator[Diagnostic]:
+    """A reader must see all that an answer depends on."""
+    if not all(template.compiled.text for template in policy.templates):
+        return  # a template had a fault, and it is not known what it would print
+    in_state = policy.state.compiled.names if policy.state else {fact.name for fact in policy.facts}
+    for question in policy.questions:
+        for variable in variables_in([question.table]):
+            if variable.name in in_state or variable.name in question.text.compiled.names:
+                continue
+            hint = f"print it with {{{{ {variable.name} }}}}"
+            if variable.is_fact and policy.state:
+                message = f"the state omits `{variable.name}`, which the rule reads"
+                yield Diagnostic(message, policy.state.span, hint)
+            elif not question.stated:
+                message = f"`{question.key}` is unstated, so nothing shows the param `{variable.name}`"
+                yield Diagnostic(
+                    message, question.span, "take `unstated` out" if _is_rule(variable) else hint
+                )
+
+
+def _is_rule(variable: Variable) -> bool:
+    return isinstance(variable.domain, Options) and variable.domain.constants is None
+
+
+def _unused(policy: Policy, used: set[str]) -> Iterator[Diagnostic]:
+    shown = used.union(*(template.compiled.names for template in policy.templates))
+    for param in policy.params:
+        if param.name not in shown:
+            yield warning(f"the param `{param.name}` is never used", param.span, "no rule reads it")
+    for let in policy.lets:
+        if let.name not in used:
+            yield warning(f"`{let.name}` is never used", let.span, "only `jevc decide` will show its value")
+
+
+def thresholds(policy: Policy) -> Iterator[Diagnostic]:
+    for node in walk(*policy.tables, *policy.lets, *policy.guards):
+        if not isinstance(node, Compare):
+            continue
+        for subject, limit in ((node.left, node.right), (node.right, node.left)):
+            match subject, limit:
+                case Read(variable=Variable(domain=Range() as domain) as fact), Constant(
+                    value=Fraction() as value
+                ):
+                    if not domain.low <= value <= domain.high:
+                        message = f"{policy.source.quote(limit.span)} is outside the range of `{fact.name}`"
+                        yield warning(message, node.span, f"its range is {domain}")
+
+
+def _twins(policy: Policy) -> Iterator[Diagnostic]:
+    owners: dict[str, str] = {}
+    named: list[Variable | Term] = [*policy.facts, *policy.lets]
+    for this in sorted(named, key=lambda named: named.span):
+        for words in _readings(this.name, this.wording):
+            other = owners.setdefault(words.casefold().removeprefix("the "), this.name)
+            if other != this.name:
+                message = f"`{other}` and `{this.name}` have the same wording"
+                yield warning(message, this.span, f'a reader cannot tell which one "{words}" means')
+                break
+
+
+def _readings(name: str, wording: Wording) -> list[str]:
+    return list(filter(None, [wording.says, wording.negated, wording.noun(name)]))

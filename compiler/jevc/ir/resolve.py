@@ -1,0 +1,188 @@
+"""From declarations to a policy."""
+
+import sys
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+from functools import partial
+
+from jevc import limits
+from jevc.ir import lint
+from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
+from jevc.ir.declared import domain_of, wording_of
+from jevc.ir.domains import Filler, Flag, OneOf, Options, Range, Value, decimal
+from jevc.ir.expressions import Checker
+from jevc.ir.header import read_header
+from jevc.ir.nodes import Constant, Kind, Member, Node, Pick, Read, Term, Variable, Wording
+from jevc.ir.policy import Expectation, Policy, Question, Template
+from jevc.ir.scope import Meaning, Named, Reported, Scope
+from jevc.ir.sizes import excesses
+from jevc.syntax import ast
+from jevc.syntax.diagnostics import Diagnostic, Mistake, has_errors
+from jevc.syntax.parse import Parsed
+from jevc.syntax.source import Span
+
+# Every pass recurses a few calls deep for each level of nesting that a spec may have.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * limits.NESTING))
+
+
+@dataclass(frozen=True)
+class Resolved:
+    policy: Policy  # lacks the declarations that have errors
+    diagnostics: tuple[Diagnostic, ...]
+    provable: bool  # no assumption is lacking, so a proof about the rest means something
+    doubted: tuple[Span, ...] = ()  # comparisons that already have a warning
+
+
+def resolve(parsed: Parsed) -> Resolved:
+    return _Resolver(parsed).run()
+
+
+class _Resolver:
+    def __init__(self, parsed: Parsed) -> None:
+        self.parsed = parsed
+        self.scope = Scope(parsed.source, parsed.declarations, self._define)
+        self.checker = Checker(self.scope)
+        self.questions: dict[str, Question] = {}
+
+    def run(self) -> Resolved:
+        scope, declarations = self.scope, self.parsed.declarations
+        header, diagnostics = read_header(self.parsed.source, declarations)
+        meanings = [scope.attempt(partial(scope.meaning, name)) for name, _ in scope.declared.values()]
+        named = [meaning.variable if isinstance(meaning, Read | Pick) else meaning for meaning in meanings]
+        variables = [variable for variable in named if isinstance(variable, Variable)]
+        unreadable = [d for d in declarations if isinstance(d, ast.Unreadable)]
+        for declaration in unreadable:
+            for arm in declaration.arms:
+                check_loose_arm(arm, self.checker)
+        assumptions = [self._assumption(d) for d in declarations if isinstance(d, ast.Assume)]
+        expectations = [self._expectation(d) for d in declarations if isinstance(d, ast.Expect)]
+        policy = Policy(
+            source=self.parsed.source,
+            header=header,
+            state=self._state(header.state),
+            facts=tuple(variable for variable in variables if variable.is_fact),
+            params=tuple(variable for variable in variables if not variable.is_fact),
+            lets=tuple(m for m in meanings if isinstance(m, Term) and m.name not in self.questions),
+            questions=tuple(self.questions[name] for name in scope.declared if name in self.questions),
+            assumptions=tuple(filter(None, assumptions)),
+            expectations=tuple(filter(None, expectations)),
+        )
+        too_large, thresholds = excesses(policy), list(lint.thresholds(policy))
+        diagnostics += [*self.parsed.diagnostics, *scope.diagnostics, *too_large]
+        diagnostics += thresholds + lint.review(policy, scope, whole=not has_errors(diagnostics))
+        provable = all(assumptions) and not too_large and all(d.keyword != "assume" for d in unreadable)
+        return Resolved(policy, tuple(diagnostics), provable, tuple(found.span for found in thresholds))
+
+    def _state(self, state: str | ast.String) -> Template | None:
+        for line in self.parsed.declarations:
+            if isinstance(line, ast.Setting) and isinstance(state, ast.String) and line.value is state:
+                return template_of(state.text, line.span, self.scope)
+            if isinstance(line, ast.Unreadable) and line.keyword == "state":
+                return template_of("", line.span, self.scope)  # as for any template with a fault
+        return None
+
+    def _assumption(self, assume: ast.Assume) -> Node | None:
+        return self.scope.attempt(lambda: self.checker.check(assume.condition, "assume", Kind.BOOL))
+
+    def _expectation(self, expect: ast.Expect) -> Expectation | None:
+        parts = filter(None, (expect.claim, expect.condition))
+        nodes = self.scope.attempt(lambda: self.checker.each(parts, "expect", Kind.BOOL))
+        return Expectation(expect.span, nodes[0], nodes[1] if expect.condition else None) if nodes else None
+
+    def _define(self, declaration: Named) -> dict[str, Meaning]:
+        match declaration:
+            case ast.Let(name=name, value=value):
+                body = (
+                    value_table(value, declaration.phrases, self.checker)
+                    if isinstance(value, ast.ValueTable)
+                    else self.checker.check(value, "rule")
+                )
+                wording = wording_of(declaration.phrases, body.kind, self.scope.report)
+                return {name.text: Term(name.span, body.kind, name.text, wording, body)}
+            case ast.Question():
+                return {declaration.key.text: self._answer(question_of(declaration, self.checker))}
+            case ast.Variable():
+                return self._variables(declaration)
+
+    def _answer(self, question: Question) -> Node:
+        """What a question's key stands for in an expectation."""
+        self.questions[question.key] = question
+        answer = Term(question.span, Kind.SYMBOL, question.key, Wording(), question.table)
+        if question.kind == "score":
+            self.scope.scales[answer] = tuple(level.symbol for level in question.answers)
+        return Member(question.span, Kind.BOOL, answer, ("true",)) if question.kind == "noul" else answer
+
+    def _variables(self, declaration: ast.Variable) -> dict[str, Meaning]:
+        is_fact, guard = declaration.role == "fact", None
+        if declaration.guard and not is_fact:
+            hint = "a param belongs to the policy, and is always there"
+            self.scope.report(Diagnostic("only a fact can have a `when`", declaration.guard.span, hint))
+        elif declaration.guard:
+            guard = self.scope.attempt(partial(self.checker.check, declaration.guard, "rule", Kind.BOOL))
+        if isinstance(declaration.type, ast.PickType):
+            if is_fact:
+                hint = "a fact with a few values is a `one of`, or a range with a `step`"
+                raise Mistake("`pick` is for params", declaration.type.span, hint)
+            return self._picks(declaration, declaration.type)
+        domain = domain_of(declaration.type, self.scope.report)
+        kind = _kind(domain)
+        wording = wording_of(declaration.phrases, kind, self.scope.report)
+        if is_fact and declaration.guard and not guard:
+            raise Reported
+        meanings: dict[str, Meaning] = {}
+        for name in declaration.names:
+            variable = Variable(name.text, name.span, is_fact, domain, wording, guard)
+            if kind is None:
+                meanings[name.text] = variable
+            elif not is_fact and isinstance(domain, Flag | OneOf):
+                options = tuple(Constant(name.span, kind, domain.value(i)) for i in range(domain.size))
+                meanings[name.text] = Pick(name.span, kind, variable, options)
+            else:
+                meanings[name.text] = Read(name.span, kind, variable)
+        return meanings
+
+    def _picks(self, declaration: ast.Variable, pick: ast.PickType) -> dict[str, Meaning]:
+        if len(pick.options) > limits.ARMS:
+            message = f"a pick may have at most {limits.ARMS:,} options"
+            raise Mistake(message, pick.options[limits.ARMS].span, "this is one too many")
+        options = self.checker.each(pick.options, "rule")
+        kind = self.checker.comparer.alike(options)
+        labels = tuple(self.parsed.source.quote(option.span) for option in pick.options)
+        names = [name.text for name in declaration.names]
+        if len(names) > len(options):
+            message = f"{len(names)} names need {len(names)} options, and this pick has {len(options)}"
+            raise Mistake(message, pick.span, "each name gets a different one")
+        constants = tuple(_value(option) for option in options if isinstance(option, Constant))
+        domain = Options(labels, constants if len(constants) == len(options) else None)
+        spelled = list(domain.constants or ("".join(label.split()) for label in labels))
+        for place, option in enumerate(pick.options):
+            if spelled.index(spelled[place]) < place:
+                self.scope.report(Diagnostic("this option is listed twice", option.span))
+        wording = wording_of(declaration.phrases, kind, self.scope.report)
+        meanings: dict[str, Meaning] = {}
+        for place, name in enumerate(declaration.names):
+            rivals = tuple(rival for rival in names[:place] if self.scope.declared[rival][1] is declaration)
+            variable = Variable(name.text, name.span, False, domain, wording, rivals=rivals)
+            meanings.setdefault(name.text, Pick(name.span, kind, variable, options))
+        return meanings
+
+
+def _kind(domain: Flag | Range | OneOf | Filler) -> Kind | None:
+    match domain:
+        case Flag():
+            return Kind.BOOL
+        case Range():
+            return Kind.DATE if domain.kind == "date" else Kind.NUMBER
+        case OneOf():
+            return Kind.SYMBOL
+        case Filler():
+            return None
+
+
+def _value(constant: Constant) -> Value:
+    if not isinstance(constant.value, Fraction):
+        return constant.value
+    if constant.kind is Kind.DATE:
+        return date.fromordinal(int(constant.value))
+    return decimal(constant.value, constant.digits) if constant.digits else int(constant.value)

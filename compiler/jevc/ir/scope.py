@@ -1,0 +1,189 @@
+"""The names of a spec. Declarations come in any order, so each is resolved when it is first used."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Literal, TypeVar
+
+from jevc import limits
+from jevc.ir.nodes import Constant, Drawn, Kind, Node, Pick, Read, Term, Variable
+from jevc.ir.sizes import TOO_DEEP
+from jevc.syntax import ast
+from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
+from jevc.syntax.source import Source, Span
+
+Place = Literal["rule", "assume", "expect"]
+Named = ast.Variable | ast.Let | ast.Question
+Meaning = Node | Variable  # a bare Variable is filler, which no expression can read
+T = TypeVar("T")
+R = TypeVar("R")
+
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class Reported(Exception):
+    """This part rests on a mistake that already has its diagnostic."""
+
+
+class Scope:
+    def __init__(
+        self,
+        source: Source,
+        declarations: Iterable[ast.Declaration],
+        define: Callable[[Named], dict[str, Meaning]],
+    ) -> None:
+        self.source = source
+        self.diagnostics: list[Diagnostic] = []
+        self.meanings: dict[str, Meaning] = {}
+        self.scales: dict[Node, tuple[str, ...]] = {}  # the levels of each use of a score's key
+        self.used: set[str] = set()
+        self.declared: dict[str, tuple[ast.Name, Named]] = {}
+        self._define = define
+        self._broken: set[str] = set()
+        self._ambiguous: set[str] = set()  # declared twice
+        self._errors: list[str] = []
+        self._open: list[str] = []
+        self._strings: set[str] = set()
+        for declaration in declarations:
+            self._declare(declaration)
+        self._broken -= self.declared.keys()
+        self.names = frozenset(self._broken | self.declared.keys())  # those with mistakes too
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.message == TOO_DEEP and TOO_DEEP in self._errors:
+            return  # a long chain passes the limit again and again
+        if diagnostic.severity == "error":
+            self._errors.append(diagnostic.message)
+        self.diagnostics.append(diagnostic)
+
+    def attempt(self, work: Callable[[], R]) -> R | None:
+        try:
+            return self._reporting(work)
+        except Reported:
+            return None
+
+    def each(self, parts: Iterable[T], work: Callable[[T], R]) -> tuple[R, ...]:
+        """Work on all parts, so that a mistake in one does not hide a mistake in the next."""
+        results, failed = [], False
+        for part in parts:
+            try:
+                results.append(self._reporting(partial(work, part)))
+            except Reported:
+                failed = True
+        if failed:
+            raise Reported
+        return tuple(results)
+
+    def _reporting(self, work: Callable[[], R]) -> R:
+        if len(self._errors) < limits.DIAGNOSTICS:
+            try:
+                return work()
+            except Mistake as mistake:
+                self.report(mistake.diagnostic)
+        raise Reported
+
+    def quoted(self, node: Node) -> str:
+        return f"`{shortened(self.source.quote(node.span))}`"
+
+    def described(self, node: Node) -> str:
+        is_text = isinstance(node, Constant) and node.kind is Kind.SYMBOL
+        return f"{self.quoted(node)} is {'a string' if is_text else node.kind.value}"
+
+    def meaning(self, name: ast.Name) -> Meaning:
+        text = name.text
+        if text in self._broken:
+            raise Reported
+        if text not in self.declared:
+            self._broken.add(text)
+            hint = f'write "{text}", in quotes' if text in self._strings else suggest(text, self.declared)
+            hint = hint or f"declare it, with `fact {shortened(text)}: TYPE` or the like"
+            raise Mistake(f"`{shortened(text)}` is not declared", name.span, hint)
+        if text in self._open:
+            circle = " -> ".join([*self._open[self._open.index(text) :], text])
+            raise Mistake(f"`{text}` is defined by way of itself", name.span, shortened(circle, 200))
+        if text not in self.meanings:
+            declaration = self.declared[text][1]
+            self._open.append(text)
+            found = self.attempt(lambda: self._define(declaration))
+            self._open.pop()
+            own = {name.text for name in _names(declaration) if self.declared[name.text][1] is declaration}
+            if found is None:
+                self._broken |= own
+                raise Reported
+            self.meanings |= {key: found[key] for key in own}
+        return self.meanings[text]
+
+    def use(self, name: ast.Name, place: Place) -> Node:
+        text = name.text
+        if text not in self.names and text.lower() in _TRUTHS and text not in self._strings:
+            return Constant(name.span, Kind.BOOL, _TRUTHS[text.lower()])
+        self.used.add(text)
+        if text in self._ambiguous:
+            raise Reported
+        if text in self.declared and isinstance(self.declared[text][1], ast.Question) and place != "expect":
+            hint = "put what both need in a `let`"
+            raise Mistake(f"`{text}` is a question, which only `expect` can read", name.span, hint)
+        meaning = self.meaning(name)
+        if isinstance(meaning, Variable):
+            raise Mistake(
+                f"`{text}` is fictional filler, which rules cannot read", name.span, "make it a `one of`"
+            )
+        return self.moved(meaning, name.span)
+
+    def moved(self, node: Node, span: Span) -> Node:
+        """The same meaning, at another place."""
+        copy = replace(node, span=span)
+        if node in self.scales:
+            self.scales[copy] = self.scales[node]
+        return copy
+
+    def drawn(self, call: ast.Call, place: Place) -> Drawn:
+        name = call.arguments[0]
+        if place == "rule":
+            raise Mistake("`drawn` belongs in an `assume` or an `expect`", call.span)
+        if not isinstance(name, ast.Name):
+            raise Mistake("`drawn` takes the name of a `let` that a pick offers", name.span)
+        self.meaning(name)
+        choices = []
+        for declared_name, declaration in self.declared.values():
+            if isinstance(declaration, ast.Variable) and isinstance(declaration.type, ast.PickType):
+                pick = self.meaning(declared_name)
+                assert isinstance(pick, Pick)
+                choices += [
+                    (pick.variable, i) for i, option in enumerate(pick.options) if _name(option) == name.text
+                ]
+        if not choices:
+            raise Mistake(f"no pick offers `{name.text}`", name.span)
+        return Drawn(call.span, Kind.BOOL, tuple(choices), name.text)
+
+    def _declare(self, declaration: ast.Declaration) -> None:
+        match declaration:
+            case ast.Unreadable():
+                self._broken.update(declaration.names)
+            case ast.Variable(type=ast.OneOfType(values=values)):
+                self._strings.update(value.text for value, _ in values)
+            case ast.Question(kind="choice" | "score"):
+                labels = [line.label for line in declaration.lines if isinstance(line, ast.AnswerArm)]
+                self._strings.update(label.text for label in labels if not isinstance(label, ast.Boolean))
+        if not isinstance(declaration, Named):
+            return
+        for name in _names(declaration):
+            first, owner = self.declared.setdefault(name.text, (name, declaration))
+            if first is not name and len(self._errors) < limits.DIAGNOSTICS:
+                self._ambiguous.add(name.text)
+                hint = f"the first is on line {self.source.line(first.span.start)}"
+                is_key = isinstance(owner, ast.Question) != isinstance(declaration, ast.Question)
+                notes = ("a question's key is a name too, which `expect` reads",) if is_key else ()
+                self.report(Diagnostic(f"`{name.text}` is declared twice", name.span, hint, notes))
+
+
+def _names(declaration: Named) -> tuple[ast.Name, ...]:
+    if isinstance(declaration, ast.Variable):
+        return declaration.names
+    return (declaration.name if isinstance(declaration, ast.Let) else declaration.key,)
+
+
+def _name(node: Node) -> str | None:
+    if isinstance(node, Term):
+        return node.name
+    return node.variable.name if isinstance(node, Read | Pick) else None

@@ -1,1 +1,0 @@
-"""What a policy means: the evaluators, the solver, proofs and misreadings."""

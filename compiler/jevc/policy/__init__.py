@@ -1,1 +1,0 @@
-"""Names and types resolved: the checked, immutable policy."""

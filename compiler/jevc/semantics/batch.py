@@ -1,0 +1,74 @@
+"""Many records at once, with their params: a column for each name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from jevc.chance import Ints, Mask
+from jevc.ir.domains import Value
+from jevc.ir.nodes import Variable
+
+
+@dataclass(frozen=True)
+class Batch:
+    size: int
+    # Each cell is the place of a value in its variable's domain, or in its list if it has one here.
+    columns: Mapping[str, Ints]
+    # Users' own records need not keep to the domains. None is an unknown value.
+    lists: Mapping[str, Sequence[Value | None]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def take(self, rows: Ints | Mask) -> Batch:
+        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        columns = {name: column.take(places) for name, column in self.columns.items()}
+        return Batch(len(places), columns, self.lists)
+
+    def put(self, rows: Ints, other: Batch) -> None:
+        """Overwrite some rows, in the columns that the other batch has."""
+        for name, column in other.columns.items():
+            self.columns[name][rows] = column
+
+    def point(self, row: int) -> dict[str, int]:
+        return {name: int(column[row]) for name, column in self.columns.items()}
+
+    def with_columns(self, columns: Mapping[str, Ints]) -> Batch:
+        return Batch(self.size, {**self.columns, **columns}, self.lists)
+
+    def only(self, variables: Sequence[Variable]) -> Batch:
+        return Batch(
+            self.size, {variable.name: self.columns[variable.name] for variable in variables}, self.lists
+        )
+
+    def lookup(self, variable: Variable, index: int) -> Value | None:
+        listed = self.lists.get(variable.name)
+        return variable.domain.value(index) if listed is None else listed[index]
+
+    def value(self, variable: Variable, row: int) -> Value | None:
+        return self.lookup(variable, int(self.columns[variable.name][row]))
+
+    def unknown(self, variable: Variable) -> Mask:
+        if variable.name not in self.lists:
+            return np.zeros(self.size, bool)
+        return np.array([value is None for value in self.lists[variable.name]], bool)[
+            self.columns[variable.name]
+        ]
+
+
+def batch_of(rows: Sequence[Mapping[str, int]], variables: Sequence[Variable]) -> Batch:
+    return Batch(len(rows), {v.name: np.array([row[v.name] for row in rows], np.int64) for v in variables})
+
+
+def blank(size: int, variables: Sequence[Variable]) -> Batch:
+    return Batch(size, {variable.name: np.zeros(size, np.int64) for variable in variables})
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    columns = {
+        name: np.concatenate([batch.columns[name] for batch in batches]) for name in batches[0].columns
+    }
+    return Batch(sum(map(len, batches)), columns, batches[0].lists)

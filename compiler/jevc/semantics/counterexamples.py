@@ -1,0 +1,157 @@
+"""Counterexamples with ordinary values, spelled as the language spells them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+
+from jevc.ir.domains import Options, Range, Value, decimal, places, spell
+from jevc.ir.nodes import Drawn, Kind, Member, Node, Pick, Read, Variable, variables_in, walk
+from jevc.ir.policy import Policy, Question
+from jevc.semantics import goals
+from jevc.semantics.batch import batch_of
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.solver import Solver
+from jevc.semantics.usage import Usage
+
+
+@dataclass(frozen=True)
+class _Test:
+    """That a name has the value which it has in the example."""
+
+    text: str
+    claim: Node
+
+
+class Example:
+    """One record, with one draw of the params, that meets a goal."""
+
+    def __init__(self, policy: Policy, solver: Solver, goal: Node, point: dict[str, int]) -> None:
+        self._policy, self._solver, self._goal, self._point = policy, solver, goal, point
+        self._evaluator = Evaluator(policy, batch_of([point], policy.variables), pinned=False)
+
+    @staticmethod
+    def find(policy: Policy, solver: Solver, goal: Node) -> Example | None:
+        point = solver.example(goal, ordinary)
+        return None if point is None else Example(policy, solver, goal, _rounded(policy, goal, point))
+
+    @property
+    def condition(self) -> str:
+        return self._condition(self._goal)
+
+    def as_expectation(self, questions: Sequence[Question]) -> str:
+        given = [(question, question.answers[self._evaluator.answers(question)[0]]) for question in questions]
+        claims = (equality(question.key, question.result(answer.symbol)) for question, answer in given)
+        outcome = goals.all_of(self._goal, *(goals.answers(question, answer) for question, answer in given))
+        return f"expect {' and '.join(claims)} if {self._condition(outcome)}"
+
+    def as_refutation(self, claim: Node) -> str:
+        return f"expect not ({self._policy.source.quote(claim.span)}) if {self.condition}"
+
+    def _condition(self, outcome: Node) -> str:
+        """A condition under which the outcome holds, for every record and every draw.
+
+        The language cannot name the rule that a pick drew, so the pick's value is fixed in its place.
+        """
+        uses = self._uses(outcome)
+        tests = {variable: self._test(variable.name, node) for variable, node in uses.items()}
+        draws = list(self._draws(outcome))
+        present = [test for variable, test in tests.items() if self._evaluator.present(variable)[0]] + draws
+        suffices = len(present) == len(tests) + len(draws) or not self._solver.possible(
+            goals.all_of(goals.negated(outcome), *(test.claim for test in present))
+        )
+        texts = dict.fromkeys(test.text for test in (present if suffices else [*tests.values(), *draws]))
+        picked = [
+            f"{variable.name} is `{variable.domain.labels[self._point[variable.name]]}`"
+            for variable in uses
+            if isinstance(variable.domain, Options) and variable.domain.constants is None
+        ]
+        return (" and ".join(texts) or "true") + ("  # where " + ", ".join(picked) if picked else "")
+
+    def _uses(self, outcome: Node) -> dict[Variable, Node]:
+        """One use of each name that this draw reads, facts first."""
+        roots = [outcome]
+        while True:
+            usage = Usage(roots, self._evaluator.batch)
+            uses = {n.variable: n for n in walk(*roots) if isinstance(n, Read | Pick) and usage.of(n)[0]}
+            guards = [variable.guard for variable in uses if variable.guard and variable.guard not in roots]
+            if not guards:
+                return {v: uses[v] for v in (*self._policy.facts, *self._policy.params) if v in uses}
+            roots += guards
+
+    def _draws(self, outcome: Node) -> Iterator[_Test]:
+        for node in walk(outcome):
+            if isinstance(node, Drawn):
+                yield self._test(f"drawn({node.name})", node)
+
+    def _test(self, name: str, node: Node) -> _Test:
+        if node.kind is Kind.BOOL:
+            holds = bool(self._evaluator.holds(node)[0])
+            return _Test(equality(name, holds), node if holds else goals.negated(node))
+        if node.kind is Kind.SYMBOL:
+            symbol = list(self._policy.codes)[int(self._evaluator.value(node)[0])]
+            return _Test(equality(name, symbol), Member(node.span, Kind.BOOL, node, (symbol,)))
+        number = self._evaluator.number(node).at(0)
+        return _Test(f"{name} = {_spelled(number, node)}", goals.compared(node, "=", number))
+
+
+def _rounded(policy: Policy, goal: Node, point: dict[str, int]) -> dict[str, int]:
+    """The solver stops at the edge of the goal, at 999.99. Where 900 will do, it reads better."""
+    wanted = goals.all_of(goal, *policy.assumptions)
+    for variable in variables_in([goal]):
+        domain = variable.domain
+        if not isinstance(domain, Range) or domain.kind == "date":
+            continue
+        value = domain.number(point[variable.name])
+        length = len(str(int(abs(value) * 10**domain.digits)))
+        if length < 3:
+            continue
+        unit = Fraction(10) ** (length - 1 - domain.digits)
+        for near in sorted((value // unit * unit, -(-value // unit) * unit), key=lambda n: abs(n - value)):
+            place = (near - domain.low) / domain.step
+            trial = {**point, variable.name: int(place)}
+            if place.denominator == 1 and 0 <= place < domain.size and _holds(policy, wanted, trial):
+                point = trial
+                break
+    return point
+
+
+def _holds(policy: Policy, claim: Node, point: dict[str, int]) -> bool:
+    return bool(Evaluator(policy, batch_of([point], policy.variables), pinned=False).holds(claim)[0])
+
+
+def _spelled(number: Fraction, node: Node) -> str:
+    if node.kind is Kind.DATE:
+        day = min(max(int(number), 1), date.max.toordinal())
+        return f"{date.fromordinal(day)}" + (f" + {number - day}" if day != number else "")
+    digits = places(number)
+    if digits is None:
+        return f"{number.numerator} / {number.denominator}"
+    if isinstance(node, Read) and isinstance(node.variable.domain, Range):
+        digits = node.variable.domain.digits
+    return spell(decimal(number, digits))
+
+
+def equality(name: str, value: Value) -> str:
+    if isinstance(value, bool):
+        return name if value else f"not {name}"
+    return f"{name} = {spell(value)}"
+
+
+def ordinary(variable: Variable) -> int:
+    """The place of a value that a person would think of: a round one, well inside the range."""
+    domain = variable.domain
+    if not isinstance(domain, Range):
+        return 0
+    middle = domain.number(domain.size // 2)
+    if domain.kind == "date":
+        round_values = [Fraction(date.fromordinal(int(middle)).replace(day=1).toordinal())]
+    else:
+        units = (
+            Fraction(10) ** power for power in range(len(str(int(domain.high - domain.low))) - 1, -2, -1)
+        )
+        round_values = [round(middle / unit) * unit for unit in units]
+    places = ((value - domain.low) / domain.step for value in round_values)
+    return next((int(p) for p in places if p.denominator == 1 and 0 < p < domain.size - 1), domain.size // 2)

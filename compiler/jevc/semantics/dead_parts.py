@@ -1,0 +1,96 @@
+"""Warns of the parts of a policy that no record puts to use."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from jevc.chance import below, fork, stream
+from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, is_condition, walk
+from jevc.ir.policy import Policy
+from jevc.semantics import goals
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.queries import GaveUp
+from jevc.semantics.solver import Solver
+from jevc.syntax.diagnostics import Diagnostic, warning
+from jevc.syntax.source import Span
+
+_SAMPLE = 4_096
+_PATIENCE = 3  # warnings are dropped after so many queries that the solver could not settle
+
+
+def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline: float) -> list[Diagnostic]:
+    keys = stream(_SAMPLE, "dead parts")
+    batch = Batch(_SAMPLE, {v.name: below(fork(keys, v.name), v.domain.size) for v in policy.variables})
+    sample = Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
+    search = _Search(policy, solver, sample, list(warned), deadline)
+    return [*search.constant_conditions(), *search.dead_arms()]
+
+
+@dataclass
+class _Search:
+    policy: Policy
+    solver: Solver
+    sample: Evaluator  # a record that meets a goal spares the solver a query
+    warned: list[Span]
+    deadline: float
+    doubts: int = 0
+
+    def constant_conditions(self) -> Iterator[Diagnostic]:
+        for node in filter(_is_typed_as_one, walk(*self.policy.tables)):
+            for truth, other_way in (("true", goals.negated(node)), ("false", node)):
+                if not self._is_warned(node.span) and self._never(other_way):
+                    self.warned.append(node.span)
+                    hint = "given the ranges" + (" and the assumptions" if self.policy.assumptions else "")
+                    yield warning(f"this condition is always {truth}", node.span, hint)
+
+    def dead_arms(self) -> Iterator[Diagnostic]:
+        dead = {
+            arm
+            for table in walk(*self.policy.tables)
+            if isinstance(table, Table)
+            for arm, fires in zip(table.arms, goals.fires(table), strict=True)
+            if self._never(fires)
+        }
+        for question in self.policy.questions:
+            for answer in question.answers:
+                arms = [arm for arm in question.table.arms if _gives(arm, answer.symbol)]
+                if dead.issuperset(arms):
+                    dead.difference_update(arms)
+                    hint = f"this arm is dead: {self._cause(arms[0])}" if arms else "no arm gives it"
+                    span = arms[0].span if arms else answer.span
+                    yield warning(f"the answer `{question.label(answer)}` is unreachable", span, hint)
+        for arm in sorted(dead, key=lambda arm: arm.span):
+            if not self._is_warned(arm.span):
+                yield warning("this arm is dead", arm.span, self._cause(arm))
+
+    def _cause(self, dead: Arm) -> str:
+        return "its condition never holds" if self._never(dead.condition) else "an earlier arm always wins"
+
+    def _is_warned(self, span: Span) -> bool:
+        return any(span.start <= other.start and other.end <= span.end for other in self.warned)
+
+    def _never(self, goal: Node) -> bool:
+        if self.sample.holds(goal).any():
+            return False
+        if self.doubts < _PATIENCE and time.process_time() < self.deadline:
+            try:
+                return not self.solver.possible(goal, brief=True)
+            except GaveUp:
+                self.doubts += 1
+        return False
+
+
+def _is_typed_as_one(node: Node) -> bool:
+    """`x in 65..120` is one condition, though it may end where the range of x does."""
+    if isinstance(node, Junction):
+        return all(map(_is_end_of_range, node.operands))
+    return is_condition(node) and not _is_end_of_range(node)
+
+
+def _is_end_of_range(node: Node) -> bool:
+    return isinstance(node, Compare) and node.operator not in ("=", "!=") and node.span == node.right.span
+
+
+def _gives(arm: Arm, symbol: str) -> bool:
+    return isinstance(arm.value, Constant) and arm.value.value == symbol

@@ -1,0 +1,149 @@
+"""Decides records, some of whose facts may be unknown."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jevc.chance import Ints, Mask, below, fork, stream
+from jevc.dataset.render.rows import UNDECIDED
+from jevc.errors import JevcError
+from jevc.formats.records.read import Records
+from jevc.ir.domains import Filler
+from jevc.ir.nodes import Node, Variable, variables_in, walk
+from jevc.ir.policy import Policy
+from jevc.semantics.batch import Batch
+from jevc.semantics.deciding.residuals import Doubts, Remainder, doubts
+from jevc.semantics.deciding.trials import trials
+from jevc.semantics.defined import has_value
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.oracle import Oracle
+from jevc.semantics.queries import GaveUp
+from jevc.semantics.three_valued import Certainty
+from jevc.semantics.usage import Usage
+
+_REMEMBERED = 100_000  # verdicts, so that memory does not grow with the file
+
+Verdict = list[int]  # each question's answer, and then for each rule fact whether it is needed
+
+
+@dataclass(frozen=True)
+class Decisions:
+    evaluator: Evaluator
+    known: dict[Node, Mask]  # for each table, let and guard: where the known facts alone give its value
+    answers: Ints  # a row for each question: an answer's place, or UNDECIDED
+    needs: Mask  # a row for each of the policy's rule facts
+    undefined: Mask  # the records for which some question has no answer at all
+
+
+def fields(policy: Policy) -> list[Variable]:
+    """The facts as records are read for deciding: one that decides nothing may hold any text."""
+    read = variables_in([*policy.tables, *policy.lets, *policy.guards])
+    return [fact if fact in read else replace(fact, domain=Filler(())) for fact in policy.facts]
+
+
+def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
+    columns = {name: column.indices for name, column in records.columns.items()}
+    return Batch(
+        len(records), {**params, **columns}, {name: column.values for name, column in records.columns.items()}
+    )
+
+
+def unset_params(policy: Policy, fixed: Mapping[str, int]) -> list[str]:
+    """The params that deciding needs and lacks. Those of rules that the picks leave out are not needed."""
+    in_rules = set(walk(*policy.tables))
+    roots = [*policy.tables, *policy.guards, *(let for let in policy.lets if let.body not in in_rules)]
+    unset = [param for param in policy.params if param.name not in fixed]
+    # Try every option of the picks that are still open, and enough mixes of them to reach nested ones.
+    keys = stream(256, "unset")
+    columns = {param.name: below(fork(keys, param.name), param.domain.size) for param in unset}
+    columns |= {name: np.full(len(keys), place) for name, place in fixed.items()}
+    usage = Usage(roots, Batch(len(keys), columns))
+    return [param.name for param in unset if usage.of(param).any()]
+
+
+def require_params(policy: Policy, fixed: Mapping[str, int], setting: str = "--set {}=...") -> None:
+    """`setting` shows how the caller's user gives a param."""
+    if unset := unset_params(policy, fixed):
+        names = f"param{'s' * (len(unset) > 1)} " + ", ".join(f"`{name}`" for name in unset)
+        advice = " ".join(map(setting.format, unset))
+        raise JevcError(f"{policy.source.name} has no value for the {names}; give {advice}")
+
+
+class Decider:
+    def __init__(self, policy: Policy, notify: Callable[[str], None]) -> None:
+        self._policy, self._notify = policy, notify
+        self._oracle = Oracle(policy)
+        self._roots: list[Node] = [*policy.tables, *policy.lets, *policy.guards]
+        self._has_value = has_value(*self._roots)
+        self._answered = [self._has_value[table] for table in policy.tables]
+        self._verdicts: dict[Remainder, Verdict] = {}
+        self._has_warned = False
+
+    def decide(self, batch: Batch, records: Records, unset: frozenset[str] = frozenset()) -> Decisions:
+        """Three-valued logic settles most records, trying values settles more, and the solver the rest."""
+        policy, evaluator = self._policy, Evaluator(self._policy, batch, pinned=False)
+        unknown: dict[str | Node, Mask] = {fact.name: batch.unknown(fact) for fact in policy.facts}
+        unknown |= {name: np.ones(len(batch), bool) for name in unset}
+        certainty = Certainty(evaluator, unknown)
+        known = {n: certainty.of(n) & certainty.surely(self._has_value[n], True) for n in self._roots}
+        undefined = np.stack([certainty.surely(claim, False) for claim in self._answered])
+        doubtful = ~np.stack([known[table] for table in policy.tables]) & ~undefined
+        answers = np.where(undefined, UNDECIDED, evaluator.gold())
+        needs = np.zeros((len(policy.rule_facts), len(batch)), bool)
+        rows, is_undefined = np.logical_or.reduce(doubtful), np.logical_or.reduce(undefined)
+        if rows.any():
+            left = doubts(evaluator, certainty, [*policy.tables, *self._answered], rows)
+            settled, needs[:, rows] = self._settle(batch.take(rows), left, doubtful[:, rows])
+            answers[:, rows] = np.where(doubtful[:, rows], settled, answers[:, rows])
+        if undefined.any() and not self._has_warned:
+            self._has_warned = True
+            self._notify(
+                f"warning: {records.place_name} {records.places[int(np.argmax(is_undefined))]} is "
+                "outside the policy's ranges or assumptions, and no arm holds or a divisor is zero. "
+                "It gets no answer, like any other such record"
+            )
+        return Decisions(evaluator, known, answers, needs, is_undefined)
+
+    def _settle(self, batch: Batch, left: Doubts, doubtful: Mask) -> tuple[Ints, Mask]:
+        """Work on one record of each remainder that is new."""
+        if len(self._verdicts) > _REMEMBERED:
+            self._verdicts.clear()
+        if new := {r: row for row, r in enumerate(left.remainders) if r not in self._verdicts}:
+            rows = np.array(list(new.values()))
+            few, suspects = batch.take(rows), left.suspects[:, rows]
+            tried = trials(self._policy, self._answered, few, suspects, doubtful[:, rows])
+            answers, needs = tried.answers, tried.needs
+            for row in np.flatnonzero(~tried.conclusive).tolist():
+                answers[:, row], needs[:, row] = self._solve(few, row, suspects[:, row], needs[:, row])
+            # Beside a gap, no fact need change an answer alone, and yet a value for one could give an answer.
+            needs |= suspects & ((answers == UNDECIDED) & doubtful[:, rows]).any(axis=0) & ~needs.any(axis=0)
+            self._verdicts.update(zip(new, np.concatenate([answers, needs]).T.tolist(), strict=True))
+        verdicts = np.array([self._verdicts[remainder] for remainder in left.remainders]).T
+        return verdicts[: len(doubtful)], verdicts[len(doubtful) :].astype(bool)
+
+    def _solve(self, batch: Batch, row: int, suspects: Mask, needed: Mask) -> tuple[list[int], list[bool]]:
+        policy = self._policy
+        values = {variable.name: batch.value(variable, row) for variable in variables_in(policy.tables)}
+        for fact, is_suspect in zip(policy.rule_facts, suspects, strict=True):
+            if values[fact.name] is None and not is_suspect:
+                values[fact.name] = fact.domain.value(0)  # fewer patterns of unknowns for the solver
+        try:
+            symbols = self._oracle.answers(values)
+            needs = [
+                bool(seen or (None in symbols and is_suspect and self._oracle.matters(fact, values)))
+                for fact, is_suspect, seen in zip(policy.rule_facts, suspects, needed, strict=True)
+            ]
+        except GaveUp:
+            raise gave_up() from None
+        return [
+            UNDECIDED if symbol is None else [answer.symbol for answer in question.answers].index(symbol)
+            for question, symbol in zip(policy.questions, symbols, strict=True)
+        ], needs
+
+
+def gave_up() -> JevcError:
+    return JevcError(
+        "the solver gave up on whether some records' unknown facts matter; "
+        "fill them in, or narrow their ranges"
+    )

@@ -1,0 +1,204 @@
+"""Why a policy gives a record its answer, in the spec's own terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+
+from jevc.ir.domains import decimal, places, spell
+from jevc.ir.nodes import (
+    Apply,
+    Arm,
+    Compare,
+    Constant,
+    Junction,
+    Kind,
+    Node,
+    Not,
+    Pick,
+    Points,
+    Read,
+    Table,
+    Term,
+    Unless,
+    children,
+    is_otherwise,
+)
+from jevc.ir.policy import Policy, Question
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.three_valued import Certainty
+
+_MARKS = {True: "true", False: "false", None: "?"}
+_ROUNDED = 6  # places, for a number that never ends
+
+
+@dataclass(frozen=True)
+class Step:
+    depth: int
+    mark: str  # true, false, ? where a fact is lacking, or the points that were added
+    text: str
+
+
+class Reasons:
+    """For a batch of one record."""
+
+    def __init__(self, policy: Policy, batch: Batch) -> None:
+        self._policy, self._batch, self._source = policy, batch, policy.source
+        self._evaluator = Evaluator(policy, batch, pinned=False)
+        self._certainty = Certainty(self._evaluator, {f.name: batch.unknown(f) for f in policy.facts})
+        self._told: set[Node] = set()
+
+    def answer(self, question: Question) -> str | None:
+        """The id of the answer, if no fact that is lacking stands in the way."""
+        if not self._certainty.of(question.table)[0]:
+            return None
+        return question.answers[int(self._evaluator.answers(question)[0])].id
+
+    def deciding_line(self, question: Question) -> int | None:
+        """The line of the first arm that holds, if that is known."""
+        for arm in question.table.arms:
+            if (truth := self._truth(arm.condition)) is not False:
+                return self._source.line(arm.span.start) if truth else None
+        return None
+
+    def steps(self, question: Question) -> list[Step]:
+        """The arms up to the first that holds, each with its conditions. A `let` is worked out once."""
+        self._told.clear()
+        return list(self._table(question.table, 0))
+
+    def _table(self, table: Table, depth: int) -> Iterator[Step]:
+        in_doubt = False
+        for arm in table.arms:
+            truth = self._truth(arm.condition)
+            in_doubt |= truth is None
+            yield from self._arm(arm, "?" if in_doubt and is_otherwise(arm) else _MARKS[truth], depth)
+            if truth:
+                return
+
+    def _points(self, points: Points, depth: int) -> Iterator[Step]:
+        for arm in points.arms:
+            truth, added = self._truth(arm.condition), self._value(arm.value)
+            signed = added if added[0] in "-?" else f"+{added}"
+            yield from self._arm(arm, signed if truth else _MARKS[truth], depth)
+
+    def _arm(self, arm: Arm, mark: str, depth: int) -> Iterator[Step]:
+        heading = f"line {self._source.line(arm.span.start)}: {self._source.quote(arm.span)}"
+        if is_otherwise(arm):
+            yield Step(depth, mark, heading)
+        elif self._is_smallest(arm.condition):
+            yield Step(depth, mark, heading + self._inputs(arm.condition))
+            yield from self._workings(arm.condition, depth + 1)
+        else:
+            yield Step(depth, mark, heading)
+            yield from self._parts(arm.condition, depth + 1)
+        if self._truth(arm.condition):
+            yield from self._workings(arm.value, depth + 1)
+
+    def _is_smallest(self, node: Node) -> bool:
+        """A comparison or a bool fact. `x in 18..25` is one, though it is made of two."""
+        if isinstance(node, Junction):
+            return all(isinstance(p, Compare) and p.left.span.start < p.span.start for p in node.operands)
+        if isinstance(node, Not):
+            return isinstance(node.operand, Read)
+        return not isinstance(node, Unless | Term | Pick)
+
+    def _parts(self, node: Node, depth: int) -> Iterator[Step]:
+        if isinstance(node, Term | Pick):
+            yield from self._condition(node, depth)
+        else:
+            for part in children(node):
+                yield from self._condition(part, depth)
+
+    def _condition(self, node: Node, depth: int) -> Iterator[Step]:
+        mark = _MARKS[self._truth(node)]
+        if isinstance(node, Term | Pick):
+            yield from self._named(node, mark, depth)
+        elif self._is_smallest(node):
+            yield Step(depth, mark, self._spelled(node) + self._inputs(node))
+            yield from self._workings(node, depth + 1)
+        else:
+            yield Step(depth, mark, self._spelled(node))
+            yield from self._parts(node, depth + 1)
+
+    def _named(self, node: Term | Pick, mark: str, depth: int) -> Iterator[Step]:
+        """A `let` or a pick, with what it stands for."""
+        name, body = self._spelled(node), self._meaning(node)
+        if body in self._told or isinstance(body, Constant):
+            yield Step(depth, mark, name)
+            return
+        self._told.add(body)
+        if isinstance(body, Points | Table):
+            yield Step(depth, mark, name + f" = {self._value(body)}" * (node.kind is not Kind.BOOL))
+            yield from (
+                self._points(body, depth + 1) if isinstance(body, Points) else self._table(body, depth + 1)
+            )
+        elif node.kind is not Kind.BOOL:
+            yield Step(
+                depth, mark, f"{name} = {self._spelled(body)} = {self._value(body)}{self._inputs(body)}"
+            )
+            yield from self._workings(body, depth + 1)
+        elif self._is_smallest(body):
+            yield Step(depth, mark, f"{name}: {self._spelled(body)}{self._inputs(body)}")
+            yield from self._workings(body, depth + 1)
+        else:
+            yield Step(depth, mark, name + f": {self._spelled(body)}" * (not isinstance(body, Term | Pick)))
+            yield from self._parts(body, depth + 1)
+
+    def _workings(self, node: Node, depth: int) -> Iterator[Step]:
+        """How the named values and the counts in a comparison come about."""
+        if isinstance(node, Term | Pick):
+            body = self._meaning(node)
+            if body not in self._told and not isinstance(body, Constant):
+                yield from self._named(
+                    node, _MARKS[self._truth(node)] if node.kind is Kind.BOOL else "", depth
+                )
+        elif isinstance(node, Apply) and node.function == "count":
+            yield from self._parts(node, depth)
+        else:
+            for part in children(node):
+                yield from self._workings(part, depth)
+
+    def _inputs(self, node: Node) -> str:
+        """The value of each name in a comparison. That of a bool fact is its mark."""
+        names = {self._spelled(name): self._value(name) for name in _names(node)}
+        return f"  [{', '.join(f'{name} = {value}' for name, value in names.items())}]" * bool(names)
+
+    def _meaning(self, node: Term | Pick) -> Node:
+        if isinstance(node, Term):
+            return node.body
+        return node.options[int(self._batch.columns[node.variable.name][0])]
+
+    def _spelled(self, node: Node) -> str:
+        if isinstance(node, Read | Pick):
+            return node.variable.name
+        return node.name if isinstance(node, Term) else self._source.quote(node.span)
+
+    def _truth(self, node: Node) -> bool | None:
+        return bool(self._evaluator.holds(node)[0]) if self._certainty.of(node)[0] else None
+
+    def _value(self, node: Node) -> str:
+        if not self._certainty.of(node)[0]:
+            return "?"
+        if isinstance(node, Read) and (value := self._batch.value(node.variable, 0)) is not None:
+            return spell(value)
+        if node.kind is Kind.SYMBOL:
+            return spell(list(self._policy.codes)[int(self._evaluator.value(node)[0])])
+        if node.kind is Kind.BOOL:
+            return spell(bool(self._truth(node)))
+        return _number(self._evaluator.number(node).at(0), dated=node.kind is Kind.DATE)
+
+
+def _names(node: Node) -> Iterator[Node]:
+    if isinstance(node, Read | Term | Pick):
+        yield from [node] * (node.kind is not Kind.BOOL)
+    elif not (isinstance(node, Apply) and node.function == "count"):
+        for part in children(node):
+            yield from _names(part)
+
+
+def _number(number: Fraction, *, dated: bool) -> str:
+    if dated and 1 <= number <= date.max.toordinal():
+        return date.fromordinal(int(number)).isoformat()
+    digits = places(number)
+    return f"{decimal(number, _ROUNDED):f}..." if digits is None else f"{decimal(number, digits):f}"

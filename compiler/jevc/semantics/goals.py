@@ -1,0 +1,86 @@
+"""Claims about a policy, built of its own nodes, so that the evaluator and the solver can both test them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+from jevc.ir.nodes import (
+    Apply,
+    Arm,
+    Compare,
+    Constant,
+    Junction,
+    Kind,
+    Member,
+    Node,
+    Not,
+    Table,
+    children,
+    variables_in,
+    walk,
+    with_children,
+)
+from jevc.ir.policy import Answer, Question
+from jevc.syntax.source import Span
+
+NOWHERE = Span(0, 0)
+TRUE = Constant(NOWHERE, Kind.BOOL, True)
+FALSE = Constant(NOWHERE, Kind.BOOL, False)
+
+
+def all_of(*claims: Node) -> Node:
+    return Junction(NOWHERE, Kind.BOOL, "and", claims) if claims else TRUE
+
+
+def any_of(*claims: Node) -> Node:
+    return Junction(NOWHERE, Kind.BOOL, "or", claims) if claims else FALSE
+
+
+def negated(claim: Node) -> Node:
+    return Not(NOWHERE, Kind.BOOL, claim)
+
+
+def compared(left: Node, operator: str, right: Node | Fraction) -> Node:
+    return Compare(
+        NOWHERE, Kind.BOOL, operator, left, number(right) if isinstance(right, Fraction) else right
+    )
+
+
+def number(value: Fraction) -> Node:
+    return Constant(NOWHERE, Kind.NUMBER, value)
+
+
+def minus(left: Node, right: Node) -> Node:
+    return Apply(NOWHERE, Kind.NUMBER, "-", (left, right))
+
+
+def answers(question: Question, answer: Answer) -> Node:
+    return Member(NOWHERE, Kind.BOOL, question.table, (answer.symbol,))
+
+
+def differs(tables: Sequence[Table], others: Sequence[Table]) -> Node:
+    """Some question gets another answer."""
+    return any_of(*(compared(a, "!=", b) for a, b in zip(tables, others, strict=True) if a is not b))
+
+
+def fires(table: Table) -> list[Node]:
+    """For each arm, that it is the first to hold."""
+    conditions = [*(arm.condition for arm in table.arms), TRUE]
+    first = Table(
+        NOWHERE, Kind.NUMBER, tuple(Arm(NOWHERE, number(Fraction(i)), c) for i, c in enumerate(conditions))
+    )
+    return [compared(first, "=", Fraction(place)) for place in range(len(table.arms))]
+
+
+def in_record(nodes: Iterable[Node]) -> list[Node]:
+    """The guards under which the record has every fact that the nodes read."""
+    return [variable.guard for variable in variables_in(nodes) if variable.guard]
+
+
+def substituted(root: Node, change: Callable[[Node], Node | None]) -> Node:
+    """A copy of the root in which `change` has replaced some nodes."""
+    new: dict[Node, Node] = {}
+    for node in walk(root):
+        changes = {place: new[child] for place, child in enumerate(children(node)) if child in new}
+        if replacement := change(node) or (with_children(node, changes) if changes else None):
+            new[node] = replacement
+    return new.get(root, root)

@@ -1,0 +1,99 @@
+"""The places where one condition alone settles an answer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from jevc.ir.bounds import extent
+from jevc.ir.domains import Range
+from jevc.ir.nodes import Compare, Kind, Node, Read, Variable, is_condition, variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics import goals
+from jevc.semantics.mutants import Editor
+
+# Operator -> the sides of its threshold, as tests of left - right against 0.
+_SIDES = {
+    "<": ("<", ">="),
+    ">=": ("<", ">="),
+    ">": ("<=", ">"),
+    "<=": ("<=", ">"),
+    "=": ("<", "=", ">"),
+    "!=": ("<", "=", ">"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """One side of a threshold, where crossing it changes an answer."""
+
+    side: Node
+    distance: Node | None  # from the threshold; None where `side` already says that it is near
+    gap: Fraction = Fraction(0)  # the least distance that a record on this side can have
+
+    @property
+    def goal(self) -> Node:
+        return (
+            goals.all_of(self.side, goals.compared(self.distance, "=", self.gap))
+            if self.distance
+            else self.side
+        )
+
+    def with_gap(self, gap: Fraction) -> "Edge":
+        return replace(self, gap=gap)
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    node: Node
+    decides: Node  # were it the other way, an answer would change
+    edges: tuple[Edge, ...]
+
+
+def conditions(policy: Policy) -> tuple[Condition, ...]:
+    editor = Editor(policy)
+    found = []
+    for node in filter(is_condition, editor.nodes):
+        flipped = editor.with_node(node, goals.negated(node))
+        decides = goals.differs(policy.tables, flipped)
+        if guards := goals.in_record([node]):
+            decides = goals.all_of(decides, *guards)
+        found.append(Condition(node, decides, tuple(_edges(node, decides)) if is_threshold(node) else ()))
+    return tuple(found)
+
+
+def is_threshold(node: Node) -> bool:
+    numeric = isinstance(node, Compare) and node.left.kind in (Kind.NUMBER, Kind.DATE)
+    return numeric and any(variable.is_fact for variable in variables_in([node]))
+
+
+def _edges(node: Node, decides: Node) -> Iterator[Edge]:
+    assert isinstance(node, Compare)
+    grain = extent(goals.minus(node.left, node.right)).grain
+    if grain is None:
+        # Ratios have no nearest value worth the name, so "near" is one step of one fact.
+        yield Edge(goals.all_of(decides, goals.compared(node.left, "=", node.right)), None)
+        near = goals.any_of(*(goals.compared(node, "!=", moved) for moved in _one_step_away(node)))
+        for side in ("<", ">"):
+            yield Edge(goals.all_of(decides, goals.compared(node.left, side, node.right), near), None)
+        return
+    for side in _SIDES[node.operator]:
+        distance = goals.minus(node.right, node.left) if "<" in side else goals.minus(node.left, node.right)
+        on_side = goals.all_of(decides, goals.compared(node.left, side, node.right))
+        yield Edge(on_side, distance, Fraction(0) if "=" in side else grain)
+
+
+def _one_step_away(node: Node) -> Iterator[Node]:
+    for fact in variables_in([node]):
+        if fact.is_fact and isinstance(fact.domain, Range):
+            yield from (_moved(node, fact, step) for step in (fact.domain.step, -fact.domain.step))
+
+
+def _moved(node: Node, fact: Variable, step: Fraction) -> Node:
+    def move(part: Node) -> Node | None:
+        return (
+            goals.minus(part, goals.number(step))
+            if isinstance(part, Read) and part.variable is fact
+            else None
+        )
+
+    return goals.substituted(node, move)

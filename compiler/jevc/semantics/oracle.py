@@ -1,0 +1,130 @@
+"""Asks Z3 about one record, some of whose facts may be unknown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+import z3
+
+from jevc.ir.domains import Range, Value, index_of, number_of, places
+from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.policy import Policy
+from jevc.semantics.defined import has_value
+from jevc.semantics.encode import Z3, Encoder, Unknown
+from jevc.semantics.goals import TRUE
+from jevc.semantics.queries import Queries
+
+Values = Mapping[str, Value | None]  # facts and params; one that is absent or None is unknown
+# What an unknown number may be: anything, anything in its range, or what the assumptions allow too.
+Freedom = Literal["any", "range", "assumed"]
+
+_SETUPS = 200  # each holds a solver
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """The policy encoded for one pattern of known and unknown values."""
+
+    queries: Queries
+    unknowns: dict[str, Unknown]
+    encoder: Encoder
+    changes: dict[Variable, Z3] = field(default_factory=dict)  # that another value changes an answer
+
+
+class Oracle:
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._context = z3.Context()
+        self._symbols = list(policy.codes)
+        self._read = variables_in(policy.tables)
+        self._variables = variables_in([*policy.tables, *policy.assumptions])
+        self._setups: dict[object, _Setup] = {}
+        claims = has_value(*policy.tables)
+        self._answered = [claims[table] for table in policy.tables]
+
+    def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
+        """Each question's answer, or None where the unknown facts leave it open or the record is in a gap."""
+        setup, given = self._prepare(values, freedom)
+        terms = [setup.encoder.term(table) for table in self._policy.tables]
+        if all(variable.name in given for variable in self._read):
+            model = z3.Model(self._context)
+            for name, place in given.items():
+                z3.Z3_add_const_interp(
+                    self._context.ref(), model.model, setup.unknowns[name].term.decl().ast, place.ast
+                )
+            return [
+                self._symbols[model.eval(term).as_long()]
+                if answered is TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
+                else None
+                for term, answered in zip(terms, self._answered, strict=True)
+            ]
+        with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
+            return [
+                self._only(setup.queries, term, setup.encoder.term(answered))
+                for term, answered in zip(terms, self._answered, strict=True)
+            ]
+
+    def _only(self, queries: Queries, answer: Z3, answered: Z3) -> str | None:
+        if not queries.possible(answered):
+            return None
+        some = queries.example(answer)
+        return None if queries.possible(answered, answer != some) else self._symbols[some]
+
+    def matters(self, fact: Variable, values: Values) -> bool:
+        """Whether this unknown fact alone can change an answer, for some values of the other unknowns."""
+        setup, given = self._prepare(values, "range")
+        if fact not in setup.changes:
+            twin, one = z3.Int("twin", self._context), setup.encoder
+            other = Encoder(self._context, self._policy.codes, {**setup.unknowns, fact.name: Unknown(twin)})
+            differences = [
+                z3.And(one.term(table) != other.term(table), one.term(answered), other.term(answered))
+                for table, answered in zip(self._policy.tables, self._answered, strict=True)
+            ]
+            setup.changes[fact] = z3.And(twin >= 0, twin < fact.domain.size, z3.Or(differences))
+        return setup.queries.possible(
+            setup.changes[fact], *(setup.unknowns[name].term == place for name, place in given.items())
+        )
+
+    def _relevant(self, freedom: Freedom) -> list[Variable]:
+        return self._variables if freedom == "assumed" else self._read
+
+    def _prepare(self, values: Values, freedom: Freedom) -> tuple[_Setup, dict[str, Z3]]:
+        units: dict[str, Fraction | None] = {}
+        given: dict[str, int] = {}
+        for variable in self._relevant(freedom):
+            value, domain = values.get(variable.name), variable.domain
+            if value is None:
+                continue
+            if isinstance(domain, Range):
+                number = number_of(value)
+                unit = units[variable.name] = Fraction(1, 10 ** max(domain.digits, places(number) or 0))
+                given[variable.name] = number.numerator * unit.denominator // number.denominator
+            else:
+                place = index_of(domain, value)
+                if place is None:
+                    raise ValueError(f"{value!r} is not a value of {variable.name}")
+                units[variable.name], given[variable.name] = None, place
+        key = freedom, *((name, unit and unit.denominator) for name, unit in units.items())
+        if key not in self._setups:
+            if len(self._setups) == _SETUPS:
+                del self._setups[next(iter(self._setups))]
+            self._setups[key] = self._setup(units, freedom)
+        setup = self._setups[key]
+        return setup, {name: z3.IntVal(place, self._context) for name, place in given.items()}
+
+    def _setup(self, known: Mapping[str, Fraction | None], freedom: Freedom) -> _Setup:
+        queries, unknowns = Queries(self._context), {}
+        for number, variable in enumerate(self._relevant(freedom)):
+            term, domain = z3.Int(f"v{number}", self._context), variable.domain
+            if variable.name in known:
+                unknowns[variable.name] = Unknown(term, known[variable.name])
+            elif freedom == "any" and isinstance(domain, Range):
+                unknowns[variable.name] = Unknown(term, Fraction(1, 10**domain.digits))
+            else:
+                unknowns[variable.name] = Unknown(term)
+                queries.add(term >= 0, term < domain.size)
+        encoder = Encoder(self._context, self._policy.codes, unknowns)
+        if freedom == "assumed" and any(variable.name not in known for variable in self._read):
+            queries.add(*map(encoder.term, self._policy.assumptions))
+        return _Setup(queries, unknowns, encoder)

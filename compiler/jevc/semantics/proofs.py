@@ -1,0 +1,185 @@
+"""What is proved of every policy before any item is made."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property, partial
+
+from jevc import limits
+from jevc.ir.bounds import extent
+from jevc.ir.nodes import (
+    Apply,
+    Node,
+    Table,
+    Term,
+    Variable,
+    is_otherwise,
+    variables_in,
+    walk,
+)
+from jevc.ir.policy import Expectation, Policy
+from jevc.semantics import goals
+from jevc.semantics.counterexamples import Example
+from jevc.semantics.dead_parts import dead_parts
+from jevc.semantics.queries import GaveUp
+from jevc.semantics.solver import Solver
+from jevc.syntax.diagnostics import Diagnostic, shortened
+from jevc.syntax.source import Span
+
+_GUARDING = "join the two with `and`, or settle the other records in an earlier arm; no `assume` will do"
+
+
+def gave_up(span: Span) -> Diagnostic:
+    hint = "products and ratios of facts are hard: try smaller ranges, or a `step`"
+    return Diagnostic("the solver gave up on this", span, hint)
+
+
+def prove(policy: Policy, warned: Sequence[Span] = (), *, with_warnings: bool = True) -> list[Diagnostic]:
+    """`warned` holds the places that already have a warning, so that one slip is reported once."""
+    prover = _Prover(policy)
+    errors = prover.errors()
+    # Which parts are dead means little while the policy is still wrong.
+    return errors or (dead_parts(policy, prover.solver, warned, prover.deadline) if with_warnings else [])
+
+
+class _Prover:
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.solver = Solver(policy)
+        self.deadline = time.process_time() + limits.PROOF_SECONDS
+        self.undefined: set[Node] = set()  # tables with gaps, and divisions by zero
+        self.blamed: set[Variable] = set()  # facts that are read where the record lacks them
+
+    @cached_property
+    def unassuming(self) -> Solver:
+        return Solver(self.policy, assumed=False)
+
+    def errors(self) -> list[Diagnostic]:
+        policy, found = self.policy, list[Diagnostic]()
+        span = policy.assumptions[-1].span if policy.assumptions else goals.NOWHERE
+        try:
+            if not self.solver.possible(goals.TRUE):
+                return [self.contradiction()]
+            for span, proof in self.obligations():
+                if time.process_time() > self.deadline:
+                    message = f"the proofs of a spec may take at most {limits.PROOF_SECONDS} seconds"
+                    return [*found, Diagnostic(message, span, "the time ran out here")]
+                found += proof()
+                if len(found) >= limits.DIAGNOSTICS:
+                    break
+        except GaveUp:
+            found.append(gave_up(span))
+        return found
+
+    def obligations(self) -> Iterator[tuple[Span, Callable[[], Iterator[Diagnostic]]]]:
+        """Each thing to prove, with its place. What a later one reads is proved to be defined first."""
+        policy = self.policy
+        for node in policy.nodes:
+            if isinstance(node, Apply) and node.function == "/":
+                yield node.operands[1].span, partial(self.zero_divisor, node)
+            elif isinstance(node, Table) and not any(map(is_otherwise, node.arms)):
+                yield node.span, partial(self.gap, node)
+        for fact in policy.facts:
+            if fact.guard:
+                yield fact.guard.span, partial(self.absent_facts, f"the `when` of `{fact.name}`", fact.guard)
+        for question in policy.questions:
+            yield question.span, partial(self.absent_facts, f"`{question.key}`", question.table)
+        for expectation in policy.expectations:
+            yield expectation.span, partial(self.disappointment, expectation)
+
+    def refuted(
+        self, goal: Node, plain: Diagnostic, illustrate: Callable[[Example], Diagnostic]
+    ) -> Iterator[Diagnostic]:
+        """A diagnostic if the goal can be met, with an example unless that is too hard to come by."""
+        if self.solver.possible(goal):
+            with suppress(GaveUp):
+                example = Example.find(self.policy, self.solver, goal)
+                plain = illustrate(example) if example else plain
+            yield plain
+
+    def contradiction(self) -> Diagnostic:
+        assumptions, possible = self.policy.assumptions, self.unassuming.possible
+        count = bisect_left(
+            range(len(assumptions)), True, key=lambda n: not possible(goals.all_of(*assumptions[:n]))
+        )
+        *earlier, culprit = assumptions[:count]
+        for other in list(earlier):
+            if time.process_time() < self.deadline and not possible(
+                goals.all_of(culprit, *(a for a in earlier if a is not other))
+            ):
+                earlier.remove(other)
+        lines = " and ".join(f"line {self.policy.source.line(other.span.start)}" for other in earlier)
+        hint = f"this contradicts {lines or 'the ranges'}"
+        return Diagnostic("no record can meet the assumptions", culprit.span, hint)
+
+    def zero_divisor(self, division: Apply) -> Iterator[Diagnostic]:
+        divisor = division.operands[1]
+        if extent(divisor).low <= 0 <= extent(divisor).high and self.is_defined(divisor):
+            plain = Diagnostic(
+                "this divisor can be zero", divisor.span, "narrow its range, or divide by max(..., 1)"
+            )
+            for error in self.refuted(
+                goals.compared(divisor, "=", Fraction(0)),
+                plain,
+                lambda example: replace(plain, notes=(f"it is zero if {example.condition}",)),
+            ):
+                self.undefined.add(division)
+                yield error
+
+    def gap(self, table: Table) -> Iterator[Diagnostic]:
+        question = next((question for question in self.policy.questions if question.table is table), None)
+        subject = f"`{question.key}`" if question else "this `first`"
+        message = f"{subject} has a gap: for some records, no arm holds"
+        plain = Diagnostic(message, table.span, "add an arm, or end with `otherwise`")
+
+        def illustrate(example: Example) -> Diagnostic:
+            if question is None:
+                return replace(plain, notes=(f"no arm holds if {example.condition}",))
+            note = "here is such a record; give it the answer that you want, and keep the line as a test:"
+            return replace(plain, notes=(note,), expectation=example.as_expectation([question]))
+
+        if self.is_defined(table):
+            none_holds = goals.negated(goals.any_of(*(arm.condition for arm in table.arms)))
+            for error in self.refuted(none_holds, plain, illustrate):
+                self.undefined.add(table)
+                yield error
+
+    def absent_facts(self, reader: str, node: Node) -> Iterator[Diagnostic]:
+        guarded = [v for v in variables_in([node]) if v.guard and v not in self.blamed]
+        if not guarded or not self.is_defined(node) or not self.unassuming.reads_absent(node, guarded):
+            return
+        # Where facts matter only together, none is to blame alone.
+        for fact in [f for f in guarded if self.unassuming.reads_absent(node, [f])] or guarded[:1]:
+            assert fact.guard
+            self.blamed.add(fact)
+            guard = shortened(self.policy.source.quote(fact.guard.span))
+            yield Diagnostic(
+                f"{reader} can depend on `{fact.name}` when the record lacks it",
+                node.span,
+                f"read it only where `{guard}` holds",
+                (_GUARDING,),
+            )
+
+    def disappointment(self, expectation: Expectation) -> Iterator[Diagnostic]:
+        claim, condition = expectation.claim, expectation.condition or goals.TRUE
+        if not self.is_defined(goals.all_of(claim, condition)):
+            return
+        if not self.solver.possible(condition):
+            hint = "check it against the ranges and the assumptions"
+            yield Diagnostic("nothing can meet this condition", condition.span, hint)
+            return
+        read = {node.name for node in walk(claim) if isinstance(node, Term)}
+        questions = [question for question in self.policy.questions if question.key in read]
+        plain = Diagnostic("this expectation does not hold", expectation.span)
+
+        def illustrate(example: Example) -> Diagnostic:
+            line = example.as_expectation(questions) if questions else example.as_refutation(claim)
+            return replace(plain, notes=("for one record, the policy says instead:",), expectation=line)
+
+        yield from self.refuted(goals.all_of(condition, goals.negated(claim)), plain, illustrate)
+
+    def is_defined(self, node: Node) -> bool:
+        return not self.undefined or self.undefined.isdisjoint(walk(node))

@@ -1,0 +1,70 @@
+"""A Z3 solver that is held to the limits, and whose `unknown` is never taken for an answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import z3
+
+from jevc import limits
+from jevc.semantics.encode import Z3
+
+
+class GaveUp(Exception):
+    """The solver reached its limit of effort."""
+
+
+class Queries:
+    def __init__(self, context: z3.Context) -> None:
+        self._context = context
+        self._solver = z3.SimpleSolver(ctx=context)
+        self._effort = 0
+        self._model: Z3 = None
+
+    def add(self, *facts: Z3) -> None:
+        for fact in facts:
+            z3.Z3_solver_assert(self._context.ref(), self._solver.solver, fact.as_ast())  # skips slow checks
+
+    @contextmanager
+    def given(self, *facts: Z3) -> Iterator[None]:
+        self._solver.push()
+        try:
+            self.add(*facts)
+            yield
+        finally:
+            self._solver.pop()
+
+    def possible(self, *facts: Z3, brief: bool = False) -> bool:
+        """Whether the facts can hold. A `brief` query gives up far sooner."""
+        effort = limits.SOLVER_STEPS // (50 if brief else 1)
+        if effort != self._effort:
+            self._effort = effort
+            _limit(self._solver, effort)
+        with self.given(*facts):
+            solver = self._solver
+            verdict = _check(solver)
+            if verdict == z3.unknown and not brief:
+                # A fresh solver may use tactics that an incremental one cannot.
+                solver = z3.Solver(ctx=self._context)
+                _limit(solver, effort)
+                solver.add(self._solver.assertions())
+                verdict = _check(solver)
+            if verdict == z3.unknown:
+                raise GaveUp
+            if verdict == z3.sat:
+                self._model = solver.model()
+            return bool(verdict == z3.sat)
+
+    def example(self, term: Z3) -> int:
+        """The term's value in the last solution. It guides searches; no result may depend on it."""
+        return int(self._model.eval(term, model_completion=True).as_long())
+
+
+def _limit(solver: Z3, effort: int) -> None:
+    solver.set(rlimit=effort, timeout=max(500, 1000 * limits.SOLVER_SECONDS * effort // limits.SOLVER_STEPS))
+
+
+def _check(solver: Z3) -> Z3:
+    verdict = solver.check()
+    if verdict == z3.unknown and "keyboard" in solver.reason_unknown():
+        raise KeyboardInterrupt
+    return verdict

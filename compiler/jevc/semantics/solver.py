@@ -1,0 +1,155 @@
+"""Asks Z3 about all records and all draws of the params at once."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+import z3
+
+from jevc.chance import Dice
+from jevc.ir.bounds import extent
+from jevc.ir.nodes import Node, Variable
+from jevc.ir.policy import Policy
+from jevc.semantics import goals
+from jevc.semantics.encode import Z3, Encoder, Unknown
+from jevc.semantics.queries import Queries
+
+Point = dict[str, int]  # one record with its params: each name's place in its domain
+
+
+class Solver:
+    """`fixed` holds the params that the user set. With `pinned`, goals see what the evaluator sees."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        *,
+        fixed: Mapping[str, int] | None = None,
+        assumed: bool = True,
+        pinned: bool = False,
+    ) -> None:
+        self._policy = policy
+        self._context = z3.Context()
+        self._places = {v.name: z3.Int(f"v{i}", self._context) for i, v in enumerate(policy.variables)}
+        unknowns = {name: Unknown(term) for name, term in self._places.items()}
+        self._hidden = Encoder(self._context, policy.codes, unknowns)
+        self._shown = (
+            Encoder(self._context, policy.codes, unknowns, pinned=True) if policy.guards else self._hidden
+        )
+        self._encoder = self._shown if pinned else self._hidden
+        self._queries = Queries(self._context)
+        self._elsewhere: dict[object, Z3] = {}
+        self._add_ranges()
+        self._queries.add(*self._equal(fixed or {}))
+        if assumed:
+            self._queries.add(*map(self._hidden.term, policy.assumptions))
+
+    def _add_ranges(self) -> None:
+        for variable in self._policy.variables:
+            place = self._places[variable.name]
+            self._queries.add(place >= 0, place < variable.domain.size)
+            self._queries.add(*(place != self._places[rival] for rival in variable.rivals))
+
+    def _equal(self, point: Mapping[str, int]) -> list[Z3]:
+        return [self._places[name] == self._encoder.integer(place) for name, place in point.items()]
+
+    def _away_from(self, point: Point) -> Z3:
+        key = tuple(point.items())
+        if key not in self._elsewhere:
+            self._elsewhere[key] = z3.Not(z3.And(z3.BoolVal(True, self._context), *self._equal(point)))
+        return self._elsewhere[key]
+
+    def possible(self, goal: Node, *, brief: bool = False) -> bool:
+        return self._queries.possible(self._encoder.term(goal), brief=brief)
+
+    def least(self, number: Node, goal: Node) -> Fraction:
+        """The least value, from 0 up, that a number with a grain takes where the goal holds."""
+        bounds = extent(number)
+        assert bounds.grain is not None
+        if not bounds.grain:
+            return Fraction(0)
+        low, high, reach = 0, int(bounds.high / bounds.grain), 2
+        with self._queries.given(self._encoder.term(goal)):
+            while low < high:
+                middle = min((low + high) // 2, low + reach)  # the answer is mostly small
+                if self.possible(goals.compared(number, "<=", middle * bounds.grain)):
+                    high = middle
+                else:
+                    low, reach = middle + 1, reach * 4
+        return low * bounds.grain
+
+    def find(
+        self, goal: Node, dice: Dice, *, at: Mapping[str, int] | None = None, avoid: Iterable[Point] = ()
+    ) -> Point | None:
+        """A point that meets the goal. The dice and the truth of each query fix it; Z3's choices do not."""
+        away = [self._away_from(point) for point in avoid]
+        variables = dice.shuffled([v for v in self._policy.variables if v.name not in (at or {})])
+        rolls = {v: Dice(dice.integer(0, 2**62)) for v in variables}
+        found = self._settle(
+            [self._encoder.term(goal), *self._equal(at or {}), *away],
+            variables,
+            lambda v: self._anywhere(v, rolls[v]),
+        )
+        return None if found is None else {**(at or {}), **found}
+
+    def example(self, goal: Node, usual: Callable[[Variable], int]) -> Point | None:
+        """A point that meets the goal, with each value as near to its usual one as may be."""
+        return self._settle(
+            [self._encoder.term(goal)], self._policy.variables, lambda v: self._nearest(v, usual(v))
+        )
+
+    def reads_absent(self, node: Node, facts: Sequence[Variable]) -> bool:
+        """Whether the node's value can depend on one of these facts while it is not in the record.
+
+        An absent fact may be anything at all, since a reader knows no ranges.
+        """
+        unknowns = {name: Unknown(term) for name, term in self._places.items()}
+        for fact in facts:
+            assert fact.guard
+            anything = z3.Int(f"any {fact.name}", self._context)
+            unknowns[fact.name] = Unknown(
+                z3.If(self._shown.term(fact.guard), self._places[fact.name], anything)
+            )
+        other = Encoder(self._context, self._policy.codes, unknowns)
+        return self._queries.possible(self._hidden.compare("!=", self._hidden.term(node), other.term(node)))
+
+    def _settle(
+        self, facts: list[Z3], variables: Sequence[Variable], choose: Callable[[Variable], int]
+    ) -> Point | None:
+        point: Point = {}
+        with self._queries.given(*facts):
+            if not self._queries.possible():
+                return None
+            for variable in variables:
+                point[variable.name] = choose(variable)
+                self._queries.add(*self._equal({variable.name: point[variable.name]}))
+        return point
+
+    def _anywhere(self, variable: Variable, dice: Dice) -> int:
+        """Search at random, halving the range, until a value is possible."""
+        place, low, high = self._places[variable.name], 0, variable.domain.size - 1
+        pivot = dice.integer(low, high)
+        if self._queries.possible(place == pivot):
+            return pivot
+        self._queries.possible()
+        some = self._queries.example(place)
+        if not self._queries.possible(place != some):
+            return some  # the only one
+        while True:
+            halves = dice.shuffled([(low, pivot - 1), (pivot + 1, high)])
+            first_is_open = halves[0][0] <= halves[0][1] and self._queries.possible(
+                place >= halves[0][0], place <= halves[0][1]
+            )
+            low, high = halves[0 if first_is_open else 1]
+            pivot = dice.integer(low, high)
+            if self._queries.possible(place == pivot):
+                return pivot
+
+    def _nearest(self, variable: Variable, usual: int) -> int:
+        place, low, high = self._places[variable.name], 0, variable.domain.size
+        while low < high:
+            middle = (low + high) // 2 if low else 0
+            if self._queries.possible(place >= usual - middle, place <= usual + middle):
+                high = middle
+            else:
+                low = middle + 1
+        return usual + low if self._queries.possible(place == usual + low) else usual - low

@@ -1,0 +1,194 @@
+"""Two versions of a policy as one, over the records that one of them allows.
+
+The host keeps its facts, ranges and assumptions, and the guest's rules are made to read them. What
+only the guest has comes along under a name that no spec can use. The evaluator and the solver then
+take the whole as they take any policy.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from jevc.ir.domains import OneOf, Range
+from jevc.ir.nodes import (
+    Apply,
+    Arm,
+    Constant,
+    Drawn,
+    Kind,
+    Member,
+    Node,
+    Pick,
+    Read,
+    Table,
+    Term,
+    Variable,
+    Wording,
+    children,
+    variables_in,
+    walk,
+    with_children,
+)
+from jevc.ir.policy import Policy, Question
+from jevc.semantics import goals
+from jevc.semantics.goals import FALSE, NOWHERE, TRUE
+from jevc.semantics.holes import hole
+from jevc.semantics.versions.matching import Link, Matching
+
+
+@dataclass(frozen=True)
+class Side:
+    """One version's view of the joint policy."""
+
+    policy: Policy
+    variables: Mapping[Variable, Variable]  # its own, and those that stand for them
+    nodes: Mapping[Node, Node]  # likewise; any that is not here stands for itself
+
+    def node(self, node: Node) -> Node:
+        return self.nodes.get(node, node)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One question, as each version has it."""
+
+    old: Question
+    new: Question
+    old_arm: Node  # the place of the arm that gives the answer, or -1 where there is no answer
+    new_arm: Node
+    differs: Node
+
+
+class Joint:
+    def __init__(self, matching: Matching, *, host_is_new: bool, fixed: Mapping[Variable, int]) -> None:
+        host, guest = (matching.new, matching.old) if host_is_new else (matching.old, matching.new)
+        variables = _stand_ins(matching, host, guest)
+        roots = [*guest.tables, *guest.guards, *guest.assumptions]
+        self.host = Side(host, {variable: variable for variable in host.variables}, {})
+        self.guest = Side(guest, variables, _rebound(roots, variables))
+        self.old, self.new = (self.guest, self.host) if host_is_new else (self.host, self.guest)
+        stands_for = {**self.host.variables, **variables}
+        self.fixed = {stands_for[variable].name: place for variable, place in fixed.items()}
+        shared = [(fact, variables[fact]) for fact in guest.facts if fact.name in matching.facts]
+        self._unreadable = {
+            mine: _among(mine, strange)
+            for theirs, mine in shared
+            if isinstance(mine.domain, OneOf) and isinstance(theirs.domain, OneOf)
+            if (strange := [value for value in mine.domain.values if value not in theirs.domain.values])
+        }
+        self.contests = [self._contest(old, new) for old, new in matching.questions]
+        self.differs = goals.any_of(*(contest.differs for contest in self.contests))
+        assumed = [self.guest.node(assumption) for assumption in guest.assumptions]
+        self.guest_allows = goals.all_of(*assumed, *(_within(theirs, mine) for theirs, mine in shared))
+        # Both versions must allow the draw of the params.
+        of_params = [node for node in assumed if not any(v.is_fact for v in variables_in([node]))]
+        links = [_linked(link, stands_for) for link in matching.links]
+        extra = [variable for variable in variables.values() if variable not in host.variables]
+        claims = [self.differs, self.guest_allows, *map(self.guest.node, guest.guards)]
+        self.policy = replace(
+            host,
+            facts=(*host.facts, *(variable for variable in extra if variable.is_fact)),
+            params=(*host.params, *(variable for variable in extra if not variable.is_fact)),
+            lets=(Term(NOWHERE, Kind.BOOL, "", Wording(), goals.all_of(*claims)),),
+            assumptions=(*host.assumptions, *of_params, *links, *_rivalries(guest, variables)),
+            expectations=(),
+        )
+
+    def hole(self, side: Side, node: Node) -> Node:
+        """Where a node of that side's rules has no value."""
+        return hole(node, {} if side is self.host else self._unreadable)
+
+    def _contest(self, old: Question, new: Question) -> Contest:
+        (old_arm, old_answer), (new_arm, new_answer) = (
+            self._outcome(self.old, old),
+            self._outcome(self.new, new),
+        )
+        return Contest(old, new, old_arm, new_arm, goals.compared(old_answer, "!=", new_answer))
+
+    def _outcome(self, side: Side, question: Question) -> tuple[Node, Node]:
+        """The arm and the answer. Answers are compared as the specs spell them; "" is none."""
+        table = side.node(question.table)
+        assert isinstance(table, Table)
+        undefined = FALSE if side is self.host else self.hole(side, table)
+        labels = {answer.symbol: question.label(answer) for answer in question.answers}
+        answers = [labels[str(arm.value.value)] for arm in table.arms if isinstance(arm.value, Constant)]
+        conditions = [undefined, *(arm.condition for arm in table.arms)]
+
+        def first(kind: Kind, values: list[Fraction] | list[str]) -> Table:
+            arms = (
+                Arm(NOWHERE, Constant(NOWHERE, kind, values[i]), test) for i, test in enumerate(conditions)
+            )
+            return Table(NOWHERE, kind, tuple(arm for arm in arms if arm.condition is not FALSE))
+
+        places = [Fraction(place) for place in range(-1, len(answers))]
+        return first(Kind.NUMBER, places), first(Kind.SYMBOL, ["", *answers])
+
+
+def _stand_ins(matching: Matching, host: Policy, guest: Policy) -> dict[Variable, Variable]:
+    same = matching.facts | {link.old.name for link in matching.links if link.old.domain == link.new.domain}
+    named = {variable.name: variable for variable in host.variables}
+    return {
+        v: named[v.name] if v.name in same else replace(v, name=f"{v.name}'", guard=None, rivals=())
+        for v in guest.variables
+    }
+
+
+def _rebound(roots: list[Node], variables: Mapping[Variable, Variable]) -> dict[Node, Node]:
+    new: dict[Node, Node] = {}
+    for node in walk(*roots):
+        copy = with_children(node, dict(enumerate(new[child] for child in children(node))))
+        if isinstance(copy, Read | Pick):
+            copy = replace(copy, variable=variables[copy.variable])
+        elif isinstance(copy, Drawn):
+            copy = replace(copy, choices=tuple((variables[pick], place) for pick, place in copy.choices))
+        elif isinstance(copy, Table):
+            copy = replace(copy, origin=None)
+        new[node] = copy
+    return new
+
+
+def _at(variable: Variable, place: int) -> Node:
+    return Drawn(NOWHERE, Kind.BOOL, ((variable, place),))
+
+
+def _number(variable: Variable) -> Node:
+    return Read(NOWHERE, Kind.NUMBER, variable)
+
+
+def _among(fact: Variable, values: list[str]) -> Node:
+    return Member(NOWHERE, Kind.BOOL, Read(NOWHERE, Kind.SYMBOL, fact), tuple(values))
+
+
+def _linked(link: Link, stands_for: Mapping[Variable, Variable]) -> Node:
+    old, new = stands_for[link.old], stands_for[link.new]
+    if link.places is not None:
+        return goals.any_of(*(goals.all_of(_at(old, i), _at(new, j)) for i, j in link.places))
+    return TRUE if old is new else goals.compared(_number(old), "=", _number(new))
+
+
+def _rivalries(guest: Policy, variables: Mapping[Variable, Variable]) -> Iterator[Node]:
+    """The names of one pick differ."""
+    named = {param.name: variables[param] for param in guest.params}
+    for param in guest.params:
+        for rival in param.rivals:
+            if named[rival].name not in named[param.name].rivals:
+                pairs = ((_at(named[param.name], i), _at(named[rival], i)) for i in range(param.domain.size))
+                yield goals.negated(goals.any_of(*(goals.all_of(*pair) for pair in pairs)))
+
+
+def _within(theirs: Variable, mine: Variable) -> Node:
+    """The host's fact has a value that the guest's fact can have."""
+    domain = theirs.domain
+    if isinstance(domain, OneOf) and domain != mine.domain:
+        return _among(mine, list(domain.values))
+    if not isinstance(domain, Range) or domain == mine.domain:
+        return TRUE
+    value = _number(mine)
+    steps = Apply(
+        NOWHERE, Kind.NUMBER, "/", (goals.minus(value, goals.number(domain.low)), goals.number(domain.step))
+    )
+    return goals.all_of(
+        goals.compared(value, ">=", domain.low),
+        goals.compared(value, "<=", domain.high),
+        goals.compared(steps, "=", Apply(NOWHERE, Kind.NUMBER, "floor", (steps,))),
+    )

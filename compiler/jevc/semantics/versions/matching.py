@@ -1,0 +1,196 @@
+"""Which parts of two versions of a policy stand for one another."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import product
+
+from jevc.errors import JevcError
+from jevc.ir.domains import Domain, Filler, Flag, OneOf, Options, Range, index_of, spell
+from jevc.ir.nodes import Variable
+from jevc.ir.policy import Policy, Question
+
+_MOST_LISTED = 6
+
+
+@dataclass(frozen=True)
+class Link:
+    """A param of both versions, which is compared on the values that they share."""
+
+    old: Variable
+    new: Variable
+    places: tuple[tuple[int, int], ...] | None  # of each shared value; None for equal domains or two ranges
+
+
+class Matching:
+    def __init__(self, old: Policy, new: Policy) -> None:
+        self.old, self.new = old, new
+        self.facts = {a.name for a, b in _namesakes(old.facts, new.facts) if self._is_one_fact(a, b)}
+        self.links = [link for a, b in _namesakes(old.params, new.params) if (link := _link(a, b))]
+        keys = {question.key: question for question in new.questions}
+        self.questions = [(q, keys[q.key]) for q in old.questions if q.key in keys]
+        self.removed = [q for q in old.questions if q.key not in keys]
+        self.added = [q for q in new.questions if all(q is not match for _, match in self.questions)]
+        if len(self.removed) == len(self.added) == 1:  # renamed
+            self.questions.append((self.removed.pop(), self.added.pop()))
+
+    def _is_one_fact(self, old: Variable, new: Variable) -> bool:
+        if _kind(old.domain) == _kind(new.domain):
+            return True
+        if old in self.old.rule_facts and new in self.new.rule_facts:
+            raise JevcError(
+                f"`{old.name}` is {_kind(old.domain)} in {self.old.source.name} and {_kind(new.domain)} in "
+                f"{self.new.source.name}, so no record fits both and they cannot be compared"
+            )
+        return False
+
+    def changes(self) -> Iterator[str]:
+        """What changed around the rules, and how the comparison deals with it."""
+        yield from self._of_facts()
+        yield from self._of_params()
+        if _assumptions(self.old) != _assumptions(self.new):
+            yield "the assumptions changed"
+        yield from (f"question `{question.key}` was removed" for question in self.removed)
+        yield from (f"question `{question.key}` was added" for question in self.added)
+        for old, new in self.questions:
+            yield from self._of_question(old, new)
+
+    def _of_facts(self) -> Iterator[str]:
+        yield from _come_and_gone("fact", self.old.facts, self.new.facts, "")
+        for old, new in _namesakes(self.old.facts, self.new.facts):
+            if change := _change(old.domain, new.domain):
+                yield f"fact `{old.name}` {change}"
+            if _guard(self.old, old) != _guard(self.new, new):
+                yield f"fact `{old.name}` has another `when`"
+
+    def _of_params(self) -> Iterator[str]:
+        yield from _come_and_gone("param", self.old.params, self.new.params, "; each of its values is tried")
+        links = {link.old: link for link in self.links}
+        names: dict[str, list[str]] = defaultdict(list)  # the names of one pick change together
+        for old, new in _namesakes(self.old.params, self.new.params):
+            for change in _param_changes(old.domain, new.domain, links.get(old)):
+                names[change].append(f"`{old.name}`")
+        yield from (f"param {', '.join(some)} {change}" for change, some in names.items())
+
+    def _of_question(self, old: Question, new: Question) -> Iterator[str]:
+        if old.key != new.key:
+            yield f"question `{old.key}` is taken to be `{new.key}`"
+        if old.kind != new.kind:
+            yield f"question `{new.key}` was a {old.kind} and is a {new.kind}"
+        before, after = ({q.label(answer): answer for answer in q.answers} for q in (old, new))
+        if change := _gains_and_losses(list(before), list(after)):
+            yield f"question `{new.key}` {change}"
+        elif new.kind == "score" and list(before) != list(after):
+            yield f"question `{new.key}` has its levels in another order"
+        for label in filter(after.__contains__, before):
+            if old.kind == new.kind and before[label].description != after[label].description:
+                yield f"question `{new.key}` describes the answer {label} in other words"
+
+
+def _param_changes(old: Domain, new: Domain, link: Link | None) -> Iterator[str]:
+    if link is None:
+        yield "keeps none of its values; each old one is tried with each new one"
+        return
+    places = link.places or ()
+    if isinstance(old, Options) and isinstance(new, Options):
+        for i, j in places:
+            if index_of(new, old.value(i)) != j:
+                yield f"has `{new.labels[j]}` in place of `{old.labels[i]}`"
+    if not len(places) == old.size == new.size and (change := _change(old, new)):
+        yield f"{change}; only the values that both have are compared"
+
+
+def _namesakes(old: tuple[Variable, ...], new: tuple[Variable, ...]) -> list[tuple[Variable, Variable]]:
+    named = {variable.name: variable for variable in new}
+    return [(variable, named[variable.name]) for variable in old if variable.name in named]
+
+
+def _kind(domain: Domain) -> str:
+    if isinstance(domain, Range):
+        return "a date" if domain.kind == "date" else "a number"
+    return "a bool" if isinstance(domain, Flag) else "a `one of`" if isinstance(domain, OneOf) else "filler"
+
+
+def _link(old: Variable, new: Variable) -> Link | None:
+    a, b = old.domain, new.domain
+    if a == b:
+        return Link(old, new, None)
+    if isinstance(a, Range) and isinstance(b, Range):
+        return Link(old, new, None) if _kind(a) == _kind(b) and _overlap(a, b) else None
+    if isinstance(a, Filler) or isinstance(b, Filler):
+        return None
+    if isinstance(a, Range):
+        places = [(i, j) for j in range(b.size) if (i := index_of(a, b.value(j))) is not None]
+    else:
+        places = [(i, k) for i in range(a.size) if (k := index_of(b, a.value(i))) is not None]
+    if isinstance(a, Options) and isinstance(b, Options) and not (a.constants and b.constants):
+        places += _edited(a, b, places)
+    return Link(old, new, tuple(places)) if places else None
+
+
+def _edited(old: Options, new: Options, same: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A pick's option is part of the rule, so one that is gone is held against the new one most like it."""
+    pairs = sorted(
+        product(
+            sorted(set(range(old.size)) - {i for i, _ in same}),
+            sorted(set(range(new.size)) - {j for _, j in same}),
+        ),
+        key=lambda pair: -SequenceMatcher(None, old.labels[pair[0]], new.labels[pair[1]]).ratio(),
+    )
+    chosen: list[tuple[int, int]] = []
+    for i, j in pairs:
+        if all(i != a and j != b for a, b in chosen):
+            chosen.append((i, j))
+    return chosen
+
+
+def _overlap(a: Range, b: Range) -> bool:
+    """Whether two ranges share a value, by the Chinese remainder theorem."""
+    scale = 10 ** max(a.digits, b.digits)
+    mine, theirs, gap = int(a.step * scale), int(b.step * scale), int((b.low - a.low) * scale)
+    common = math.gcd(mine, theirs)
+    if gap % common:
+        return False
+    shared = a.low + a.step * (gap // common * pow(mine // common, -1, theirs // common))
+    low = max(a.low, b.low)
+    return low + (shared - low) % (a.step * (theirs // common)) <= min(a.high, b.high)
+
+
+def _come_and_gone(
+    role: str, old: tuple[Variable, ...], new: tuple[Variable, ...], remark: str
+) -> Iterator[str]:
+    for some, others, verb in (old, new, "removed"), (new, old, "added"):
+        names = {variable.name for variable in others}
+        yield from (f"{role} `{v.name}` was {verb}{remark}" for v in some if v.name not in names)
+
+
+def _change(old: Domain, new: Domain) -> str:
+    if old == new:
+        return ""
+    if isinstance(old, Range) and isinstance(new, Range):
+        return f"was {old} and is {new}"
+    if isinstance(old, OneOf | Options) and isinstance(new, OneOf | Options):
+        return _gains_and_losses(_spelled(old), _spelled(new))
+    return "has another type"
+
+
+def _spelled(domain: OneOf | Options) -> list[str]:
+    return list(domain.labels if isinstance(domain, Options) else map(spell, domain.values))
+
+
+def _gains_and_losses(old: list[str], new: list[str]) -> str:
+    parts = []
+    for verb, some, others in ("gains", new, set(old)), ("loses", old, set(new)):
+        if names := [name for name in some if name not in others]:
+            parts.append(f"{verb} {', '.join(names[:_MOST_LISTED])}{', ...' * (len(names) > _MOST_LISTED)}")
+    return " and ".join(parts)
+
+
+def _assumptions(policy: Policy) -> set[str]:
+    return {"".join(policy.source.quote(node.span).split()) for node in policy.assumptions}
+
+
+def _guard(policy: Policy, fact: Variable) -> str:
+    return "".join(policy.source.quote(fact.guard.span).split()) if fact.guard else ""

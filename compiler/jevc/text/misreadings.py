@@ -1,0 +1,52 @@
+"""A misreading as a plain sentence."""
+
+import textwrap
+
+from jevc.ir.nodes import Compare, Junction, Node, Points, Table, children
+from jevc.syntax.source import Source
+from jevc.text.clauses import Speaker
+from jevc.text.style import Style
+from jevc.text.values import Holes
+
+_LONGEST_QUOTATION = 200
+
+
+def sentence(source: Source, slip: str, node: Node, place: int) -> str:
+    speaker = Speaker(source, None, Style(0), Holes())
+
+    def quoted(part: Node) -> str:
+        words = _short(speaker.line(part))
+        return (
+            words if words.startswith("`") and words.count("`") == 2 and words.endswith("`") else f'"{words}"'
+        )
+
+    match slip, node:
+        case "end_included" | "end_excluded", Compare():
+            subject, _, limit = speaker.test(node)
+            end = _short(speaker.nouns.noun(limit, speaker.nouns.unit(subject)))
+            return f"It takes {quoted(node)} to {'include' if slip == 'end_included' else 'leave out'} {end}."
+        case "reversed", _:
+            return f"It reads {quoted(node)} the other way round."
+        case "unless_ignored", _:
+            return f"It ignores the `unless`: the exception {quoted(children(node)[place])}."
+        case "condition_ignored", _:
+            whole = _short(source.quote(node.span))
+            return f"It ignores the condition {quoted(children(node)[place])} in `{whole}`."
+        case "and_or_swapped", Junction():
+            other = "or" if node.operator == "and" else "and"
+            return f"It reads `{node.operator}` as `{other}` in `{_short(source.quote(node.span))}`."
+        case "arms_swapped", Table():
+            first, second = (source.line(arm.span.start) for arm in node.arms[place : place + 2])
+            return f"It tries the rule on line {second} before the rule on line {first}."
+        case "arm_skipped" | "points_skipped", Table() | Points():
+            what = "rule" if slip == "arm_skipped" else "points line"
+            return f"It skips the {what} `{_short(source.quote(node.arms[place].span))}`."
+    raise ValueError(f"no sentence for {slip}")
+
+
+def _short(text: str) -> str:
+    return (
+        textwrap.shorten(text, _LONGEST_QUOTATION, placeholder=" ...")
+        if len(text) > _LONGEST_QUOTATION
+        else text
+    )

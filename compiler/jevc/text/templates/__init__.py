@@ -1,0 +1,7 @@
+"""Jinja templates that specs and users supply, rendered exactly, repeatably and within limits."""
+
+from jevc.text.templates.meter import TemplateFault
+from jevc.text.templates.printing import Worded, printed
+from jevc.text.templates.template import UserTemplate
+
+__all__ = ["TemplateFault", "UserTemplate", "Worded", "printed"]

@@ -1,0 +1,39 @@
+"""Which variables a template reads."""
+
+from collections.abc import Iterable, Iterator
+
+from jinja2 import nodes
+
+from jevc.text.templates.vocabulary import GLOBALS
+
+
+def names_read(tree: nodes.Template) -> frozenset[str]:
+    # Jinja's own search counts a name that is set inside an `if`, and misses a fact called `range`.
+    return frozenset(_read(tree.body, {macro.name for macro in tree.find_all(nodes.Macro)}))
+
+
+def _read(parts: Iterable[nodes.Node | None], bound: set[str]) -> Iterator[str]:
+    """Yield the names that the parts read before they set them, and add those that they set to `bound`."""
+    for node in parts:
+        match node:
+            case nodes.Name(ctx="store" | "param"):
+                bound.add(node.name)
+            case nodes.Name() | nodes.NSRef():
+                if node.name not in bound:
+                    yield node.name
+            case nodes.Call(node=nodes.Name(name=name)) if name in GLOBALS:
+                yield from _read(node.iter_child_nodes(exclude=("node",)), bound)
+            case nodes.Assign():
+                yield from _read([node.node, node.target], bound)
+            case nodes.AssignBlock():
+                yield from _read([*node.body, node.filter], set(bound))
+                yield from _read([node.target], bound)
+            case nodes.For():
+                yield from _read([node.iter, *node.else_], set(bound))
+                yield from _read([node.target, node.test, *node.body], bound | {"loop"})
+            case nodes.With():
+                yield from _read([*node.values, *node.targets, *node.body], set(bound))
+            case nodes.Macro() | nodes.CallBlock():
+                yield from _read(node.iter_child_nodes(), bound | {"caller", "varargs", "kwargs"})
+            case nodes.Node():
+                yield from _read(node.iter_child_nodes(), bound)

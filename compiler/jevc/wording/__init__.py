@@ -1,1 +1,0 @@
-"""A policy as text, from the same tree that gives the gold."""

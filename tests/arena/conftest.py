@@ -1,1 +1,0 @@
-from tests.models.servers import pauses, servers  # noqa: F401 (fixtures)

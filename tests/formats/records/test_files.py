@@ -1,0 +1,237 @@
+import os
+import threading
+from datetime import date, datetime
+from decimal import Decimal
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jevc.errors import JevcError
+from jevc.formats.records import batch, objects
+from jevc.formats.records.read import RecordOptions, read_records
+from tests.formats.records.reading import FACTS, read
+
+CSV = "customer,age,amount,is_member\nZoë,21,0.1,true\nBo,,1200.5,false\n"
+LINES = (
+    '{"customer": "Zoë", "age": 21, "amount": 0.1, "is_member": true}\n'
+    '{"is_member": false, "customer": "Bo", "amount": 1200.5}\n'
+)
+RECORDS = [
+    {"customer": "Zoë", "age": 21, "amount": Decimal("0.1"), "is_member": True},
+    {"customer": "Bo", "amount": Decimal("1200.5"), "is_member": False},
+]
+ARRAY = "[\n" + LINES.replace("}\n{", "},\n{").replace(", ", ",\n  ") + "]"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="records"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CSV,
+        CSV.strip(),
+        CSV + "\x1a",
+        *(CSV.replace("\n", ending) for ending in ("\r\n", "\r", "\r\r\n", "\n\n", "\n \n", ",\n")),
+        *(CSV.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32")),
+        *(CSV.replace(",", separator) for separator in (";", "\t", "|", ", ", "\u00a0,")),
+        "sep=;\n" + CSV.replace(",", ";").replace("0.1", "0,1").replace("1200.5", "1.200,50 €"),
+        "Members, by age\n# country,US\n,,,\n" + CSV + ",,,\n,,,\n",
+        "Age\n" + CSV,
+        "```csv\n" + CSV + "# the end\n```\n",
+        CSV.replace("is_member", " Is Member? ").replace("age", "AGE"),
+        CSV.replace("Bo", "\ufeffcustomer,age,amount,is_member\nBo"),
+        '"' + CSV.strip().replace(",", '" ,"').replace("\n", '"\n"') + '"',
+        LINES,
+        LINES.replace("\n", "\r\n\r\n").encode("utf-16"),
+        "// exported today\n" + LINES.replace('"Bo"', '"Bo", "age": null'),
+        LINES.replace('"Bo"', '"Bo", "age": NaN').replace("21", '"21"'),
+        LINES.replace(", ", ",\n"),
+        ARRAY,
+        ARRAY.replace("\n", ""),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_records_in_silence(saved, content):
+    told = []
+    assert read(saved(content), told) == RECORDS
+    assert told == []
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 7])
+@pytest.mark.parametrize("content", [ARRAY, "// one\n// two\n" + LINES + "```"])
+def test_json_may_be_cut_anywhere(saved, monkeypatch, content, chunk):
+    monkeypatch.setattr(objects, "_CHUNK", chunk)
+    assert read(saved(content)) == RECORDS
+
+
+@pytest.mark.parametrize(
+    ("content", "places", "name"),
+    [
+        ("Title\n\n" + CSV, [4, 5], "row"),
+        ("\n" + LINES.replace("\n", "\n\n"), [2, 4], "line"),
+        (ARRAY, [1, 2], "record"),
+    ],
+)
+def test_batches_know_their_places(saved, monkeypatch, content, places, name):
+    monkeypatch.setattr(batch, "ROWS", 1)
+    batches = list(read_records(saved(content), FACTS, options=RecordOptions(), notify=print))
+    assert [(list(each.places), each.place_name) for each in batches] == [([place], name) for place in places]
+    assert all(list(each.columns) == [fact.name for fact in FACTS] for each in batches)
+
+
+@pytest.mark.parametrize(
+    ("content", "records", "message"),
+    [
+        ("{}\n{}\n", [{}, {}], None),
+        ("[]", [], None),
+        ("age\n", [], None),
+        ('age\n1\n""\n2\n\n', [{"age": 1}, {}, {"age": 2}], None),
+        ("age\n1\n\n2\n", [{"age": 1}, {"age": 2}], "note: skipped empty rows, first row 3"),
+        ("age,day\n1,\n,\nn/a,\n", [{"age": 1}, {}], "note: skipped empty rows, first row 3"),
+        ("amount\n12,5\n", [{"amount": Decimal("12.5")}], None),
+        ("Yearly income,Weight (kg)\n1,2\n", [{"income": 1, "weight": 2}], None),
+        ("id,age\n7,\n", [{}], 'note: ignored a column that is no fact: "id"'),
+        ('{"id": 1}\n{"age": 1, "incom": 2}', [{}, {"age": 1}], 'note: "id", "incom" (did you mean income?)'),
+        ("age,income\n1\n2\n", [{"age": 1}, {"age": 2}], "warning: row 2 has only 1 of 2 cells"),
+        ("customer,age\nBo,1\nTotal,1\n", [{"customer": "Bo", "age": 1}], "note: skipped row 3"),
+        (
+            "customer,is_member\nBo,\nTotal,1\n",
+            [{"customer": "Bo"}, {"customer": "Total", "is_member": 1}],
+            None,
+        ),
+        (CSV.encode("cp1252"), RECORDS, "warning: --encoding"),
+    ],
+)
+def test_what_is_a_record_and_what_is_said(saved, monkeypatch, content, records, message):
+    monkeypatch.setattr(batch, "ROWS", 1)
+    told = []
+    assert read(saved(content), told) == records
+    assert len(told) == bool(message)
+    if message:
+        level, words = message.split(" ", 1)
+        assert told[0].startswith(level) and words in told[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("name,agee\nBo,1\n", 'no column is named after a fact. It has "name", "agee" (did you mean age?)'),
+        ('{"name": "Bo"}\n{"name": "Al"}', "no column is named after a fact"),
+        ("Age,AGE\n1,2\n", '"Age" and "AGE" both give the fact age'),
+        ('{"age": 1, "age": 2}', "both give the fact age"),
+        ("income,age\n1,000,21\n", "row 2 has 3 cells and the header has 2"),
+        ('age,customer\n1,"Bo\n2,Al\n', "row 2: a quote is opened and never closed"),
+        ('{}\n{"age": 1\n{"age": 2}\n', "line 2: the record is not valid JSON"),
+        ("{}\n[1]\n", "line 2: expected a record"),
+        ('[{"age": 1},', "before its array is closed"),
+        ('{"age": [1]}', 'line 1, column "age": the cell is more than one value'),
+        ('{"age": 1e99999999999999999999}', "too long"),
+        (b"PAR1\x15 cut short", "as Parquet"),
+        (b"PK\x03\x04 cut short", "as an .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "save it as plain .xlsx"),
+    ],
+)
+def test_a_bad_file_is_refused_before_any_record(saved, content, cause):
+    with pytest.raises(JevcError) as error:
+        next(read_records(saved(content), FACTS, options=RecordOptions(), notify=print))
+    assert cause in str(error.value)
+
+
+def test_the_first_bad_cell_of_each_column_is_named(saved):
+    with pytest.raises(
+        JevcError, match=r'row 2, column "is_member".*\nerror: .*row 3, column "age": "x"[^\n]*$'
+    ):
+        read(saved("age,is_member\n1,x\nx,x\nz,x\n"))
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(JevcError, match=r"cannot read .*No such file"):
+        read(tmp_path / "none.csv")
+
+
+def test_a_named_encoding(saved):
+    assert read(saved("customer\nŁucja\n".encode("cp1250")), encoding="cp1250") == [{"customer": "Łucja"}]
+
+
+def test_a_pipe_is_settled_like_a_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=("day\n03/04/2026\n13/04/2026\n",), daemon=True).start()
+    assert read(pipe)[0] == {"day": date(2026, 4, 3)}
+
+
+@given(st.binary(max_size=40) | st.lists(st.sampled_from([*'{}[]",;:\n\r\0 1', '"age"', "age"])).map("".join))
+def test_any_bytes_give_records_or_a_message(tmp_path, content):
+    path = tmp_path / "any"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    try:
+        assert all(set(record) <= {"age"} for record in read(path))
+    except JevcError as error:
+        assert str(path) in str(error)
+
+
+def test_parquet(tmp_path):
+    columns = {
+        "Customer": pa.array(["Zoë", "Bo"]).dictionary_encode(),
+        "age": [21.0, float("nan")],
+        "amount": pa.array([0.1, 1200.5], pa.float32()),
+        "is_member": [True, False],
+        "income": pa.nulls(2),
+        "price": [Decimal("1.10"), None],
+        "day": pa.array([datetime(2026, 3, 4, 20), None], pa.timestamp("ns", "+09:00")),
+        "tags": [["a"], []],
+    }
+    pq.write_table(pa.table(columns), path := tmp_path / "r.parquet")
+    told = []
+    assert read(path, told) == [RECORDS[0] | {"price": Decimal("1.1"), "day": date(2026, 3, 5)}, RECORDS[1]]
+    assert len(told) == 1 and '"tags"' in told[0]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(formats=(), **sheets):
+        book = openpyxl.Workbook()
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        for cell, layout in formats:
+            sheet[cell].number_format = layout
+        book.save(tmp_path / "r.xlsx")
+        return tmp_path / "r.xlsx"
+
+    return save
+
+
+def test_workbook(workbook):
+    rows = [["Report"], [], [None, "Amount", "day", "is_member", "rate", "ratio", "age"]]
+    rows += [[None, 0.1 + 0.2, datetime(2026, 3, 4), True, 0.025, 0.4], [], [None, "1.234,5"]]
+    path = workbook([("E4", "0.0%"), ("F4", "0%"), ("G4", "0")], Notes=[["age"]], Data=rows)
+    first = {"day": date(2026, 3, 4), "is_member": True, "rate": Decimal("2.5"), "ratio": Decimal("0.4")}
+    assert read(path) == [{"amount": Decimal("0.3"), **first}, {"amount": Decimal("1234.5")}]
+
+
+def test_the_user_chooses_between_sheets(workbook):
+    path = workbook(May=[["age"], [1]], June=[["age"], [2]])
+    with pytest.raises(JevcError, match='"May", "June": say which with --sheet'):
+        read(path)
+    with pytest.raises(JevcError, match='no sheet "July"'):
+        read(path, sheet="July")
+    assert read(path, sheet="june") == [{"age": 2}]
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("=1+1", "a formula with no result"), ("#REF!", "not a number")])
+def test_a_cell_without_a_result_is_not_unknown(workbook, cell, cause):
+    with pytest.raises(JevcError, match=f'row 3, column "age": .*{cause}'):
+        read(workbook(Data=[["age"], [1], [cell]]))

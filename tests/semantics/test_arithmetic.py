@@ -1,0 +1,58 @@
+"""No float and no overflow decides an answer, in the evaluator or in the solver."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+import jevc
+from jevc.dataset.spec import checked, policy_of
+from jevc.semantics.oracle import Oracle
+from jevc.syntax.source import Source
+
+TENTHS = "fact a, b: decimal 0.0..1.0"
+SIGNED = "fact a: decimal -9.000..9.000"
+HUGE = "fact a, b: int 0..3000000000000000000"
+
+
+def spec_of(facts, condition):
+    return checked(Source("sums.jev", f'{facts}\nnoul q "Q?"\n    yes if {condition}\n    no otherwise'))
+
+
+@pytest.mark.parametrize(
+    ("facts", "condition", "record"),
+    [
+        (TENTHS, "0.1 + 0.2 <= 0.3 and a = 0", {"a": "0.0", "b": "0.0"}),
+        (TENTHS, "a + b <= 0.3 and a + b >= 0.3", {"a": "0.1", "b": "0.2"}),
+        (TENTHS, "a / 3 * 3 = a", {"a": "0.1", "b": "0.0"}),
+        (HUGE, "a * 4 > b", {"a": 3 * 10**18, "b": 1}),
+        (HUGE, "a + a + a + a > 0", {"a": 3 * 10**18, "b": 0}),
+        (HUGE, "a * b != 0", {"a": 2**32, "b": 2**32}),
+        (HUGE, "a / 3 > b / 3", {"a": 2**61 + 1, "b": 2**61}),
+        (SIGNED, "round(a) = 3", {"a": "2.5"}),
+        (SIGNED, "round(a) = -2", {"a": "-2.5"}),
+        (SIGNED, "round(a) = -3", {"a": "-2.501"}),
+        (SIGNED, "round(a, 2) = 2.68", {"a": "2.675"}),
+        (SIGNED, "round(a, -1) = 10", {"a": "5"}),
+        (SIGNED, "floor(a) = -3 and ceil(a) = -2", {"a": "-2.5"}),
+        (SIGNED, "floor(7 / -(abs(a) + 1)) = -4", {"a": "1"}),
+    ],
+)
+def test_it_holds(facts, condition, record):
+    spec, values = spec_of(facts, condition), {name: Decimal(value) for name, value in record.items()}
+    assert jevc.decide(spec, [values, values])[0]["answers"] == {"q": True}
+    assert Oracle(policy_of(spec, "a test")).answers(values) == ["true"]
+
+
+def test_the_solver_gives_no_answer_where_a_divisor_is_zero():
+    oracle = Oracle(policy_of(spec_of("fact a: int 0..9\nassume a > 0", "9 / a > 2"), "a test"))
+    assert [oracle.answers({"a": a}) for a in (0, 4, 5)] == [[None], ["true"], ["false"]]
+
+
+def test_a_ratio_exactly_on_its_limit_is_not_above_it():
+    spec = spec_of("fact debt: decimal 0.00..9000.00\nfact income: int 1000..3000", "debt / income > 0.43")
+    cent, incomes = Decimal("0.01"), range(1000, 3000)
+    assert any(float(Fraction(43 * income, 100)) / income > 0.43 for income in incomes)
+    for shift, expected in ((-cent, False), (0, False), (cent, True)):
+        records = [{"debt": 43 * income * cent + shift, "income": income} for income in incomes]
+        assert {result["answers"]["q"] for result in jevc.decide(spec, records)} == {expected}
