@@ -7,11 +7,11 @@ import numpy as np
 from hypothesis import given, settings
 
 from jevc.chance import Dice
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.nodes import Kind, Table
 from jevc.semantics import goals
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.mutants import misreadings
+from jevc.semantics.mutants import mutants
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.solver import Solver
 from jevc.semantics.three_valued import Certainty
@@ -43,9 +43,9 @@ def test_the_evaluator_gives_the_naive_values(sketch):
             expected = [sketch.value(("name", let.name), point) for point in rows]
             assert column(hidden, let) == expected
             if let.kind in (Kind.NUMBER, Kind.DATE):
-                bounds = extent(let)
+                bounds = bounds_of(let)
                 assert all(bounds.low <= value <= bounds.high for value in expected)
-                assert not bounds.grain or all(value % bounds.grain == 0 for value in expected)
+                assert not bounds.stride or all(value % bounds.stride == 0 for value in expected)
         for evaluator in (hidden, shown):
             answers = zip(*(column(evaluator, table) for table in policy.tables), strict=True)
             assert list(map(list, answers)) == [points.symbols(sketch, point) for point in rows]
@@ -81,11 +81,11 @@ def test_misread_tables_mean_the_same_to_the_evaluator_and_the_solver(sketch):
     batch = points.batch(sketch, policy, some)
     evaluator = Evaluator(policy, batch)
     solvers = [Solver(policy, fixed=batch.point(row), assumed=False, pinned=True) for row in range(2)]
-    for misreading in misreadings(policy):
-        for table in misreading.tables:
+    for mutant in mutants(policy):
+        for table in mutant.tables:
             assert column(evaluator, table) == column(evaluator, without_origins(table))
-        exposed = evaluator.holds(misreading.exposed)[:2].tolist()
-        assert [solver.possible(misreading.exposed) for solver in solvers] == exposed
+        exposed = evaluator.holds(mutant.exposed)[:2].tolist()
+        assert [solver.possible(mutant.exposed) for solver in solvers] == exposed
 
 
 def without_origins(table):

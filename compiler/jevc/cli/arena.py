@@ -97,12 +97,12 @@ def rank(
     from jevc.eval.arena.verify import verify
 
     document = read_document(file)
-    arena, doubt = arena_in(document, file), None
+    arena, fault = arena_in(document, file), None
     try:
         verify(document, file)
     except JevcError as error:
-        doubt = str(error).removeprefix(f"{file}: ")
-        tell(f"warning: {file} does not verify: {doubt}")
+        fault = str(error).removeprefix(f"{file}: ")
+        tell(f"warning: {file} does not verify: {fault}")
     if as_json:
         print(json.dumps(replay(arena).model_dump(mode="json"), indent=2))
     else:
@@ -110,7 +110,7 @@ def rank(
     if report:
         from jevc.eval.arena.report import write_report
 
-        write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), doubt=doubt)
+        write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), fault=fault)
         tell(f"Wrote {report}")
 
 
@@ -119,14 +119,14 @@ def verify(file: FileArgument) -> None:
     """Check a file's checksum, its joins and its rankings."""
     from jevc.eval.arena import verify
     from jevc.eval.arena.file import read_document
-    from jevc.eval.arena.standings import extent
+    from jevc.eval.arena.standings import contents_of
 
     arena = verify.verify(read_document(file), file)
-    say(f"{file}: the checksum, the joins and the rankings hold.\n{extent(arena)}")
+    say(f"{file}: the checksum, the joins and the rankings hold.\n{contents_of(arena)}")
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
-    from jevc.eval.arena.standings import CAVEAT, SHUFFLES, boards, extent, spending
+    from jevc.eval.arena.standings import CAVEAT, SHUFFLES, boards, contents_of, spending
 
     found = boards(arena)
     for board in found if every_question else found[:1]:
@@ -134,7 +134,7 @@ def _show(arena: "Arena", *, every_question: bool) -> None:
         _print_table(board)
         say(f"{board.side_a}\n")
     shuffles = f"A shuffled rank is the range over {SHUFFLES} other orders of replay."
-    say("\n".join(filter(None, (extent(arena), spending(arena), shuffles, CAVEAT))))
+    say("\n".join(filter(None, (contents_of(arena), spending(arena), shuffles, CAVEAT))))
 
 
 def _print_table(board: "Board") -> None:

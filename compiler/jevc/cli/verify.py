@@ -22,7 +22,7 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
     from jevc.formats.items.read import read_items
 
     verification = Verification()
-    doubts: Counter[str] = Counter()
+    unexplained: Counter[str] = Counter()
 
     def unreadable(fault: JevcError) -> None:
         verification.counts[Verdict.ALTERED] += 1
@@ -35,10 +35,10 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
             if finding.verdict is Verdict.ALTERED:
                 _report(finding, "altered")
             elif finding.verdict is Verdict.UNKNOWN:
-                doubts[finding.reasons[0]] += 1
-                if doubts[finding.reasons[0]] <= _MOST_LISTED:
+                unexplained[finding.reasons[0]] += 1
+                if unexplained[finding.reasons[0]] <= _MOST_LISTED:
                     _report(finding, "cannot tell")
-    for reason, count in doubts.items():
+    for reason, count in unexplained.items():
         if count > _MOST_LISTED:
             say(f"and {count - _MOST_LISTED:,} more: cannot tell\n  {_one_line(reason)}")
     _summarize(verification)

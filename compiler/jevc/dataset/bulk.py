@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jevc.cases.search.filling import Filler, Recipe, Sheet
+from jevc.cases.search.filling import BlockSampler, SamplingPlan, Slots
 from jevc.chance import Ints, Keys, order
-from jevc.dataset.row_builder import Rendered, Workshop
+from jevc.dataset.row_builder import Rendered, RowBuilder
 from jevc.ir.nodes import walk
 from jevc.ir.policy import Policy
 from jevc.ir.resolve import resolve
@@ -36,16 +36,16 @@ class Job:
     fixed: Mapping[str, int]
     seed: int
     gaps: Mapping[int, Fraction]
-    recipe: Recipe
+    plan: SamplingPlan
     schedule: Ints  # it repeats
     chunks: range  # the number of each chunk's first item; it stops at the set's size
 
 
 @dataclass(frozen=True)
 class Chunk:
-    sheet: Sheet
+    slots: Slots
     rendered: Rendered  # in shuffled order
-    items: Keys  # in the sheet's order
+    items: Keys  # in the slots' order
     cases: Keys
 
 
@@ -64,29 +64,29 @@ def chunk_starts(first: pa.Table, total: int, block_size: int, policy: Policy) -
 
 
 class ChunkMaker:
-    def __init__(self, job: Job, workshop: Workshop, filler: Filler) -> None:
-        self.job, self._workshop, self._filler = job, workshop, filler
+    def __init__(self, job: Job, builder: RowBuilder, block_sampler: BlockSampler) -> None:
+        self.job, self._builder, self._block_sampler = job, builder, block_sampler
 
     def make(self, start: int) -> Chunk:
         job = self.job
         numbers = np.arange(start, min(start + job.chunks.step, job.chunks.stop))
-        sheet = self._filler.sheet(
-            job.schedule[numbers % len(job.schedule)], numbers // job.recipe.block_size, job.seed, "items"
+        slots = self._block_sampler.slots(
+            job.schedule[numbers % len(job.schedule)], numbers // job.plan.block_size, job.seed, "items"
         )
-        self._filler.fill(sheet, None, self._workshop.keys(self._runs(sheet.blocks), "params"))
-        return self.finish(sheet)
+        self._block_sampler.fill(slots, None, self._builder.keys(self._runs(slots.blocks), "params"))
+        return self.finish(slots)
 
-    def finish(self, sheet: Sheet) -> Chunk:
-        workshop = self._workshop
-        rows = order(workshop.keys(np.arange(len(sheet.blocks)), "order", sheet.blocks[0]))
-        drafts = workshop.drafts(sheet.batch.take(rows), self._runs(sheet.blocks[rows]), "bulk")
-        rendered = workshop.render(replace(drafts, blocks=sheet.blocks[rows]), small=False)
+    def finish(self, slots: Slots) -> Chunk:
+        builder = self._builder
+        rows = order(builder.keys(np.arange(len(slots.blocks)), "order", slots.blocks[0]))
+        drafts = builder.drafts(slots.batch.take(rows), self._runs(slots.blocks[rows]), "bulk")
+        rendered = builder.render(replace(drafts, blocks=slots.blocks[rows]), small=False)
         return Chunk(
-            sheet, rendered, workshop.identity.items(sheet.batch), workshop.identity.cases(sheet.batch)
+            slots, rendered, builder.identity.items(slots.batch), builder.identity.cases(slots.batch)
         )
 
     def _runs(self, blocks: Ints) -> Ints:
-        return blocks // max(_LEAST_BLOCKS, _SHARING // self.job.recipe.block_size)
+        return blocks // max(_LEAST_BLOCKS, _SHARING // self.job.plan.block_size)
 
 
 class _Parcel:
@@ -109,10 +109,10 @@ _local = threading.local()
 def _make_in_worker(job: Job, start: int) -> _Parcel:
     maker: ChunkMaker | None = getattr(_local, "maker", None)
     if maker is None or maker.job.token != job.token:
-        workshop = Workshop(resolve(parse(job.source)).policy, job.fixed, job.seed)
-        workshop.learn(job.gaps)
+        builder = RowBuilder(resolve(parse(job.source)).policy, job.fixed, job.seed)
+        builder.learn(job.gaps)
         maker = _local.maker = ChunkMaker(
-            job, workshop, Filler(workshop.sampler, job.recipe, workshop.targets.thresholds)
+            job, builder, BlockSampler(builder.sampler, job.plan, builder.targets.thresholds)
         )
     return _Parcel(maker.make(start))
 

@@ -53,7 +53,7 @@ def _placed(source: Source, error: JevcError) -> Diagnostic:
     for line in parse(source).declarations:
         if isinstance(line, ast.Setting):
             places[line.key] = line.span
-        elif isinstance(line, ast.Question):
+        elif isinstance(line, ast.QuestionDeclaration):
             places.setdefault("question", Span(line.span.start, line.key.span.end))
     span = places.get("missing" if "missing-fact" in message else "items") or places["question"]
     message, _, advice = message.partition("; ")

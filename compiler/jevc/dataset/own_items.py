@@ -9,7 +9,7 @@ import pyarrow as pa
 from jevc.cases.search.seen import Seen, repeats
 from jevc.chance import Ints, Keys, Mask, fork
 from jevc.dataset.render.rows import UNDECIDED, ids, with_columns
-from jevc.dataset.row_builder import Workshop
+from jevc.dataset.row_builder import RowBuilder
 from jevc.dataset.summary import Summary
 from jevc.errors import JevcError
 from jevc.formats.records.cells import AnyText
@@ -42,7 +42,7 @@ class OwnItems:
         self, policy: Policy, fixed: Mapping[str, int], seed: int, notify: Callable[[str], None]
     ) -> None:
         self.summary = Summary(policy.source.name, policy.header.skill, confirmed=0)
-        self._policy, self._shop = policy, Workshop(policy, fixed, seed)
+        self._policy, self._builder = policy, RowBuilder(policy, fixed, seed)
         self._decider = Decider(policy, notify)
         self._seen, self._cases = Seen(), Seen()
         self._left_out: dict[str, list[str]] = {}
@@ -62,11 +62,11 @@ class OwnItems:
             raise JevcError("; ".join(["the records give no item", *self.summary.given_up]))
 
     def _table(self, records: Records, total: int) -> pa.Table | None:
-        policy, shop = self._policy, self._shop
+        policy, builder = self._policy, self._builder
         numbers = self._read + np.arange(len(records))
         self._read += len(records)
         batch = with_params(
-            records, shop.sampler.params(fork(shop.keys(numbers, "records"), "params")).columns
+            records, builder.sampler.params(fork(builder.keys(numbers, "records"), "params")).columns
         )
         batch = self._as_shown(batch)
         decisions = self._decider.decide(batch, records)
@@ -87,18 +87,20 @@ class OwnItems:
         if not len(rows):
             return None
         drafts = replace(
-            shop.drafts(batch.take(rows), numbers[rows]),
+            builder.drafts(batch.take(rows), numbers[rows]),
             removed={n: m[rows] for n, m in lacking.items()},
             answers=decisions.answers[:, rows],
         )
-        fresh = _fresh(self._seen, shop.identity.items(drafts.batch, drafts.removed))
+        fresh = _fresh(self._seen, builder.identity.items(drafts.batch, drafts.removed))
         self._drop(keep, np.isin(np.arange(len(batch)), rows[~fresh]), records, "that repeat an earlier one")
         if not fresh.any():
             return None
         drafts = drafts.take(np.flatnonzero(fresh))
-        _fresh(self._cases, shop.identity.cases(drafts.batch))
-        rendered = shop.render(drafts, small=total <= _CONFIRMED)
-        self._count(rendered.gold, shop.confirm(rendered, max(8, _CONFIRMED - (self.summary.confirmed or 0))))
+        _fresh(self._cases, builder.identity.cases(drafts.batch))
+        rendered = builder.render(drafts, small=total <= _CONFIRMED)
+        self._count(
+            rendered.gold, builder.confirm(rendered, max(8, _CONFIRMED - (self.summary.confirmed or 0)))
+        )
         return with_columns(
             rendered.table, id=ids(policy.header.source.replace(":", "-"), drafts.blocks, total)
         )
@@ -147,13 +149,15 @@ class OwnItems:
         unfair = np.zeros(len(batch), bool)
         for row in np.flatnonzero(by_solver.any(axis=0) & keep).tolist():
             try:
-                answers = self._shop.oracle.answers(
+                answers = self._builder.oracle.answers(
                     {v.name: batch.value(v, row) for v in variables_in(policy.tables)}, "any"
                 )
             except GaveUp:
                 raise gave_up() from None
             unfair[row] = any(
-                answer is None for answer, doubted in zip(answers, by_solver[:, row], strict=True) if doubted
+                answer is None
+                for answer, used_solver in zip(answers, by_solver[:, row], strict=True)
+                if used_solver
             )
         return unfair
 

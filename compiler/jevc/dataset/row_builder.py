@@ -29,7 +29,7 @@ class Rendered:
     gold: Ints
 
 
-class Workshop:
+class RowBuilder:
     def __init__(self, policy: Policy, fixed: Mapping[str, int], seed: int) -> None:
         self.policy = policy
         self.seed = seed

@@ -21,7 +21,7 @@ from jevc.semantics.queries import GaveUp
 from jevc.syntax.diagnostics import SpecError
 
 if TYPE_CHECKING:
-    from jevc.cases.situations.spec import SituatedSpec
+    from jevc.cases.situations.spec import SituationSpec
     from jevc.dataset.exclusion import Exclusion
 
 
@@ -84,9 +84,12 @@ class Run:
             raise _given_up(policy) from None
         self.summaries.append(compilation.summary)
         compilation.summary.excluded = None if excluded is None else len(excluded)
-        return [Part(part.skill, part.prefix, part.size, _patiently(policy, part.tables)) for part in parts]
+        return [
+            Part(part.skill, part.prefix, part.size, _reporting_timeouts(policy, part.tables))
+            for part in parts
+        ]
 
-    def _of_situations(self, spec: "SituatedSpec") -> list[Part]:
+    def _of_situations(self, spec: "SituationSpec") -> list[Part]:
         from jevc.dataset import situations
 
         options, header = self._options, spec.header
@@ -112,7 +115,7 @@ class Run:
         ]
 
 
-def _patiently(policy: Policy, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+def _reporting_timeouts(policy: Policy, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
     try:
         yield from tables
     except GaveUp:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jevc.cases.search.balance import Stock, Verdicts
+from jevc.cases.search.balance import VerdictCounts, Verdicts
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import EXPOSURES, Targets
 from jevc.chance import Ints
@@ -13,21 +13,23 @@ from jevc.text.misreadings import sentence
 _ADVICE = "ask for fewer, widen a range, or add a distractor such as `fact customer: person`"
 
 
-def shortage(policy: Policy, verdicts: Verdicts, stock: Stock, *, is_short: bool = False) -> str | None:
+def shortage(
+    policy: Policy, verdicts: Verdicts, totals: VerdictCounts, *, is_short: bool = False
+) -> str | None:
     """The answer that ran out, if the balance suffered by it, or the count `is_short`."""
     found = []
     for question, answers in zip(policy.questions, verdicts.answers, strict=True):
-        counts = _counts(answers, stock)
+        counts = _counts(answers, totals)
         for place, count in counts.items():
-            if stock.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
+            if totals.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
                 label = question.label(question.answers[place])
                 found.append((count, f"the answer `{label}` of `{question.key}` ran out after {count:,}"))
     return min(found)[1] if found else None
 
 
-def _counts(answers: Ints, stock: Stock) -> dict[int, int]:
+def _counts(answers: Ints, totals: VerdictCounts) -> dict[int, int]:
     """How many items have each of a question's reachable answers."""
-    return {place: int(stock.used[answers == place].sum()) for place in np.unique(answers).tolist()}
+    return {place: int(totals.used[answers == place].sum()) for place in np.unique(answers).tolist()}
 
 
 def refusal(policy: Policy, count: int, shortage: str) -> str:
@@ -43,14 +45,14 @@ def too_few_pairs(policy: Policy, found: int) -> str:
     )
 
 
-def imbalance(policy: Policy, verdicts: Verdicts, stock: Stock) -> list[str]:
-    ran_out = shortage(policy, verdicts, stock)
+def imbalance(policy: Policy, verdicts: Verdicts, totals: VerdictCounts) -> list[str]:
+    ran_out = shortage(policy, verdicts, totals)
     if policy.header.pick and not ran_out:
         return []  # of rival moves few can be right
     uneven = [
         f"`{question.key}`"
         for question, answers in zip(policy.questions, verdicts.answers, strict=True)
-        if np.ptp(list(_counts(answers, stock).values())) > 1
+        if np.ptp(list(_counts(answers, totals).values())) > 1
     ]
     reason = ran_out or "the questions' answers hang together"
     return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from jevc.cases.situations.spec import Question, SituatedSpec
+from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
 from jevc.cases.situations.supply import Case, plain
 from jevc.chance import Dice, digest
 from jevc.errors import JevcError
@@ -34,7 +34,7 @@ class _Answer:
     name: str  # as people do
 
 
-def row_of(spec: SituatedSpec, case: Case, seed: int) -> Row:
+def row_of(spec: SituationSpec, case: Case, seed: int) -> Row:
     situation, dice = case.situation, Dice(seed, "options", case.digest)
     if not situation.golds:
         raise JevcError(f"{spec.origin} gave a situation without a question")
@@ -71,7 +71,7 @@ def row_of(spec: SituatedSpec, case: Case, seed: int) -> Row:
     )
 
 
-def table_of(spec: SituatedSpec, rows: Sequence[Row], first: int, digits: int) -> pa.Table:
+def table_of(spec: SituationSpec, rows: Sequence[Row], first: int, digits: int) -> pa.Table:
     header = spec.header
     stem = header.source.replace(":", "-")
     return pa.Table.from_pylist(
@@ -95,14 +95,14 @@ def table_of(spec: SituatedSpec, rows: Sequence[Row], first: int, digits: int) -
     )
 
 
-def _question(spec: SituatedSpec, gold: Gold) -> Question:
+def _question(spec: SituationSpec, gold: Gold) -> QuestionTemplate:
     if gold.question not in spec.questions:
         message = f"{spec.origin} asks `{gold.question}`, and this spec has no question of that name"
         raise spec.fault(message, spec.origin.span, f"it has {', '.join(spec.questions)}")
     return spec.questions[gold.question]
 
 
-def _right(spec: SituatedSpec, question: Question, gold: Gold, possible: list[_Answer]) -> _Answer:
+def _right(spec: SituationSpec, question: QuestionTemplate, gold: Gold, possible: list[_Answer]) -> _Answer:
     for answer in possible:
         if answer.value == gold.answer and isinstance(answer.value, bool) == isinstance(gold.answer, bool):
             return answer
@@ -110,7 +110,9 @@ def _right(spec: SituatedSpec, question: Question, gold: Gold, possible: list[_A
     raise spec.fault(message, question.span, f"it takes {', '.join(repr(each.value) for each in possible)}")
 
 
-def _options(spec: SituatedSpec, question: Question, gold: Gold, facts: Facts, dice: Dice) -> dict[str, str]:
+def _options(
+    spec: SituationSpec, question: QuestionTemplate, gold: Gold, facts: Facts, dice: Dice
+) -> dict[str, str]:
     offered: Facts = {id_: {} for id_ in question.options} if gold.options is None else gold.options
     if len(offered) < 2:
         message = f"{spec.origin} and this spec offer fewer than two options"
@@ -131,7 +133,7 @@ def _options(spec: SituatedSpec, question: Question, gold: Gold, facts: Facts, d
     return worded
 
 
-def _state(spec: SituatedSpec, facts: Facts) -> str:
+def _state(spec: SituationSpec, facts: Facts) -> str:
     if spec.state:
         return spec.state.render(facts)
     if spec.header.state == "json":

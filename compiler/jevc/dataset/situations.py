@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from jevc.cases import sources
 from jevc.cases.situations.balance import Balance
-from jevc.cases.situations.spec import SituatedSpec
+from jevc.cases.situations.spec import SituationSpec
 from jevc.cases.situations.supply import PATIENCE, Draws, Pool, Supply
 from jevc.chance import digest
 from jevc.dataset.situation_rows import Row, row_of, table_of
@@ -39,7 +39,7 @@ class Made:
 
 
 def make(
-    spec: SituatedSpec,
+    spec: SituationSpec,
     *,
     count: int | None = None,
     seed: int = 0,
@@ -59,7 +59,7 @@ def make(
 
 
 class _Chooser:
-    def __init__(self, spec: SituatedSpec, supply: Supply, seed: int, tally: Tally) -> None:
+    def __init__(self, spec: SituationSpec, supply: Supply, seed: int, tally: Tally) -> None:
         self.seed, self.tally = seed, tally
         self.shortage = f"{spec.origin} has no more"
         self._spec, self._supply = spec, supply
@@ -104,7 +104,7 @@ class _Chooser:
             self.tally.answers[question][answer] += 1
 
 
-def _tables(spec: SituatedSpec, chooser: _Chooser, asked: int | None) -> Iterator[pa.Table]:
+def _tables(spec: SituationSpec, chooser: _Chooser, asked: int | None) -> Iterator[pa.Table]:
     count = DEFAULT_ITEMS if asked is None else asked
     chosen = chooser.rows()
     for first in range(0, count, _TABLE_ROWS):

@@ -17,14 +17,14 @@ from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
 
 if TYPE_CHECKING:
-    from jevc.cases.situations.spec import SituatedSpec
+    from jevc.cases.situations.spec import SituationSpec
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Spec:
     """A spec that has passed every check."""
 
-    _body: "Policy | SituatedSpec"
+    _body: "Policy | SituationSpec"
     _diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
@@ -50,7 +50,7 @@ def checked(source: Source) -> Spec:
     resolved = resolve(parsed)
     diagnostics = list(resolved.diagnostics)
     if resolved.provable:
-        diagnostics += prove(resolved.policy, resolved.doubted, with_warnings=not has_errors(diagnostics))
+        diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))
     refuse_errors(source, diagnostics)
     return Spec(resolved.policy, in_order(diagnostics))
 

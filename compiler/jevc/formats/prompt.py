@@ -12,7 +12,7 @@ from jinja2 import TemplateError, TemplateSyntaxError, meta
 from jevc.assets import TEMPLATES, environment
 from jevc.errors import JevcError
 from jevc.files import encoding_of
-from jevc.formats.items.row import Question
+from jevc.formats.items.row import ItemQuestion
 
 LETTERS = tuple(ascii_uppercase)
 YES_NO = {"true": "Yes", "false": "No"}
@@ -48,10 +48,10 @@ class Prompt:
         except TemplateSyntaxError as error:
             raise JevcError(f"{self._path}, line {error.lineno}: {error.message}") from None
         if "state" not in meta.find_undeclared_variables(environment().parse(self.source)):
-            self.ballot("", Question(type="noul"), ())  # a misspelt name is the better complaint
+            self.ballot("", ItemQuestion(type="noul"), ())  # a misspelt name is the better complaint
             raise JevcError(f"{self._path} never shows the model the case: it needs {{{{ state }}}}")
 
-    def ballot(self, state: str, question: Question, ids: Sequence[str]) -> Ballot:
+    def ballot(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Ballot:
         """The prompt that offers some of a question's answers: at most one for each letter."""
         if question.type == "noul":
             meanings = question.criteria if isinstance(question.criteria, dict) else {}
@@ -70,7 +70,7 @@ class Prompt:
         return Ballot(prompt.strip(), options)
 
 
-def _meaning(question: Question, id: str) -> str:
+def _meaning(question: ItemQuestion, id: str) -> str:
     if question.type == "score":
         return _text(question.criteria[int(id)])
     description = _text(question.criteria[id])

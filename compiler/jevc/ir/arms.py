@@ -66,7 +66,7 @@ def value_table(table: ast.ValueTable, phrases: Sequence[ast.Phrase], checker: C
     )
 
 
-def question_of(question: ast.Question, checker: Checker) -> Question:
+def question_of(question: ast.QuestionDeclaration, checker: Checker) -> Question:
     lines = [line for line in question.lines if isinstance(line, ast.AnswerArm)]
     span = Span(question.span.start, question.key.span.end)
     scope, key = checker.scope, question.key.text
@@ -114,7 +114,7 @@ def _condition(line: ast.ValueArm | ast.AnswerArm, checker: Checker, *, optional
     return checker.check(line.condition, "rule", Kind.BOOL)
 
 
-def _symbol(question: ast.Question, label: ast.Label) -> str:
+def _symbol(question: ast.QuestionDeclaration, label: ast.Label) -> str:
     text = str(label.value).lower() if isinstance(label, ast.Boolean) else label.text
     if not text.strip():
         raise Mistake("an answer cannot be empty", label.span)
@@ -125,14 +125,18 @@ def _symbol(question: ast.Question, label: ast.Label) -> str:
     return _NOUL[text.lower()] if question.kind == "noul" else text
 
 
-def _noul_answers(question: ast.Question, lines: list[ast.AnswerArm], _scope: Scope) -> tuple[Answer, ...]:
+def _noul_answers(
+    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], _scope: Scope
+) -> tuple[Answer, ...]:
     spans = {_symbol(question, line.label): line.label.span for line in reversed(lines)}
     return tuple(
         Answer(symbol, symbol, None, spans.get(symbol, question.key.span)) for symbol in ("false", "true")
     )
 
 
-def _choice_answers(question: ast.Question, lines: list[ast.AnswerArm], scope: Scope) -> tuple[Answer, ...]:
+def _choice_answers(
+    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope
+) -> tuple[Answer, ...]:
     spans: dict[str, Span] = {}
     descriptions: dict[str, str] = {}
     for line in lines:
@@ -157,7 +161,9 @@ def _choice_answers(question: ast.Question, lines: list[ast.AnswerArm], scope: S
     return scope.each(spans, answer)
 
 
-def _score_answers(question: ast.Question, lines: list[ast.AnswerArm], scope: Scope) -> tuple[Answer, ...]:
+def _score_answers(
+    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope
+) -> tuple[Answer, ...]:
     scales = [line for line in question.lines if isinstance(line, ast.Levels)]
     for scale in scales[1:]:
         scope.report(Diagnostic("`levels` is given twice", scale.span))
@@ -178,11 +184,11 @@ def _score_answers(question: ast.Question, lines: list[ast.AnswerArm], scope: Sc
         levels.setdefault(level, line.label.span)
 
     scope.each(lines, admit)
-    _doubt_names([line.label for line in lines], scope)
+    _warn_of_names([line.label for line in lines], scope)
     return tuple(Answer(str(index), level, None, span) for index, (level, span) in enumerate(levels.items()))
 
 
-def _doubt_names(levels: list[ast.Label], scope: Scope) -> None:
+def _warn_of_names(levels: list[ast.Label], scope: Scope) -> None:
     """The arms of a `first` look the same, and there a name does stand for its value."""
     names = {level.text: level.span for level in reversed(levels) if isinstance(level, ast.Name)}
     for name, span in names.items():

@@ -1,4 +1,4 @@
-"""What the ranges alone say of an expression: its bounds, its grain, its possible symbols."""
+"""What the ranges alone say of an expression: its bounds, its stride, its possible symbols."""
 
 import math
 from collections.abc import Iterable
@@ -13,11 +13,11 @@ _ZERO = Fraction(0)
 
 
 @dataclass(frozen=True)
-class Extent:
+class Bounds:
     low: Fraction
     high: Fraction
-    # Every value is a multiple of the grain. None: the values are ratios with a varying divisor.
-    grain: Fraction | None
+    # Every value is a multiple of the stride. None: the values are ratios with a varying divisor.
+    stride: Fraction | None
     denominator: int  # no value has a larger one
 
     @property
@@ -25,24 +25,24 @@ class Extent:
         return max(abs(self.low), abs(self.high))
 
 
-_KNOWN: WeakKeyDictionary[Node, Extent] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Node, Bounds] = WeakKeyDictionary()
 _SYMBOLS: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
 
 
-def extent(node: Node) -> Extent:
+def bounds_of(node: Node) -> Bounds:
     """Bounds that hold for every record in range. They may be wider than the truth."""
     if node not in _KNOWN:
-        _KNOWN[node] = _extent(node)
+        _KNOWN[node] = _bounds_of(node)
     return _KNOWN[node]
 
 
-def common_grain(grains: Iterable[Fraction | None]) -> Fraction | None:
+def common_stride(strides: Iterable[Fraction | None]) -> Fraction | None:
     common = _ZERO
-    for grain in grains:
-        if grain is None:
+    for stride in strides:
+        if stride is None:
             return None
-        across = math.gcd(common.numerator * grain.denominator, grain.numerator * common.denominator)
-        common = Fraction(across, common.denominator * grain.denominator)
+        across = math.gcd(common.numerator * stride.denominator, stride.numerator * common.denominator)
+        common = Fraction(across, common.denominator * stride.denominator)
     return common
 
 
@@ -73,36 +73,36 @@ def is_linear(*roots: Node) -> bool:
     """Whether no two varying numbers are multiplied or divided: the solver decides such rules."""
     for node in walk(*roots):
         if isinstance(node, Apply) and node.function in ("*", "/"):
-            varies = [extent(operand).low != extent(operand).high for operand in node.operands]
+            varies = [bounds_of(operand).low != bounds_of(operand).high for operand in node.operands]
             if varies[1] and (varies[0] or node.function == "/"):
                 return False
     return True
 
 
-def _extent(node: Node) -> Extent:
+def _bounds_of(node: Node) -> Bounds:
     match node:
         case Constant(value=Fraction() as value):
-            return _on_grain(value, value, abs(value))
+            return _strided(value, value, abs(value))
         case Read(variable=Variable(domain=Range() as domain)):
-            return _on_grain(domain.low, domain.high, common_grain([domain.low, domain.step]))
+            return _strided(domain.low, domain.high, common_stride([domain.low, domain.step]))
         case Term():
-            return extent(node.body)
+            return bounds_of(node.body)
         case Pick():
-            return _either([extent(option) for option in node.options])
+            return _either([bounds_of(option) for option in node.options])
         case Table():
-            return _either([extent(arm.value) for arm in node.arms])
+            return _either([bounds_of(arm.value) for arm in node.arms])
         case Points():
-            nothing = _on_grain(_ZERO, _ZERO, _ZERO)
-            return _sum([_either([extent(arm.value), nothing]) for arm in node.arms])
+            nothing = _strided(_ZERO, _ZERO, _ZERO)
+            return _sum([_either([bounds_of(arm.value), nothing]) for arm in node.arms])
         case Apply(function="count"):
-            return _on_grain(_ZERO, Fraction(len(node.operands)), Fraction(1))
+            return _strided(_ZERO, Fraction(len(node.operands)), Fraction(1))
         case Apply():
-            return _applied(node, [extent(operand) for operand in node.operands])
+            return _applied(node, [bounds_of(operand) for operand in node.operands])
         case _:
-            raise TypeError(f"{node.kind} has no extent")
+            raise TypeError(f"{node.kind} has no bounds")
 
 
-def _applied(node: Apply, parts: list[Extent]) -> Extent:
+def _applied(node: Apply, parts: list[Bounds]) -> Bounds:
     a, b = parts[0], parts[-1]
     match node.function:
         case "+":
@@ -112,7 +112,7 @@ def _applied(node: Apply, parts: list[Extent]) -> Extent:
         case "negate":
             return _negated(a)
         case "abs":
-            return Extent(max(_ZERO, a.low, -a.high), a.magnitude, a.grain, a.denominator)
+            return Bounds(max(_ZERO, a.low, -a.high), a.magnitude, a.stride, a.denominator)
         case "*":
             return _product(a, b)
         case "/":
@@ -121,37 +121,39 @@ def _applied(node: Apply, parts: list[Extent]) -> Extent:
             return _either(parts)
         case _:
             unit = Fraction(10) ** -node.digits
-            return _on_grain(math.floor(a.low / unit) * unit, math.ceil(a.high / unit) * unit, unit)
+            return _strided(math.floor(a.low / unit) * unit, math.ceil(a.high / unit) * unit, unit)
 
 
-def _on_grain(low: Fraction, high: Fraction, grain: Fraction | None, denominator: int = 1) -> Extent:
-    return Extent(low, high, grain, denominator if grain is None else grain.denominator)
+def _strided(low: Fraction, high: Fraction, stride: Fraction | None, denominator: int = 1) -> Bounds:
+    return Bounds(low, high, stride, denominator if stride is None else stride.denominator)
 
 
-def _either(parts: list[Extent]) -> Extent:
+def _either(parts: list[Bounds]) -> Bounds:
     low, high = min(part.low for part in parts), max(part.high for part in parts)
-    return _on_grain(low, high, common_grain(p.grain for p in parts), max(p.denominator for p in parts))
+    return _strided(low, high, common_stride(p.stride for p in parts), max(p.denominator for p in parts))
 
 
-def _sum(parts: list[Extent]) -> Extent:
+def _sum(parts: list[Bounds]) -> Bounds:
     low, high = sum((part.low for part in parts), _ZERO), sum((part.high for part in parts), _ZERO)
-    return _on_grain(low, high, common_grain(p.grain for p in parts), math.prod(p.denominator for p in parts))
+    return _strided(
+        low, high, common_stride(p.stride for p in parts), math.prod(p.denominator for p in parts)
+    )
 
 
-def _negated(a: Extent) -> Extent:
-    return Extent(-a.high, -a.low, a.grain, a.denominator)
+def _negated(a: Bounds) -> Bounds:
+    return Bounds(-a.high, -a.low, a.stride, a.denominator)
 
 
-def _product(a: Extent, b: Extent) -> Extent:
+def _product(a: Bounds, b: Bounds) -> Bounds:
     corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
-    grain = None if a.grain is None or b.grain is None else a.grain * b.grain
-    return _on_grain(min(corners), max(corners), grain, a.denominator * b.denominator)
+    stride = None if a.stride is None or b.stride is None else a.stride * b.stride
+    return _strided(min(corners), max(corners), stride, a.denominator * b.denominator)
 
 
-def _reciprocal(a: Extent) -> Extent:
+def _reciprocal(a: Bounds) -> Bounds:
     if a.low == a.high != 0:
-        return _on_grain(1 / a.low, 1 / a.low, abs(1 / a.low))
+        return _strided(1 / a.low, 1 / a.low, abs(1 / a.low))
     denominator = max(1, math.ceil(a.magnitude * a.denominator))
     if a.low > 0 or a.high < 0:
-        return Extent(1 / a.high, 1 / a.low, None, denominator)
-    return Extent(Fraction(-a.denominator), Fraction(a.denominator), None, denominator)
+        return Bounds(1 / a.high, 1 / a.low, None, denominator)
+    return Bounds(Fraction(-a.denominator), Fraction(a.denominator), None, denominator)

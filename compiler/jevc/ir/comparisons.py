@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from jevc.ir.bounds import extent, symbols
+from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.declared import empty_range
 from jevc.ir.domains import Options, spell
 from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Kind, Member, Node, Not, Pick, Term, walk
@@ -56,7 +56,7 @@ class Comparer:
             self._compare("<" if negated else ">=", subject, low, low.span),
             self._compare(">" if negated else "<=", subject, high, high.span),
         )
-        if subject.kind is not Kind.SYMBOL and extent(low).low > extent(high).high:
+        if subject.kind is not Kind.SYMBOL and bounds_of(low).low > bounds_of(high).high:
             raise empty_range(Span(low.span.start, high.span.end))
         return Junction(span, Kind.BOOL, "or" if negated else "and", ends)
 

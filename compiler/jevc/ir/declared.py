@@ -8,7 +8,7 @@ from datetime import date
 from fractions import Fraction
 
 from jevc import limits
-from jevc.ir.domains import NAMED, Filler, Flag, OneOf, Range, spell
+from jevc.ir.domains import NAMED, Flag, FreeText, OneOf, Range, spell
 from jevc.ir.nodes import Constant, Kind, Wording
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, warning
@@ -44,7 +44,7 @@ def empty_range(span: Span) -> Mistake:
 
 def domain_of(
     declared: ast.NamedType | ast.RangeType | ast.OneOfType | ast.CodeType, report: Report
-) -> Flag | Range | OneOf | Filler:
+) -> Flag | Range | OneOf | FreeText:
     match declared:
         case ast.NamedType():
             return NAMED[declared.kind]
@@ -57,7 +57,7 @@ def domain_of(
                 message = f"a code has 1 to {limits.CODE_DIGITS} `#` marks, one for each digit"
                 raise Mistake(message, pattern.span, 'such as "ORD-#####"')
             parts = re.findall("#|[^#]+", pattern.text)
-            return Filler(tuple(tuple(string.digits) if part == "#" else (part,) for part in parts))
+            return FreeText(tuple(tuple(string.digits) if part == "#" else (part,) for part in parts))
 
 
 def _range(declared: ast.RangeType, report: Report) -> Range:

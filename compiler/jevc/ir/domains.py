@@ -61,7 +61,7 @@ class OneOf:
 
 
 @dataclass(frozen=True)
-class Filler:
+class FreeText:
     """Fictional text that no rule can read: one choice from each part, joined."""
 
     parts: tuple[tuple[str, ...], ...]
@@ -96,14 +96,14 @@ class Options:
         return (self.constants or self.labels)[index]
 
 
-Domain = Flag | Range | OneOf | Filler | Options
+Domain = Flag | Range | OneOf | FreeText | Options
 
-NAMED: dict[str, Flag | OneOf | Filler] = {
+NAMED: dict[str, Flag | OneOf | FreeText] = {
     "bool": Flag(),
     "city": OneOf(word_lists.CITIES, word_lists.CITIES),
     "country": OneOf(word_lists.COUNTRIES, word_lists.COUNTRIES),
-    "person": Filler((tuple(f"{name} " for name in word_lists.GIVEN_NAMES), word_lists.FAMILY_NAMES)),
-    "company": Filler((tuple(f"{name} " for name in word_lists.COMPANY_NAMES), word_lists.COMPANY_TRADES)),
+    "person": FreeText((tuple(f"{name} " for name in word_lists.GIVEN_NAMES), word_lists.FAMILY_NAMES)),
+    "company": FreeText((tuple(f"{name} " for name in word_lists.COMPANY_NAMES), word_lists.COMPANY_TRADES)),
 }
 
 
@@ -159,7 +159,7 @@ def index_of(domain: Domain, value: object) -> int | None:
             return next((domain.values.index(v) for v in (value, text) if v in domain.values), None)
         case Options():
             return _option(domain, text)
-        case Filler():
+        case FreeText():
             return None
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import assert_never, get_args
 
 from jevc import limits
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.comparisons import Comparer
 from jevc.ir.declared import literal
 from jevc.ir.nodes import Apply, Constant, Function, Junction, Kind, Node, Not, Unless
@@ -120,9 +120,9 @@ class Checker:
             hint = "date - date is days, and date + days is a date" if left.kind is Kind.DATE else ""
             raise Mistake(message, sum_.span, _COUNT if Kind.BOOL in (left.kind, right.kind) else hint)
         days = left if left.kind is Kind.NUMBER else right
-        if kind is Kind.DATE and extent(days).denominator != 1:
+        if kind is Kind.DATE and bounds_of(days).denominator != 1:
             raise Mistake("a date moves by whole days", days.span, "round this with floor or ceil")
-        if sign == "/" and extent(right).magnitude == 0:
+        if sign == "/" and bounds_of(right).magnitude == 0:
             raise Mistake("this divisor is zero", right.span)
         return Apply(sum_.span, kind, _APPLIED[sign], operands)
 

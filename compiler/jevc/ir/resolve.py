@@ -10,7 +10,7 @@ from jevc import limits
 from jevc.ir import lint
 from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
-from jevc.ir.domains import Filler, Flag, OneOf, Options, Range, Value, decimal
+from jevc.ir.domains import Flag, FreeText, OneOf, Options, Range, Value, decimal
 from jevc.ir.expressions import Checker
 from jevc.ir.header import read_header
 from jevc.ir.nodes import Constant, Kind, Member, Node, Pick, Read, Term, Variable, Wording
@@ -31,7 +31,7 @@ class Resolved:
     policy: Policy  # lacks the declarations that have errors
     diagnostics: tuple[Diagnostic, ...]
     provable: bool  # no assumption is lacking, so a proof about the rest means something
-    doubted: tuple[Span, ...] = ()  # comparisons that already have a warning
+    warned: tuple[Span, ...] = ()  # comparisons that already have a warning
 
 
 def resolve(parsed: Parsed) -> Resolved:
@@ -100,7 +100,7 @@ class _Resolver:
                 )
                 wording = wording_of(declaration.phrases, body.kind, self.scope.report)
                 return {name.text: Term(name.span, body.kind, name.text, wording, body)}
-            case ast.Question():
+            case ast.QuestionDeclaration():
                 return {declaration.key.text: self._answer(question_of(declaration, self.checker))}
             case ast.Variable():
                 return self._variables(declaration)
@@ -168,7 +168,7 @@ class _Resolver:
         return meanings
 
 
-def _kind(domain: Flag | Range | OneOf | Filler) -> Kind | None:
+def _kind(domain: Flag | Range | OneOf | FreeText) -> Kind | None:
     match domain:
         case Flag():
             return Kind.BOOL
@@ -176,7 +176,7 @@ def _kind(domain: Flag | Range | OneOf | Filler) -> Kind | None:
             return Kind.DATE if domain.kind == "date" else Kind.NUMBER
         case OneOf():
             return Kind.SYMBOL
-        case Filler():
+        case FreeText():
             return None
 
 

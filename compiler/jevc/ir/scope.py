@@ -13,7 +13,7 @@ from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
 from jevc.syntax.source import Source, Span
 
 Place = Literal["rule", "assume", "expect"]
-Named = ast.Variable | ast.Let | ast.Question
+Named = ast.Variable | ast.Let | ast.QuestionDeclaration
 Meaning = Node | Variable  # a bare Variable is filler, which no expression can read
 T = TypeVar("T")
 R = TypeVar("R")
@@ -120,7 +120,11 @@ class Scope:
         self.used.add(text)
         if text in self._ambiguous:
             raise Reported
-        if text in self.declared and isinstance(self.declared[text][1], ast.Question) and place != "expect":
+        if (
+            text in self.declared
+            and isinstance(self.declared[text][1], ast.QuestionDeclaration)
+            and place != "expect"
+        ):
             hint = "put what both need in a `let`"
             raise Mistake(f"`{text}` is a question, which only `expect` can read", name.span, hint)
         meaning = self.meaning(name)
@@ -162,7 +166,7 @@ class Scope:
                 self._broken.update(declaration.names)
             case ast.Variable(type=ast.OneOfType(values=values)):
                 self._strings.update(value.text for value, _ in values)
-            case ast.Question(kind="choice" | "score"):
+            case ast.QuestionDeclaration(kind="choice" | "score"):
                 labels = [line.label for line in declaration.lines if isinstance(line, ast.AnswerArm)]
                 self._strings.update(label.text for label in labels if not isinstance(label, ast.Boolean))
         if not isinstance(declaration, Named):
@@ -172,7 +176,9 @@ class Scope:
             if first is not name and len(self._errors) < limits.DIAGNOSTICS:
                 self._ambiguous.add(name.text)
                 hint = f"the first is on line {self.source.line(first.span.start)}"
-                is_key = isinstance(owner, ast.Question) != isinstance(declaration, ast.Question)
+                is_key = isinstance(owner, ast.QuestionDeclaration) != isinstance(
+                    declaration, ast.QuestionDeclaration
+                )
                 notes = ("a question's key is a name too, which `expect` reads",) if is_key else ()
                 self.report(Diagnostic(f"`{name.text}` is declared twice", name.span, hint, notes))
 

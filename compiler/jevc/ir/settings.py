@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from jevc.errors import JevcError
-from jevc.ir.domains import Domain, Filler, Flag, Range, index_of, plain
+from jevc.ir.domains import Domain, Flag, FreeText, Range, index_of, plain
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import suggest
 
@@ -43,6 +43,6 @@ def _allowed(domain: Domain) -> str:
             return f"its range is {domain}"
         case Flag():
             return "it is true or false"
-        case Filler():
+        case FreeText():
             return "fictional filler cannot be set"
     return "it is one of: " + "; ".join(plain(domain.value(place)) for place in range(domain.size))

@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass
 
 from jevc import limits
-from jevc.ir.bounds import extent, symbols
+from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.nodes import Kind, Member, Node, Pick, Read, Term, children, is_condition, is_defined, walk
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, Mistake
@@ -38,7 +38,7 @@ class Ruler:
             if parts > most:
                 raise Mistake(f"with its lets written out, this has more than {most:,} parts", node.span)
         if node.kind in (Kind.NUMBER, Kind.DATE):
-            bounds = extent(node)
+            bounds = bounds_of(node)
             if max(bounds.magnitude, bounds.denominator) > 10**limits.RESULT_DIGITS:
                 raise Mistake(f"this can reach more than {limits.RESULT_DIGITS} digits", node.span)
         return node

@@ -34,7 +34,7 @@ class _Search:
     sample: Evaluator  # a record that meets a goal spares the solver a query
     warned: list[Span]
     deadline: float
-    doubts: int = 0
+    timeouts: int = 0
 
     def constant_conditions(self) -> Iterator[Diagnostic]:
         for node in filter(_is_typed_as_one, walk(*self.policy.tables)):
@@ -73,11 +73,11 @@ class _Search:
     def _never(self, goal: Node) -> bool:
         if self.sample.holds(goal).any():
             return False
-        if self.doubts < _PATIENCE and time.process_time() < self.deadline:
+        if self.timeouts < _PATIENCE and time.process_time() < self.deadline:
             try:
                 return not self.solver.possible(goal, brief=True)
             except GaveUp:
-                self.doubts += 1
+                self.timeouts += 1
         return False
 
 

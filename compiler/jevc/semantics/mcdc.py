@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.domains import Range
 from jevc.ir.nodes import Compare, Kind, Node, Read, Variable, is_condition, variables_in
 from jevc.ir.policy import Policy
@@ -68,8 +68,8 @@ def is_threshold(node: Node) -> bool:
 
 def _edges(node: Node, decides: Node) -> Iterator[Edge]:
     assert isinstance(node, Compare)
-    grain = extent(goals.minus(node.left, node.right)).grain
-    if grain is None:
+    stride = bounds_of(goals.minus(node.left, node.right)).stride
+    if stride is None:
         # Ratios have no nearest value worth the name, so "near" is one step of one fact.
         yield Edge(goals.all_of(decides, goals.compared(node.left, "=", node.right)), None)
         near = goals.any_of(*(goals.compared(node, "!=", moved) for moved in _one_step_away(node)))
@@ -79,7 +79,7 @@ def _edges(node: Node, decides: Node) -> Iterator[Edge]:
     for side in _SIDES[node.operator]:
         distance = goals.minus(node.right, node.left) if "<" in side else goals.minus(node.left, node.right)
         on_side = goals.all_of(decides, goals.compared(node.left, side, node.right))
-        yield Edge(on_side, distance, Fraction(0) if "=" in side else grain)
+        yield Edge(on_side, distance, Fraction(0) if "=" in side else stride)
 
 
 def _one_step_away(node: Node) -> Iterator[Node]:

@@ -1,4 +1,4 @@
-"""A misreading is the policy with one slip."""
+"""A mutant is the policy with one slip."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from jevc.ir.policy import Policy
 from jevc.semantics.goals import FALSE, TRUE, differs
 from jevc.syntax.source import Span
 
-Slip = Literal[
+Mutation = Literal[
     "end_included",
     "end_excluded",
     "reversed",
@@ -42,8 +42,8 @@ _REVERSE = MIRROR | {"=": "!=", "!=": "="}
 
 
 @dataclass(frozen=True, eq=False)
-class Misreading:
-    slip: Slip
+class Mutant:
+    slip: Mutation
     node: Node  # the part that is misread
     place: int  # which of its operands or arms
     span: Span
@@ -75,17 +75,17 @@ class Editor:
             new[node] = with_children(node, waiting.pop(node))
 
 
-def misreadings(policy: Policy) -> tuple[Misreading, ...]:
+def mutants(policy: Policy) -> tuple[Mutant, ...]:
     editor = Editor(policy)
     found = []
     for node in editor.nodes:
-        for slip, place, span, replacement in _slips(node):
+        for slip, place, span, replacement in _mutations(node):
             tables = editor.with_node(node, replacement)
-            found.append(Misreading(slip, node, place, span, tables, differs(policy.tables, tables)))
+            found.append(Mutant(slip, node, place, span, tables, differs(policy.tables, tables)))
     return tuple(found)
 
 
-def _slips(node: Node) -> Iterator[tuple[Slip, int, Span, Node]]:
+def _mutations(node: Node) -> Iterator[tuple[Mutation, int, Span, Node]]:
     match node:
         case Compare():
             if other := _OTHER_END.get(node.operator):

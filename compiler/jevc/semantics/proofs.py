@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 
 from jevc import limits
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.nodes import (
     Apply,
     Node,
@@ -117,7 +117,7 @@ class _Prover:
 
     def zero_divisor(self, division: Apply) -> Iterator[Diagnostic]:
         divisor = division.operands[1]
-        if extent(divisor).low <= 0 <= extent(divisor).high and self.is_defined(divisor):
+        if bounds_of(divisor).low <= 0 <= bounds_of(divisor).high and self.is_defined(divisor):
             plain = Diagnostic(
                 "this divisor can be zero", divisor.span, "narrow its range, or divide by max(..., 1)"
             )

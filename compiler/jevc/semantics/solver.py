@@ -6,7 +6,7 @@ from fractions import Fraction
 import z3
 
 from jevc.chance import Dice
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -62,20 +62,20 @@ class Solver:
         return self._queries.possible(self._encoder.term(goal), brief=brief)
 
     def least(self, number: Node, goal: Node) -> Fraction:
-        """The least value, from 0 up, that a number with a grain takes where the goal holds."""
-        bounds = extent(number)
-        assert bounds.grain is not None
-        if not bounds.grain:
+        """The least value, from 0 up, that a number with a stride takes where the goal holds."""
+        bounds = bounds_of(number)
+        assert bounds.stride is not None
+        if not bounds.stride:
             return Fraction(0)
-        low, high, reach = 0, int(bounds.high / bounds.grain), 2
+        low, high, reach = 0, int(bounds.high / bounds.stride), 2
         with self._queries.given(self._encoder.term(goal)):
             while low < high:
                 middle = min((low + high) // 2, low + reach)  # the answer is mostly small
-                if self.possible(goals.compared(number, "<=", middle * bounds.grain)):
+                if self.possible(goals.compared(number, "<=", middle * bounds.stride)):
                     high = middle
                 else:
                     low, reach = middle + 1, reach * 4
-        return low * bounds.grain
+        return low * bounds.stride
 
     def find(
         self, goal: Node, dice: Dice, *, at: Mapping[str, int] | None = None, avoid: Iterable[Point] = ()

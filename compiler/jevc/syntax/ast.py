@@ -200,7 +200,7 @@ class Let(Node):
 
 
 @dataclass(frozen=True)
-class Question(Node):
+class QuestionDeclaration(Node):
     kind: Literal["noul", "choice", "score"]
     key: Name
     text: String
@@ -227,4 +227,4 @@ class Unreadable(Node):
     arms: tuple[ValueArm | AnswerArm, ...] = ()  # those that could be read, which may hold other mistakes
 
 
-Declaration = Setting | Origin | Variable | Let | Question | Assume | Expect | Unreadable
+Declaration = Setting | Origin | Variable | Let | QuestionDeclaration | Assume | Expect | Unreadable

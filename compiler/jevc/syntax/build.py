@@ -95,9 +95,9 @@ class Builder(Transformer_NonRecursive[Token, ast.Declaration]):
     def value_arm(self, meta: Meta, *parts: Any) -> ast.ValueArm:
         return ast.ValueArm(_span(meta), *parts)
 
-    def question(self, meta: Meta, *parts: Any) -> ast.Question:
+    def question(self, meta: Meta, *parts: Any) -> ast.QuestionDeclaration:
         kind, key, text, *lines = parts
-        return ast.Question(_span(meta), kind, key, text, tuple(lines))
+        return ast.QuestionDeclaration(_span(meta), kind, key, text, tuple(lines))
 
     def answer_arm(self, meta: Meta, *parts: Any) -> ast.AnswerArm:
         return ast.AnswerArm(_span(meta), *parts)

@@ -55,7 +55,7 @@ def _plain(declarations: tuple[ast.Declaration, ...]) -> tuple[ast.Declaration, 
         match node:
             case ast.Name(text=text) if text.lower() in ("true", "false") and text not in taken:
                 return ast.Boolean(node.span, text.lower() == "true")
-            case ast.Question(kind="noul"):
+            case ast.QuestionDeclaration(kind="noul"):
                 return replace(node, lines=tuple(map(_yes_or_no, node.lines)))
         return node
 
@@ -84,7 +84,7 @@ def _own_words(value: Any) -> Iterator[str]:
             words = [name for name, _ in value.arguments]
         case ast.Levels():
             words = value.labels
-        case ast.Question():
+        case ast.QuestionDeclaration():
             arms = [line for line in value.lines if isinstance(line, ast.AnswerArm) and value.kind != "noul"]
             words = [value.key, *(arm.label for arm in arms)]
     yield from (word.text for word in words if isinstance(word, ast.Name | ast.String))
@@ -140,7 +140,7 @@ def _stand_apart(above: ast.Declaration, below: ast.Declaration) -> bool:
 
 def _kind(declaration: ast.Declaration) -> str:
     match declaration:
-        case ast.Question() | ast.Let(value=ast.ValueTable()):
+        case ast.QuestionDeclaration() | ast.Let(value=ast.ValueTable()):
             return "table"
         case ast.Setting() | ast.Origin():
             return "header"

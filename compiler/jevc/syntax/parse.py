@@ -114,7 +114,7 @@ def _line_by_line(
     for trial in (head, *([*sound_head, line_break, *line] for line in lines)):
         try:
             match _declaration(source, trial):
-                case ast.Question(lines=[ast.AnswerArm() as answer]):
+                case ast.QuestionDeclaration(lines=[ast.AnswerArm() as answer]):
                     arms.append(answer)
                 case ast.Let(value=ast.ValueTable(arms=[arm])) if trial is not head:
                     arms.append(arm)

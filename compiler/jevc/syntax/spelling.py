@@ -63,7 +63,7 @@ class Speller:
             case ast.Let():
                 assert not isinstance(node.value, ast.ValueTable)
                 return self._with_lines(_group(f"let {node.name.text} = ", self.of(node.value)), node.phrases)
-            case ast.Question():
+            case ast.QuestionDeclaration():
                 return self._with_lines(
                     _group(f"{node.kind} {node.key.text} ", self.of(node.text)), node.lines
                 )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from jevc.ir.bounds import extent
+from jevc.ir.bounds import bounds_of
 from jevc.ir.nodes import Kind, Read, Term, Variable, Wording, is_defined
 from jevc.ir.policy import Policy
 from jevc.text.outline import is_loose
@@ -74,7 +74,7 @@ def _from_name(name: str, node: Read | Term) -> str:
     if measure := _MEASURE.fullmatch(text):
         return f"the {measure[1]} in {measure[2]}"
     if _PLURAL.fullmatch(head):
-        counts = node.kind is Kind.NUMBER and extent(node).denominator == 1 and not _parts(node)[1].unit
+        counts = node.kind is Kind.NUMBER and bounds_of(node).denominator == 1 and not _parts(node)[1].unit
         return f"the number of {text}" if counts and not _AMOUNTS.fullmatch(head) else f"the value of {name}"
     if _PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from fractions import Fraction
 
-from jevc.ir.bounds import extent, symbols
+from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.domains import Range, places
 from jevc.ir.nodes import (
     Apply,
@@ -59,12 +59,12 @@ class Nouns:
             return False
         if not isinstance(node, Apply):
             return True
-        bounds = extent(node)
+        bounds = bounds_of(node)
         on_calendar = node.kind is Kind.NUMBER or 1 <= bounds.low <= bounds.high <= date.max.toordinal()
         return (
             bool(variables_in([node]))
-            and bounds.grain is not None
-            and places(bounds.grain) is not None
+            and bounds.stride is not None
+            and places(bounds.stride) is not None
             and on_calendar
         )
 
@@ -77,7 +77,7 @@ class Nouns:
             return inflected(pattern, singular=False).replace("{}", self._source.quote(node.span))
         domain = node.variable.domain if isinstance(node, Read) else None
         digits = (
-            domain.digits if isinstance(domain, Range) else places(extent(node).grain or Fraction(1)) or 0
+            domain.digits if isinstance(domain, Range) else places(bounds_of(node).stride or Fraction(1)) or 0
         )
         return self._holes.mark(Hole(node, pattern, digits))
 
@@ -224,7 +224,9 @@ class Nouns:
         unit, node = units.chosen(self.unit(part), unit), self.drawn(part)
         if self.is_value(node):
             return (
-                f"({self.noun(node, unit)})" if extent(node).low < 0 and not bare else self.noun(node, unit)
+                f"({self.noun(node, unit)})"
+                if bounds_of(node).low < 0 and not bare
+                else self.noun(node, unit)
             )
         if not isinstance(node, Apply) or node.function == "count":
             return self.noun(node)
@@ -246,7 +248,7 @@ def _is_settled(node: Node) -> bool:
 
 def _rounding(node: Apply) -> tuple[str, str]:
     """Which way it goes, and what settles the case that a reader may doubt."""
-    signed = extent(node.operands[0]).low < 0
+    signed = bounds_of(node.operands[0]).low < 0
     if node.function == "round":
         if node.digits > 0:
             target = f"{node.digits} decimal place{'s' * (node.digits > 1)}"

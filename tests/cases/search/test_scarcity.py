@@ -41,13 +41,17 @@ def test_an_answer_whose_facts_are_absent_runs_out_though_their_ranges_are_vast(
 
 
 def test_a_rare_answer_at_the_end_of_a_vast_range_is_sampled(monkeypatch):
-    monkeypatch.setattr("jevc.cases.search.filling.Filler._solve", lambda *_: pytest.fail("an item a query"))
+    monkeypatch.setattr(
+        "jevc.cases.search.filling.BlockSampler._solve", lambda *_: pytest.fail("an item a query")
+    )
     result = compiled(OVER.format(top=10**12, limit=10**12 - 10**7), items=200)
     assert (result.answers, result.summary.boundaries.left) == ({"false": 100, "true": 100}, [])
 
 
 def test_a_product_that_must_match_is_sampled(monkeypatch):
-    monkeypatch.setattr("jevc.cases.search.filling.Filler._solve", lambda *_: pytest.fail("it may give up"))
+    monkeypatch.setattr(
+        "jevc.cases.search.filling.BlockSampler._solve", lambda *_: pytest.fail("it may give up")
+    )
     spec = """
         fact quantity: int 1..500
         fact price: decimal 0.01..999.99

@@ -4,14 +4,14 @@ from functools import cache
 
 from jevc import assets
 from jevc.cases.situations import checks
-from jevc.cases.situations.spec import SituatedSpec
+from jevc.cases.situations.spec import SituationSpec
 from jevc.dataset import situations
 from jevc.formats.items.row import Item
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
 
 
-def checked(spec: str | Source) -> SituatedSpec:
+def checked(spec: str | Source) -> SituationSpec:
     parsed = parse(Source("test.jev", spec) if isinstance(spec, str) else spec)
     return checks.check(parsed.source, parsed.declarations, parsed.diagnostics)
 

@@ -243,7 +243,7 @@ def test_a_faulty_world_gets_a_clear_error(world, draw, message):
 
 def test_worlds_draw_the_same_under_any_hash_seed():
     script = (
-        "from jevc import chance, worlds\n"
+        "from jevc import chance\nfrom jevc.cases import worlds\n"
         "for name in worlds.BUILT_IN:\n"
         "    draw = worlds.load(name)\n"
         "    print(chance.digest([draw(chance.Dice(n)) for n in range(30)]))"

@@ -27,7 +27,7 @@ def install(tmp_path, monkeypatch):
         record.mkdir()
         (record / "METADATA").write_text(f"Name: {package}\nVersion: 1.0\n")
         lines = [f"{name} = {target}" for name, target in points.items()]
-        (record / "entry_points.txt").write_text("\n".join(["[jevc.cases.worlds]", *lines]))
+        (record / "entry_points.txt").write_text("\n".join(["[jevc.worlds]", *lines]))
         monkeypatch.syspath_prepend(tmp_path)
 
     yield run

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from jevc.eval.models.openai import written_answer
-from jevc.formats.items.row import Question
+from jevc.formats.items.row import ItemQuestion
 from jevc.formats.prompt import Prompt
 from tests.eval.models.samples import QUESTIONS, evaluate, items, row, saved, write
 from tests.eval.models.servers import Http, completion
@@ -123,7 +123,7 @@ def test_sample_asks_for_no_odds(ask):
     ],
 )
 def test_written_answers(key, text, answer):
-    question = Question(**QUESTIONS[key])
+    question = ItemQuestion(**QUESTIONS[key])
     assert written_answer(text, Prompt(None).ballot("", question, question.answer_ids)) == answer
 
 

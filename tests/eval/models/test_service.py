@@ -7,7 +7,7 @@ import pytest
 
 from jevc.errors import JevcError
 from jevc.eval.models import chat, systemone
-from jevc.eval.models.failures import TRIES, Refusal, Setback, patiently
+from jevc.eval.models.failures import TRIES, Refusal, TransientError, with_retries
 from jevc.eval.models.service import Service, retry_after
 from jevc.eval.models.usage import Metered
 from tests.eval.models.servers import Http
@@ -19,7 +19,7 @@ FINE = {"model": "served"}
 def post(url, api=systemone.API, timeout=30):
     service = Service(api, url, timeout=timeout)
     try:
-        return patiently(lambda: service.post({}, Metered))
+        return with_retries(lambda: service.post({}, Metered))
     finally:
         service.close()
 
@@ -78,7 +78,7 @@ def test_passing_faults_are_retried_with_backoff(servers, pauses, fault):
 def test_a_timeout_is_retried_until_the_tries_run_out(servers, pauses):
     release = Event()
     server = servers.scripted(lambda _: release.wait(30) and FINE)
-    with pytest.raises(Setback, match=r"no reply within 0\.1 s"):
+    with pytest.raises(TransientError, match=r"no reply within 0\.1 s"):
         post(server.url, timeout=0.1)
     release.set()
     assert len(pauses) == TRIES - 1

@@ -86,14 +86,14 @@ class Verdicts:
 
 
 @dataclass
-class Stock:
+class VerdictCounts:
     """For each verdict, how many items have it so far, and whether it has run out."""
 
     used: Ints
     spent: Mask
 
     @classmethod
-    def of(cls, verdicts: Verdicts) -> "Stock":
+    def of(cls, verdicts: Verdicts) -> "VerdictCounts":
         return cls(np.zeros(len(verdicts), np.int64), np.zeros(len(verdicts), bool))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jevc.cases.search.dedup import Ledger
-from jevc.cases.search.filling import Filler, Sheet
+from jevc.cases.search.dedup import Deduplicator
+from jevc.cases.search.filling import BlockSampler, Slots
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
@@ -43,25 +43,31 @@ class _Gains:
 
 class Cover:
     def __init__(
-        self, sampler: Sampler, targets: Targets, pool: Pool, filler: Filler, ledger: Ledger, seed: int
+        self,
+        sampler: Sampler,
+        targets: Targets,
+        pool: Pool,
+        block_sampler: BlockSampler,
+        dedup: Deduplicator,
+        seed: int,
     ) -> None:
         self._sampler, self._policy = sampler, sampler.policy
-        self._targets, self._pool, self._filler, self._ledger = targets, pool, filler, ledger
+        self._targets, self._pool, self._block_sampler, self._dedup = targets, pool, block_sampler, dedup
         self._seed = seed
         self._wave = 0
         self._weights = 1 + 1_000 // np.maximum(pool.counts, 1)
-        self._verdicts = filler.verdicts.of(Evaluator(self._policy, pool.batch))
+        self._verdicts = block_sampler.verdicts.of(Evaluator(self._policy, pool.batch))
         self._fruitless = np.zeros(len(pool.batch), bool)  # witnesses under whose params a block failed
 
-    def run(self, sheet: Sheet) -> None:
+    def run(self, slots: Slots) -> None:
         promised = np.array([target.need for target in self._targets.all]) * (self._pool.counts > 0)
         shown = np.zeros_like(promised)
         # More exposures than are promised sharpen a diagnosis, but half of the blocks stay ordinary.
         for wanted, share, is_promised in ((promised, 1.0, True), (2 * promised, 0.5, False)):
             idle = 0
-            while idle < _IDLE_WAVES and (wanted > shown).any() and sheet.filled.mean() < share:
+            while idle < _IDLE_WAVES and (wanted > shown).any() and slots.filled.mean() < share:
                 gained = self._targets.hits(
-                    self._next_wave(sheet, np.maximum(wanted - shown, 0), is_promised)
+                    self._next_wave(slots, np.maximum(wanted - shown, 0), is_promised)
                 ).sum(axis=1)
                 idle = (
                     0
@@ -70,60 +76,60 @@ class Cover:
                 )
                 shown += gained
 
-    def _next_wave(self, sheet: Sheet, needs: Ints, may_repeat: bool) -> Batch:
+    def _next_wave(self, slots: Slots, needs: Ints, may_repeat: bool) -> Batch:
         """Open a few blocks, each under the params of a witness, and fill them."""
         self._wave += 1
-        size = self._filler.recipe.block_size
-        free = np.unique(sheet.blocks[~sheet.filled])
+        size = self._block_sampler.plan.block_size
+        free = np.unique(slots.blocks[~slots.filled])
         # Small waves waste few places, but where every place will be needed none is wasted.
         count = max(8, len(free) // 2) if self._pool.crowded else max(1, min(len(free) // 4, 8 + 48 // size))
-        was_open = ~sheet.filled
-        anchors = self._anchor(sheet, needs, count, may_repeat)
+        was_open = ~slots.filled
+        anchors = self._anchor(slots, needs, count, may_repeat)
         if not anchors:
-            return sheet.batch.take(np.zeros(0, np.int64))
-        places = sheet.places(sheet.blocks[list(anchors)])
-        anchor_of = {sheet.blocks[place]: place for place in anchors}
-        params = sheet.batch.only(self._policy.params).take(
-            np.array([anchor_of[b] for b in sheet.blocks[places]])
+            return slots.batch.take(np.zeros(0, np.int64))
+        places = slots.places(slots.blocks[list(anchors)])
+        anchor_of = {slots.blocks[place]: place for place in anchors}
+        params = slots.batch.only(self._policy.params).take(
+            np.array([anchor_of[b] for b in slots.blocks[places]])
         )
-        sheet.batch.put(places, params)
-        self._accompany(sheet, places[~sheet.filled[places]], needs)
-        rest, varies = ~sheet.filled[places], self._sampler.varies
-        self._filler.fill_under(
-            sheet, places[rest], params.take(rest), self._ledger, ("wave", self._wave), whole_blocks=varies
+        slots.batch.put(places, params)
+        self._accompany(slots, places[~slots.filled[places]], needs)
+        rest, varies = ~slots.filled[places], self._sampler.varies
+        self._block_sampler.fill_under(
+            slots, places[rest], params.take(rest), self._dedup, ("wave", self._wave), whole_blocks=varies
         )
-        self._fruitless[[witness for place, witness in anchors.items() if not sheet.filled[place]]] = True
-        return sheet.batch.take(was_open & sheet.filled)
+        self._fruitless[[witness for place, witness in anchors.items() if not slots.filled[place]]] = True
+        return slots.batch.take(was_open & slots.filled)
 
-    def _anchor(self, sheet: Sheet, needs: Ints, count: int, may_repeat: bool) -> dict[int, int]:
+    def _anchor(self, slots: Slots, needs: Ints, count: int, may_repeat: bool) -> dict[int, int]:
         """Put witnesses into free blocks. Returns each one's place, and its row in the pool."""
         useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0) & ~self._fruitless)
         if not len(useful):
             return {}
-        batch = self._filler.finished(
+        batch = self._block_sampler.finished(
             self._pool.batch.take(useful), stream(len(useful), self._seed, "anchor", self._wave)
         )
         offer, gains = (
-            self._ledger.offer(batch),
+            self._dedup.offer(batch),
             _Gains(self._pool.hits.take(useful, axis=1), needs, self._weights),
         )
-        free, anchors = ~sheet.filled, {}
+        free, anchors = ~slots.filled, {}
         for new_case in (True, False) if may_repeat else (True,):
             for row in gains.best_first(offer.usable.copy()):
-                places = np.flatnonzero(free & (sheet.wanted == self._verdicts[useful[row]]))[:1]
-                if len(places) and self._ledger.claim(offer, row, new_case=new_case):
-                    sheet.put(places, batch.take(np.array([row])))
+                places = np.flatnonzero(free & (slots.wanted == self._verdicts[useful[row]]))[:1]
+                if len(places) and self._dedup.claim(offer, row, new_case=new_case):
+                    slots.put(places, batch.take(np.array([row])))
                     gains.take(row)
-                    free &= sheet.blocks != sheet.blocks[places[0]]
+                    free &= slots.blocks != slots.blocks[places[0]]
                     anchors[int(places[0])] = int(useful[row])
                     if len(anchors) == count:
                         return anchors
         return anchors
 
-    def _accompany(self, sheet: Sheet, places: Ints, needs: Ints) -> None:
+    def _accompany(self, slots: Slots, places: Ints, needs: Ints) -> None:
         """Give open places mutations of witnesses that serve a need under the block's params too."""
         useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0))
-        useful = useful[np.isin(self._verdicts[useful], sheet.wanted[places])]
+        useful = useful[np.isin(self._verdicts[useful], slots.wanted[places])]
         if not len(useful):
             return
         keys = stream(_CANDIDATES, self._seed, "accompany", self._wave)
@@ -131,7 +137,7 @@ class Cover:
             useful[below(fork(keys, "parent"), len(useful))],
             places[below(fork(keys, "host"), len(places))],
         )
-        params = sheet.batch.only(self._policy.params).take(hosts)
+        params = slots.batch.only(self._policy.params).take(hosts)
         batch = self._pool.children(parents, keys, params)
         unchanged = np.flatnonzero(below(fork(keys, "unchanged"), 3) == 0)
         batch.put(unchanged, self._pool.batch.only(self._sampler.active).take(parents[unchanged]))
@@ -140,21 +146,24 @@ class Cover:
         rows = np.flatnonzero(hits.any(axis=0) & admissible(self._policy, batch))[: 24 * len(places)]
         if not len(rows):
             return
-        batch = self._filler.finished(batch.take(rows), keys[rows])
-        verdicts, blocks = self._filler.verdicts.of(Evaluator(self._policy, batch)), sheet.blocks[hosts[rows]]
+        batch = self._block_sampler.finished(batch.take(rows), keys[rows])
+        verdicts, blocks = (
+            self._block_sampler.verdicts.of(Evaluator(self._policy, batch)),
+            slots.blocks[hosts[rows]],
+        )
         offer, gains = (
-            self._ledger.offer(batch),
+            self._dedup.offer(batch),
             _Gains(hits.take(rows, axis=1), needs[needy], self._weights[needy]),
         )
         allowed = offer.usable.copy()
         for row in gains.best_first(allowed):
             fitting = places[
-                ~sheet.filled[places]
-                & (sheet.blocks[places] == blocks[row])
-                & (sheet.wanted[places] == verdicts[row])
+                ~slots.filled[places]
+                & (slots.blocks[places] == blocks[row])
+                & (slots.wanted[places] == verdicts[row])
             ]
             if not len(fitting):
                 allowed &= (blocks != blocks[row]) | (verdicts != verdicts[row])
-            elif self._ledger.claim(offer, row, new_case=True):
-                sheet.put(fitting[:1], batch.take(np.array([row])))
+            elif self._dedup.claim(offer, row, new_case=True):
+                slots.put(fitting[:1], batch.take(np.array([row])))
                 gains.take(row)

@@ -17,12 +17,12 @@ Companion = Callable[[Batch], tuple[Mask, Keys]]
 
 @dataclass(frozen=True)
 class Offer:
-    usable: Mask  # not ruled out before this ledger was opened
+    usable: Mask  # not ruled out before this one's claims
     keys: list[tuple[int, ...]]
     cases: list[int]
 
 
-class Ledger:
+class Deduplicator:
     """Keeps its claims apart from `seen` until it is closed, so that they can be taken back."""
 
     def __init__(

@@ -39,7 +39,7 @@ class Explorer:
         self._seed = seed
         self._budget = items // 2
         self._generation = 0
-        self._doubts = 0
+        self._timeouts = 0
         # Whether the solver settles a product of facts varies with its version, so there no row may
         # hang on it, but for those without which an answer would be lacking.
         self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
@@ -129,13 +129,13 @@ class Explorer:
 
     def _is_refuted(self, target: Target) -> bool:
         """This only informs the summary, so the solver may give up."""
-        if self._doubts < _PATIENCE:
+        if self._timeouts < _PATIENCE:
             try:
                 return not self._solver.possible(
                     target.edge.side if target.edge and target.edge.distance else target.goal, brief=True
                 )
             except GaveUp:
-                self._doubts += 1
+                self._timeouts += 1
         return False
 
     def _aim_edges(self) -> bool:

@@ -15,7 +15,7 @@ from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.mcdc import Edge, conditions, is_threshold
-from jevc.semantics.mutants import Misreading, misreadings
+from jevc.semantics.mutants import Mutant, mutants
 from jevc.syntax.source import Span
 
 EXPOSURES = 8
@@ -30,7 +30,7 @@ class Target:
     goal: Node
     span: Span
     edge: Edge | None = None
-    misreading: Misreading | None = None
+    misreading: Mutant | None = None
 
     @property
     def need(self) -> int:
@@ -44,7 +44,7 @@ class Target:
 class Targets:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self.misreadings = misreadings(policy)
+        self.misreadings = mutants(policy)
         self.all = [
             Target("answer", goals.answers(q, answer), answer.span)
             for q in policy.questions

@@ -1,10 +1,10 @@
-"""From declarations to a situated spec. The origin gives the facts and the gold, and the spec the words."""
+"""Checks a spec that names an origin: the origin gives the facts and the gold, and the spec the words."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from jevc.cases.situations.origin import read_origin
-from jevc.cases.situations.spec import Question, SituatedSpec
+from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
 from jevc.cases.situations.templates import Template, template_of
 from jevc.ir.header import read_header
 from jevc.syntax import ast
@@ -24,7 +24,7 @@ def is_situated(declarations: Iterable[ast.Declaration]) -> bool:
 
 def check(
     source: Source, declarations: Sequence[ast.Declaration], earlier: Iterable[Diagnostic] = ()
-) -> SituatedSpec:
+) -> SituationSpec:
     """The checked spec, or a SpecError that shows every mistake, the parser's `earlier` ones too."""
     header, diagnostics = read_header(source, declarations)
     diagnostics += earlier
@@ -45,9 +45,9 @@ def check(
                 origin = attempt(read_origin, line)
             case ast.Origin():
                 diagnostics.append(Diagnostic("a spec names one world or dataset", line.span))
-            case ast.Question(key=key) if key.text in questions:
+            case ast.QuestionDeclaration(key=key) if key.text in questions:
                 diagnostics.append(Diagnostic(f"`{key.text}` is declared twice", key.span))
-            case ast.Question(key=key):
+            case ast.QuestionDeclaration(key=key):
                 questions[key.text] = attempt(_question, source, line, kind)
             case ast.Setting(key="state", value=ast.String() as text):
                 state = attempt(template_of, source, text)
@@ -61,7 +61,7 @@ def check(
     if not questions:
         hint = "add a noul, a choice or a score"
         raise SpecError(source, [Diagnostic(f"no question words what {origin} asks", origin.span, hint)])
-    return SituatedSpec(source, header, origin, state, {key: q for key, q in questions.items() if q})
+    return SituationSpec(source, header, origin, state, {key: q for key, q in questions.items() if q})
 
 
 def _out_of_place(source: Source, line: ast.Node, kind: str) -> Diagnostic:
@@ -73,7 +73,7 @@ def _out_of_place(source: Source, line: ast.Node, kind: str) -> Diagnostic:
     )
 
 
-def _question(source: Source, question: ast.Question, origin_kind: str) -> Question:
+def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: str) -> QuestionTemplate:
     options: dict[str, Template] = {}
     levels: list[str] = []
     each = None
@@ -107,7 +107,7 @@ def _question(source: Source, question: ast.Question, origin_kind: str) -> Quest
         question.kind == "score" and len(levels) < 2
     ):
         raise Mistake(f"`{question.key.text}` needs at least two answers", span, _SHAPES[question.kind])
-    return Question(
+    return QuestionTemplate(
         question.kind,
         question.key.text,
         span,

@@ -24,7 +24,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionTemplate:
     kind: str  # noul choice score
     key: str
     span: Span
@@ -35,12 +35,12 @@ class Question:
 
 
 @dataclass(frozen=True)
-class SituatedSpec:
+class SituationSpec:
     source: Source
     header: Header
     origin: Origin
     state: Template | None
-    questions: Mapping[str, Question]
+    questions: Mapping[str, QuestionTemplate]
 
     @cached_property
     def digest(self) -> str:

@@ -17,7 +17,7 @@ from jevc.ir.nodes import Node, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
-from jevc.semantics.mutants import Misreading
+from jevc.semantics.mutants import Mutant
 from jevc.semantics.usage import Usage
 from jevc.text.misreadings import sentence
 from jevc.text.style import STYLES
@@ -26,7 +26,7 @@ _AT_ONCE = 4  # the work on so many goals is held together, which keeps it in th
 
 
 class MetaWriter:
-    def __init__(self, policy: Policy, misreadings: Sequence[Misreading], edges: Sequence[Node]) -> None:
+    def __init__(self, policy: Policy, misreadings: Sequence[Mutant], edges: Sequence[Node]) -> None:
         self._policy = policy
         self._misreadings = misreadings
         self._edges = edges

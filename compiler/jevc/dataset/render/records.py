@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from jevc.chance import Mask, absorb
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
-from jevc.ir.domains import Domain, Filler, OneOf, Range, Value, plain
+from jevc.ir.domains import Domain, FreeText, OneOf, Range, Value, plain
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Template
 from jevc.semantics.batch import Batch
@@ -100,7 +100,7 @@ def _vocabulary(domain: Domain, spelling: Spelling, prefix: str) -> pa.Array:
 
 def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[Text] | None:
     """A large domain's values, worked out by Arrow, where it spells them as we do."""
-    if isinstance(domain, Filler):
+    if isinstance(domain, FreeText):
         pieces: list[Text] = []
         for group in _groups(domain, escape=spelling is not plain):
             indices, place = np.divmod(indices, len(group))
@@ -118,12 +118,12 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
     if not domain.digits:
         return [digits(units)]
     whole, fraction = np.divmod(np.abs(units), scale)
-    places = _computed(Filler((tuple(string.digits),) * domain.digits), fraction, plain) or []
+    places = _computed(FreeText((tuple(string.digits),) * domain.digits), fraction, plain) or []
     return [where(units < 0, "-"), digits(whole), ".", *places]
 
 
 @lru_cache(256)
-def _groups(filler: Filler, *, escape: bool) -> list[pa.Array]:
+def _groups(filler: FreeText, *, escape: bool) -> list[pa.Array]:
     """The filler's parts from the last, merged while they stay small."""
     groups: list[list[str]] = [[""]]
     for part in reversed(filler.parts):

@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from jevc.dataset.stored import Case, CaseReader, Mismatch, batch_for
-from jevc.formats.items.row import TIE, Item, Question
+from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
 from jevc.ir.domains import index_of, spell
 from jevc.semantics.explanation import Reasons
@@ -42,7 +42,7 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2, default=str)
 
 
-def _options(question: Question) -> list[str]:
+def _options(question: ItemQuestion) -> list[str]:
     if isinstance(question.criteria, dict):
         return [
             f"({option})" + ("" if words in (None, option) else f" {_text(words)}")
@@ -53,7 +53,7 @@ def _options(question: Question) -> list[str]:
     return []
 
 
-def _gold(question: Question, target: dict[str, float]) -> str:
+def _gold(question: ItemQuestion, target: dict[str, float]) -> str:
     labels = dict(zip(question.answer_ids, question.labels, strict=True))
     weights = sorted(((a, p) for a, p in target.items() if p > TIE), key=lambda pair: -pair[1])
     if len(weights) == 1:

@@ -29,7 +29,7 @@ _PATIENCE = 20  # rows that no other meta explains, after which the wording is p
 class Comparison:
     faults: list[str]
     reworded: bool = False  # the text is as it was written, and this release would write another
-    doubts: tuple[str, ...] = ()  # wording that differs, in a row with no seal to say why
+    unexplained: tuple[str, ...] = ()  # wording that differs, in a row with no seal to say why
 
 
 class TextCheck:
@@ -70,7 +70,7 @@ class TextCheck:
         faults += _form_faults(stored, expected)
         wording = tuple(_wording_faults(stored, expected))
         if not seal:
-            return Comparison(faults, doubts=wording)
+            return Comparison(faults, unexplained=wording)
         if seal[1] != seal_of(written):
             return Comparison([*faults, *wording])
         if not faults and self._is_of_other_meta(written, case, _style(item)):

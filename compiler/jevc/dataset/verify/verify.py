@@ -143,10 +143,10 @@ class _Check:
             if not faults:
                 return Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on its gold",))
         if faults:
-            return Finding(item.id, Verdict.ALTERED, (*faults, *text.doubts))
-        if text.doubts:
+            return Finding(item.id, Verdict.ALTERED, (*faults, *text.unexplained))
+        if text.unexplained:
             reason = "its text was altered, or another release worded it; it has no meta.seal to tell which"
-            return Finding(item.id, Verdict.UNKNOWN, (reason, *text.doubts))
+            return Finding(item.id, Verdict.UNKNOWN, (reason, *text.unexplained))
         return Finding(item.id, Verdict.REWORDED if text.reworded else Verdict.VERIFIED)
 
 

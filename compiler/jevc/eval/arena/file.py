@@ -47,7 +47,7 @@ class Entrant(BaseModel):
         return self.name or self.openrouter_id
 
 
-class Question(BaseModel):
+class ArenaQuestion(BaseModel):
     id: Id
     title: str | None = None
     slug: str | None = None
@@ -114,7 +114,7 @@ class Arena(BaseModel):
     """The evidence, from which all else in the file follows."""
 
     models: list[Entrant]
-    questions: list[Question]
+    questions: list[ArenaQuestion]
     answers: list[Answer]
     judgments: list[Judgment]
     attempts: list[Attempt] = []
@@ -125,7 +125,7 @@ class Arena(BaseModel):
         return {model.id: model for model in self.models if model.active}
 
     @cached_property
-    def active_questions(self) -> list[Question]:
+    def active_questions(self) -> list[ArenaQuestion]:
         return [question for question in self.questions if question.active]
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from math import comb
 
-from jevc.eval.arena.file import COMPLETE, Arena, Id, Question, Rankings, Row, Section
+from jevc.eval.arena.file import COMPLETE, Arena, ArenaQuestion, Id, Rankings, Row, Section
 
 START, K, SCALE = 1500.0, 32, 400
 QUALITY_SHARE, PRICE_SHARE = 0.7, 0.3
@@ -24,7 +24,7 @@ class Game:
     a_won: bool
 
 
-def games_on(arena: Arena, question: Question) -> list[Game]:
+def games_on(arena: Arena, question: ArenaQuestion) -> list[Game]:
     """The games that count on one question, in the published order."""
     games = []
     for judgment in arena.judgments:
@@ -57,7 +57,9 @@ def value(rating: float, cost: Decimal) -> float:
     return 100 * (QUALITY_SHARE * expected(rating, START) + PRICE_SHARE / (1 + float(cost) / MIDDLING_COST))
 
 
-def mean_rating(model: Id, ratings: Sequence[Mapping[Id, float]], questions: Sequence[Question]) -> float:
+def mean_rating(
+    model: Id, ratings: Sequence[Mapping[Id, float]], questions: Sequence[ArenaQuestion]
+) -> float:
     total = sum(float(q.weight) * rated[model] for q, rated in zip(questions, ratings, strict=True))
     return total / float(sum(question.weight for question in questions))
 
@@ -110,7 +112,7 @@ def exact_sum(amounts: Iterable[Decimal]) -> Decimal:
         return sum(amounts, Decimal(0))
 
 
-def _cost(arena: Arena, model: Id, question: Question) -> Decimal | None:
+def _cost(arena: Arena, model: Id, question: ArenaQuestion) -> Decimal | None:
     answer = arena.finished.get((model, question.id))
     return answer.cost_usd if answer else None
 

@@ -35,12 +35,12 @@ class Plot:
     lanes: list[tuple[float, str]]
 
 
-def write_report(arena: Arena, path: Path, *, name: str, checksum: object, doubt: str | None) -> None:
+def write_report(arena: Arena, path: Path, *, name: str, checksum: object, fault: str | None) -> None:
     page = template("arena.html.jinja").render(
         arena=arena,
         name=name,
         checksum=checksum,
-        doubt=doubt,
+        fault=fault,
         boards=standings.boards(arena),
         answers={(answer.model_id, answer.question_id): answer for answer in arena.answers},
         standings=standings,

@@ -16,7 +16,7 @@ from jevc.eval.arena.ledger import Ledger, Record, now
 from jevc.eval.arena.plan import Plan
 from jevc.eval.arena.rankings import pair_hash
 from jevc.eval.models import chat, systemone
-from jevc.eval.models.failures import Fuse, Refusal, patiently
+from jevc.eval.models.failures import CircuitBreaker, Refusal, with_retries
 from jevc.eval.models.pool import as_they_come
 from jevc.eval.models.service import Api, NotServed, Service
 
@@ -112,11 +112,11 @@ class Run:
 
     def work(self, jobs: list[Job], concurrency: int) -> Iterator[tuple[Job, Refusal | None]]:
         """Each job as it ends, with the reason if it failed."""
-        fuse = Fuse(concurrency)
+        breaker = CircuitBreaker(concurrency)
         for job, refusal in as_they_come(self._finish, jobs, concurrency):
             yield job, refusal
             if job.row["status"] != FAILED:  # what failed before is no sign of an outage
-                fuse.note(refusal)
+                breaker.note(refusal)
 
     def failures(self) -> Iterator[str]:
         """The error_kind of each answer or judgment that the rankings still lack."""
@@ -127,7 +127,7 @@ class Run:
 
     def _finish(self, job: Job) -> tuple[Job, Refusal | None]:
         try:
-            patiently(partial(self._attempt, job))
+            with_retries(partial(self._attempt, job))
         except Refusal as refusal:
             return job, refusal
         return job, None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from jevc.chance import order, stream
-from jevc.eval.arena.file import Arena, Id, Question, Row
+from jevc.eval.arena.file import Arena, ArenaQuestion, Id, Row
 from jevc.eval.arena.rankings import Game, coverage, elo, exact_sum, games_on, mean_rating, replay
 
 SHUFFLES = 200
@@ -37,7 +37,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Board:
-    question: Question | None  # None for the overall board
+    question: ArenaQuestion | None  # None for the overall board
     standings: list[Standing]
     games: list[Game]
 
@@ -86,7 +86,7 @@ def dollars(amount: Decimal | None) -> str:
     return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
-def extent(arena: Arena) -> str:
+def contents_of(arena: Arena) -> str:
     counts = coverage(arena)
     text = (
         "Models: {model_count:,}. Questions: {question_count:,}. "

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from jevc.eval.models.failures import Refusal, Setback
+from jevc.eval.models.failures import Refusal, TransientError
 from jevc.eval.models.service import Api, Service
 from jevc.eval.models.usage import Metered
 
@@ -87,5 +87,5 @@ class Chat:
             # Reasoning models take only the newer name, which many other servers pass over.
             if budget_name == "max_tokens" and re.search("support.*max_completion_tokens", str(refusal)):
                 self._budget_name = "max_completion_tokens"
-                raise Setback(refusal.kind, str(refusal), wait=0) from None
+                raise TransientError(refusal.kind, str(refusal), wait=0) from None
             raise

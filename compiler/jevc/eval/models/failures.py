@@ -28,7 +28,7 @@ class Refusal(JevcError):
         self.kind = kind
 
 
-class Setback(Refusal):
+class TransientError(Refusal):
     """A refusal that may not happen next time. `wait` is the pause that the server asked for, in seconds."""
 
     def __init__(self, kind: str, message: str, wait: float | None = None) -> None:
@@ -36,28 +36,28 @@ class Setback(Refusal):
         self.wait = wait
 
 
-def patiently(call: Callable[[], T]) -> T:
-    """Call, and call again after each setback, with longer and longer pauses."""
+def with_retries(call: Callable[[], T]) -> T:
+    """Call, and call again after each failure, with longer and longer pauses."""
     tries = count(1)
     while True:
         try:
             return call()
-        except Setback as setback:
+        except TransientError as failure:
             tried = next(tries)
-            if tried >= (TRIES_UNDER_LOAD if setback.kind == "rate_limit" else TRIES):
+            if tried >= (TRIES_UNDER_LOAD if failure.kind == "rate_limit" else TRIES):
                 raise
-            if setback.wait is None:
+            if failure.wait is None:
                 # The jitter keeps threads that failed together from coming back together.
                 sleep(min(2.0 ** (tried - 2), LONGEST_BACKOFF) * random.uniform(0.75, 1))
-            elif setback.wait <= LONGEST_WAIT:
-                sleep(setback.wait)
+            elif failure.wait <= LONGEST_WAIT:
+                sleep(failure.wait)
             else:
                 raise JevcError(
-                    f"the server asks for a pause of {setback.wait / 60:,.0f} minutes ({setback})"
-                ) from setback
+                    f"the server asks for a pause of {failure.wait / 60:,.0f} minutes ({failure})"
+                ) from failure
 
 
-class Fuse:
+class CircuitBreaker:
     """Ends a run when one request after another has used up its tries: the server is down."""
 
     def __init__(self, concurrency: int) -> None:
@@ -66,6 +66,6 @@ class Fuse:
         self._in_a_row = 0
 
     def note(self, refusal: Refusal | None) -> None:
-        self._in_a_row = self._in_a_row + 1 if isinstance(refusal, Setback) else 0
+        self._in_a_row = self._in_a_row + 1 if isinstance(refusal, TransientError) else 0
         if self._in_a_row >= self._most:
             raise JevcError(f"{self._in_a_row} requests in a row failed on every try ({refusal})")

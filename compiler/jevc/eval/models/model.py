@@ -8,7 +8,7 @@ from typing import Any
 
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.pool import as_they_come
-from jevc.formats.items.row import Question
+from jevc.formats.items.row import ItemQuestion
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Settings:
 @dataclass(frozen=True)
 class Case:
     state: str
-    questions: dict[str, Question]
+    questions: dict[str, ItemQuestion]
 
     def plain_questions(self) -> dict[str, dict[str, Any]]:
         return {key: question.plain() for key, question in self.questions.items()}

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from jevc.eval.models.chat import API, Chat, Completion
-from jevc.eval.models.failures import Refusal, Setback, patiently
+from jevc.eval.models.failures import Refusal, TransientError, with_retries
 from jevc.eval.models.model import Settings
 from jevc.eval.models.prompted import Prompted, Vote
 from jevc.eval.models.service import Service
@@ -71,14 +71,14 @@ class OpenAi(Prompted):
         return Vote({option.id: float(option.id == chosen) for option in ballot.options}, sampled=True)
 
     def _complete(self, ballot: Ballot, **parameters: Any) -> Completion:
-        completion = patiently(lambda: self._chat.complete(ballot.prompt, **parameters))
+        completion = with_retries(lambda: self._chat.complete(ballot.prompt, **parameters))
         if completion.declined:
             raise Refusal("filtered", "the model, or its content filter, declined to answer")
         return completion
 
 
 def _objects_to(refusal: Refusal, parameter: str) -> bool:
-    return not isinstance(refusal, Setback) and bool(re.search(parameter, str(refusal), re.IGNORECASE))
+    return not isinstance(refusal, TransientError) and bool(re.search(parameter, str(refusal), re.IGNORECASE))
 
 
 def written_answer(text: str, ballot: Ballot) -> str | None:

@@ -7,7 +7,7 @@ from math import ceil
 
 from jevc.chance import digest
 from jevc.eval.models.model import Case, Model, Reply, Settings
-from jevc.formats.items.row import Question
+from jevc.formats.items.row import ItemQuestion
 from jevc.formats.prompt import LETTERS, Ballot, Prompt
 
 
@@ -42,7 +42,7 @@ class Prompted(Model):
             for heat in _heats(question.answer_ids)
         ]
 
-    def _weigh(self, state: str, question: Question, ids: Sequence[str]) -> Vote:
+    def _weigh(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Vote:
         """With more options than letters there are heats, and then a final between their winners.
 
         Longer labels would share their first token, which is all that a chat server gives odds for.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from jevc.errors import JevcError
-from jevc.eval.models.failures import Fuse, Refusal
+from jevc.eval.models.failures import CircuitBreaker, Refusal
 from jevc.eval.models.journal import Journal
 from jevc.eval.models.model import Case, Model, Reply
 from jevc.formats.items.answers import AnswerLine, answer_line, distributions
@@ -62,7 +62,7 @@ class Run:
 
     def ask(self, concurrency: int) -> Iterator[AnswerLine]:
         """Ask about every pending item. A line is in the file by the time that it is yielded."""
-        pending, fuse = self.pending, Fuse(concurrency)
+        pending, breaker = self.pending, CircuitBreaker(concurrency)
         cases = (Case(item.state, item.questions) for item in pending)
         for position, outcome in self._model.decide_many(cases, concurrency):
             item = pending[position]
@@ -74,7 +74,7 @@ class Run:
             yield self._lines[item.id]
             # Items that always fail come in a row on a second run, and are no sign of an outage.
             if item.id not in self._refused_before:
-                fuse.note(outcome if isinstance(outcome, Refusal) else None)
+                breaker.note(outcome if isinstance(outcome, Refusal) else None)
 
     def _saved(self) -> dict[str, tuple[AnswerLine, str]]:
         path = self._journal.path

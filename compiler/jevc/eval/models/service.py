@@ -15,7 +15,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from jevc.errors import JevcError
-from jevc.eval.models.failures import Refusal, Setback
+from jevc.eval.models.failures import Refusal, TransientError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -63,7 +63,7 @@ class Service:
         self._client.close()
 
     def post(self, body: dict[str, Any], shape: type[Shape]) -> Shape:
-        """Try once. Raises Setback if another try may do better, and Refusal if it will not."""
+        """Try once. Raises TransientError if another try may do better, and Refusal if it will not."""
         response = self._send(body)
         text = response.content.decode("utf-8-sig", "replace")
         # A plain word is a stand-in for a key, and may well be part of an answer.
@@ -97,8 +97,8 @@ class Service:
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._reached:
                 raise JevcError(f"cannot reach {self.address}: {reason}") from None
             if isinstance(error, httpx.TimeoutException):
-                raise Setback("timeout", f"no reply within {self._timeout:g} s") from None
-            raise Setback("connection", f"the connection failed: {reason}") from None
+                raise TransientError("timeout", f"no reply within {self._timeout:g} s") from None
+            raise TransientError("connection", f"the connection failed: {reason}") from None
         self._reached = True
         return response
 
@@ -113,9 +113,9 @@ class Service:
         if status == 402 or "insufficient_quota" in str(reply):
             return JevcError(f"the account at {self.address} is out of credit ({said})")
         if status in (429, 529):
-            return Setback("rate_limit", said, retry_after(headers))
+            return TransientError("rate_limit", said, retry_after(headers))
         if status == 408 or status >= 500:
-            return Setback("timeout" if status == 408 else "server_error", said, retry_after(headers))
+            return TransientError("timeout" if status == 408 else "server_error", said, retry_after(headers))
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(said):
             return NotServed(f"{self.address} answered {said}\nCheck the base URL and the model's name.")
         return Refusal("refused", said)

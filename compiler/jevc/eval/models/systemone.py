@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from jevc.eval.models.failures import patiently
+from jevc.eval.models.failures import with_retries
 from jevc.eval.models.model import Case, Model, Reply, Settings
 from jevc.eval.models.service import Api, Service
 from jevc.eval.models.usage import Metered
@@ -25,7 +25,7 @@ class SystemOne(Model):
 
     def decide(self, case: Case) -> Reply:
         questions = case.plain_questions()
-        decision = patiently(lambda: request_decision(self._service, self._name, case.state, questions))
+        decision = with_retries(lambda: request_decision(self._service, self._name, case.state, questions))
         return Reply({key: decision.answers.get(key) for key in questions})
 
     def close(self) -> None:

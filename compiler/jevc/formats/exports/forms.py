@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from jevc.assets import template
-from jevc.formats.items.row import Item, Question
+from jevc.formats.items.row import Item, ItemQuestion
 from jevc.formats.prompt import LETTERS, Ballot, Option, Prompt
 
 Lines = Iterator[dict[str, Any]]
@@ -59,7 +59,7 @@ def _question_line(item: Item, key: str, ballot: Ballot) -> dict[str, Any]:
     return {"id": f"{item.id}/{key}", "skill": item.skill, "gold": ids.index(str(item.gold(key)))}
 
 
-def _ballot(state: str, question: Question) -> Ballot:
+def _ballot(state: str, question: ItemQuestion) -> Ballot:
     """The prompt of `jevc eval`, or, where letters run out, one with numbers of equal length."""
     ids, step = question.answer_ids, len(LETTERS)
     parts = [
@@ -75,7 +75,7 @@ def _ballot(state: str, question: Question) -> Ballot:
     return Ballot(template("export/numbered.jinja").render(question=question_text, options=options), options)
 
 
-def _prompt_without_options(state: str, question: Question) -> str:
+def _prompt_without_options(state: str, question: ItemQuestion) -> str:
     return template("export/question.jinja").render(state=state, instructions=question.instructions).rstrip()
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from jevc.errors import JevcError
 from jevc.formats.items.lines import parse_line, read_lines
-from jevc.formats.items.row import Item, Question, complaint
+from jevc.formats.items.row import Item, ItemQuestion, complaint
 
 
 class AnswerLine(BaseModel):
@@ -66,7 +66,7 @@ def distributions(item: Item, answers: Any) -> dict[str, list[float] | None]:
     return found
 
 
-def distribution(question: Question, answer: Any) -> list[float] | None:
+def distribution(question: ItemQuestion, answer: Any) -> list[float] | None:
     """Probabilities in the order of `question.answer_ids`, summing to 1. A bad answer is a ValueError."""
     if answer is None or (isinstance(answer, Mapping) and not answer):
         return None
@@ -96,7 +96,7 @@ def _name(option: Any) -> str:
     return str(option).lower() if isinstance(option, bool) else str(option)
 
 
-def _options(question: Question, given: dict[str, float]) -> Sequence[str]:
+def _options(question: ItemQuestion, given: dict[str, float]) -> Sequence[str]:
     """The names that an answer uses. Levels may look like indices, so the whole key set says which."""
     ids, labels = question.answer_ids, question.labels
     as_labels = given.keys() <= set(labels) and len(set(labels)) == len(labels)

@@ -36,7 +36,7 @@ class Meta(BaseModel):
     params: dict[str, Any] = {}
     style: int | None = None  # which phrasing the rule has
     edge: bool | None = None  # on, or next to, a threshold that decides an answer
-    # Question key -> index in PolicyNote.misreadings -> the wrong answer id that it gives here.
+    # ItemQuestion key -> index in PolicyNote.misreadings -> the wrong answer id that it gives here.
     misread: dict[str, dict[int, str]] = {}
     record: dict[str, Any] | None = None  # the facts, where `state` is a template
     removed: Removal | None = None

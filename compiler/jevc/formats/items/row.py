@@ -15,7 +15,7 @@ TIE = 1e-9  # probabilities this close are equal
 _META_KEYS = frozenset(Meta.model_fields)
 
 
-class Question(BaseModel):
+class ItemQuestion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 
     type: Literal["noul", "choice", "score"]
@@ -58,7 +58,7 @@ class Item(BaseModel):
     source: str
     split: str = "generated"
     state: str
-    questions: dict[str, Question] = Field(min_length=1)
+    questions: dict[str, ItemQuestion] = Field(min_length=1)
     targets: dict[str, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]]
     license: str | None = None
     pick: bool = False
@@ -149,7 +149,7 @@ def _questions_in(text: str) -> Any:
     """Rows share their questions, so each text is checked once."""
     cell = _decoded(text)
     try:
-        return {key: Question.model_validate(question) for key, question in cell.items()}
+        return {key: ItemQuestion.model_validate(question) for key, question in cell.items()}
     except (ValidationError, AttributeError):
         return cell  # the field's own check says what is wrong, and where
 

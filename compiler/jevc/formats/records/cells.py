@@ -17,7 +17,7 @@ from jevc.formats.records.dates import date_of
 from jevc.formats.records.heading import listed, quoted
 from jevc.formats.records.numbers import Numbers
 from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Filler, Flag, OneOf, Range, Value, decimal, places, plain
+from jevc.ir.domains import Flag, FreeText, OneOf, Range, Value, decimal, places, plain
 from jevc.ir.nodes import Variable
 from jevc.syntax.diagnostics import suggest
 
@@ -38,7 +38,7 @@ class Unreadable(str):
 
 
 @dataclass(frozen=True)
-class AnyText(Filler):
+class AnyText(FreeText):
     """Takes any text, but spells a cell that matches one of the usual values as that value."""
 
     usual: OneOf

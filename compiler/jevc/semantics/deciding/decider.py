@@ -9,11 +9,11 @@ from jevc.chance import Ints, Mask, below, fork, stream
 from jevc.dataset.render.rows import UNDECIDED
 from jevc.errors import JevcError
 from jevc.formats.records.read import Records
-from jevc.ir.domains import Filler
+from jevc.ir.domains import FreeText
 from jevc.ir.nodes import Node, Variable, variables_in, walk
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.deciding.residuals import Doubts, Remainder, doubts
+from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import trials
 from jevc.semantics.defined import has_value
 from jevc.semantics.evaluate import Evaluator
@@ -39,7 +39,7 @@ class Decisions:
 def fields(policy: Policy) -> list[Variable]:
     """The facts as records are read for deciding: one that decides nothing may hold any text."""
     read = variables_in([*policy.tables, *policy.lets, *policy.guards])
-    return [fact if fact in read else replace(fact, domain=Filler(())) for fact in policy.facts]
+    return [fact if fact in read else replace(fact, domain=FreeText(())) for fact in policy.facts]
 
 
 def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
@@ -77,7 +77,7 @@ class Decider:
         self._roots: list[Node] = [*policy.tables, *policy.lets, *policy.guards]
         self._has_value = has_value(*self._roots)
         self._answered = [self._has_value[table] for table in policy.tables]
-        self._verdicts: dict[Remainder, Verdict] = {}
+        self._verdicts: dict[Residual, Verdict] = {}
         self._has_warned = False
 
     def decide(self, batch: Batch, records: Records, unset: frozenset[str] = frozenset()) -> Decisions:
@@ -88,14 +88,14 @@ class Decider:
         certainty = Certainty(evaluator, unknown)
         known = {n: certainty.of(n) & certainty.surely(self._has_value[n], True) for n in self._roots}
         undefined = np.stack([certainty.surely(claim, False) for claim in self._answered])
-        doubtful = ~np.stack([known[table] for table in policy.tables]) & ~undefined
+        unsettled = ~np.stack([known[table] for table in policy.tables]) & ~undefined
         answers = np.where(undefined, UNDECIDED, evaluator.gold())
         needs = np.zeros((len(policy.rule_facts), len(batch)), bool)
-        rows, is_undefined = np.logical_or.reduce(doubtful), np.logical_or.reduce(undefined)
+        rows, is_undefined = np.logical_or.reduce(unsettled), np.logical_or.reduce(undefined)
         if rows.any():
-            left = doubts(evaluator, certainty, [*policy.tables, *self._answered], rows)
-            settled, needs[:, rows] = self._settle(batch.take(rows), left, doubtful[:, rows])
-            answers[:, rows] = np.where(doubtful[:, rows], settled, answers[:, rows])
+            left = residuals(evaluator, certainty, [*policy.tables, *self._answered], rows)
+            settled, needs[:, rows] = self._settle(batch.take(rows), left, unsettled[:, rows])
+            answers[:, rows] = np.where(unsettled[:, rows], settled, answers[:, rows])
         if undefined.any() and not self._has_warned:
             self._has_warned = True
             self._notify(
@@ -105,22 +105,22 @@ class Decider:
             )
         return Decisions(evaluator, known, answers, needs, is_undefined)
 
-    def _settle(self, batch: Batch, left: Doubts, doubtful: Mask) -> tuple[Ints, Mask]:
-        """Work on one record of each remainder that is new."""
+    def _settle(self, batch: Batch, left: Residuals, unsettled: Mask) -> tuple[Ints, Mask]:
+        """Work on one record of each residual that is new."""
         if len(self._verdicts) > _REMEMBERED:
             self._verdicts.clear()
-        if new := {r: row for row, r in enumerate(left.remainders) if r not in self._verdicts}:
+        if new := {r: row for row, r in enumerate(left.keys) if r not in self._verdicts}:
             rows = np.array(list(new.values()))
             few, suspects = batch.take(rows), left.suspects[:, rows]
-            tried = trials(self._policy, self._answered, few, suspects, doubtful[:, rows])
+            tried = trials(self._policy, self._answered, few, suspects, unsettled[:, rows])
             answers, needs = tried.answers, tried.needs
             for row in np.flatnonzero(~tried.conclusive).tolist():
                 answers[:, row], needs[:, row] = self._solve(few, row, suspects[:, row], needs[:, row])
             # Beside a gap, no fact need change an answer alone, and yet a value for one could give an answer.
-            needs |= suspects & ((answers == UNDECIDED) & doubtful[:, rows]).any(axis=0) & ~needs.any(axis=0)
+            needs |= suspects & ((answers == UNDECIDED) & unsettled[:, rows]).any(axis=0) & ~needs.any(axis=0)
             self._verdicts.update(zip(new, np.concatenate([answers, needs]).T.tolist(), strict=True))
-        verdicts = np.array([self._verdicts[remainder] for remainder in left.remainders]).T
-        return verdicts[: len(doubtful)], verdicts[len(doubtful) :].astype(bool)
+        verdicts = np.array([self._verdicts[residual] for residual in left.keys]).T
+        return verdicts[: len(unsettled)], verdicts[len(unsettled) :].astype(bool)
 
     def _solve(self, batch: Batch, row: int, suspects: Mask, needed: Mask) -> tuple[list[int], list[bool]]:
         policy = self._policy

@@ -11,17 +11,17 @@ from jevc.ir.nodes import Constant, Kind, Node, Pick, Points, Read, Table, child
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.three_valued import Certainty
 
-Remainder = tuple[Any, ...]
+Residual = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
-class Doubts:
-    # For each record. Two that have the same remainder have the same answers and needs, in any batch.
-    remainders: list[Remainder]
+class Residuals:
+    # For each record. Two that have the same residual have the same answers and needs, in any batch.
+    keys: list[Residual]
     suspects: Mask  # a row for each of the policy's rule facts: where it is unknown and still read
 
 
-def doubts(evaluator: Evaluator, certainty: Certainty, roots: Sequence[Node], rows: Mask) -> Doubts:
+def residuals(evaluator: Evaluator, certainty: Certainty, roots: Sequence[Node], rows: Mask) -> Residuals:
     """Go down from the roots through all that is uncertain in these rows, and note what is certain below."""
     facts, size = evaluator.policy.rule_facts, int(rows.sum())
     suspects = {fact: np.zeros(size, bool) for fact in facts}
@@ -45,7 +45,7 @@ def doubts(evaluator: Evaluator, certainty: Certainty, roots: Sequence[Node], ro
         for child, mask in _followed(evaluator, certainty, node, is_open):
             reached[child] = reached[child] | mask if child in reached else mask
     layout = " ".join(map(str, names))
-    return Doubts(list(zip([layout] * size, *columns, strict=True)), np.stack(list(suspects.values())))
+    return Residuals(list(zip([layout] * size, *columns, strict=True)), np.stack(list(suspects.values())))
 
 
 def _parts(evaluator: Evaluator, node: Node) -> list[Any]:

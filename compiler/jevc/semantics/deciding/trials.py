@@ -22,11 +22,11 @@ class Trials:
     conclusive: Mask  # the records for which no further trial could change either
 
 
-def trials(policy: Policy, answered: Sequence[Node], batch: Batch, suspects: Mask, doubtful: Mask) -> Trials:
+def trials(policy: Policy, answered: Sequence[Node], batch: Batch, suspects: Mask, unsettled: Mask) -> Trials:
     """`answered` holds, for each question, the claim that it has an answer."""
     guessed, tried_values = _guessed(policy, batch)
-    answers = np.full(doubtful.shape, UNDECIDED)
-    is_open, needs = np.zeros_like(doubtful), np.zeros_like(suspects)
+    answers = np.full(unsettled.shape, UNDECIDED)
+    is_open, needs = np.zeros_like(unsettled), np.zeros_like(suspects)
     for number, (fact, values) in enumerate(zip(policy.rule_facts, tried_values, strict=True)):
         if not len(rows := np.flatnonzero(suspects[number])):
             continue
@@ -45,7 +45,7 @@ def trials(policy: Policy, answered: Sequence[Node], batch: Batch, suspects: Mas
         needs[number, rows] = differs.any(axis=0)
     is_small = [fact.domain.size <= _VALUES for fact in policy.rule_facts]
     tried_all = (suspects.sum(axis=0) == 1) & suspects[is_small].any(axis=0)
-    saw_all = (is_open == doubtful).all(axis=0) & (needs == suspects).all(axis=0)
+    saw_all = (is_open == unsettled).all(axis=0) & (needs == suspects).all(axis=0)
     return Trials(np.where(is_open, UNDECIDED, answers), needs, tried_all | saw_all)
 
 

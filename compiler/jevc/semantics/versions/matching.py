@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from jevc.errors import JevcError
-from jevc.ir.domains import Domain, Filler, Flag, OneOf, Options, Range, index_of, spell
+from jevc.ir.domains import Domain, Flag, FreeText, OneOf, Options, Range, index_of, spell
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question
 
@@ -119,7 +119,7 @@ def _link(old: Variable, new: Variable) -> Link | None:
         return Link(old, new, None)
     if isinstance(a, Range) and isinstance(b, Range):
         return Link(old, new, None) if _kind(a) == _kind(b) and _overlap(a, b) else None
-    if isinstance(a, Filler) or isinstance(b, Filler):
+    if isinstance(a, FreeText) or isinstance(b, FreeText):
         return None
     if isinstance(a, Range):
         places = [(i, j) for j in range(b.size) if (i := index_of(a, b.value(j))) is not None]
