@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jevc.cases import sources
-from jevc.cases.sources.catalog import SOURCES
+from jevc.formats.catalog import SOURCES
 
 REVISION = "0123456789abcdef0123456789abcdef01234567"
 FLAGS = ("S", "H", "V", "HR", "SH", "S3", "H2", "V2")

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from jevc.cases import sources
-from jevc.cases.sources.catalog import SOURCES
 from jevc.errors import JevcError
+from jevc.formats.catalog import SOURCES
 from tests.cases.sources.copies import REVISION, phrases, plenty, read, save, settings
 
 

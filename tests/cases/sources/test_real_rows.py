@@ -6,7 +6,7 @@ from shutil import copyfile
 
 import pytest
 
-from jevc.cases.sources.catalog import SOURCES
+from jevc.formats.catalog import SOURCES
 from tests.cases.sources.copies import read, save
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 
-from jevc.cases.sources.catalog import SOURCES
 from jevc.cases.sources.pin import pin_of
 from jevc.errors import JevcError
+from jevc.formats.catalog import SOURCES
 from jevc.situation import Situation
 
 NAMES = tuple(SOURCES)

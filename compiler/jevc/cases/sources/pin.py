@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from jevc.cases.sources.catalog import SOURCES, Source
 from jevc.errors import JevcError
+from jevc.formats.catalog import SOURCES, Source
 
 # Both are bare hex, so a spec can steer no path and no address.
 _FORMS = {

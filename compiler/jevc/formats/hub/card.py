@@ -11,7 +11,7 @@ import xxhash
 import yaml
 
 from jevc.assets import template
-from jevc.cases.sources.catalog import SOURCES
+from jevc.formats.catalog import SOURCES
 from jevc.formats.hub import benchmark
 from jevc.formats.hub.census import Census
 
