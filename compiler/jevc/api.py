@@ -12,7 +12,7 @@ import pyarrow as pa
 from jevc.cases.decisions import results
 from jevc.dataset.run import Options, Run
 from jevc.dataset.spec import Spec, load, policies_among, policy_of
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice
 from jevc.formats.items.schema import SCHEMA
 from jevc.formats.records.read import RecordOptions, from_mappings, read_records
 from jevc.ir.settings import fixed_params, refuse_unknown
@@ -53,7 +53,7 @@ def decide(
     require_params(policy, fixed, 'params["{}"]')
     if isinstance(records, Mapping):
         raise JevcError("`records` holds many records; put a single record in a list")
-    notes: list[str] = []
+    notes: list[Notice] = []
     if isinstance(records, str | PathLike):
         batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=notes.append)
     else:
@@ -61,7 +61,7 @@ def decide(
         batches = from_mappings(rows, fields(policy), notify=notes.append)
     decided = [row for batch in results(policy, fixed, batches, notes.append) for row in batch.dicts()]
     for note in notes:
-        warnings.warn(note.partition(": ")[2], stacklevel=2)
+        warnings.warn(note.text, stacklevel=2)
     return decided
 
 

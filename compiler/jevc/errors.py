@@ -1,7 +1,10 @@
-"""The one kind of exception that stands for a fault in the user's input or setup."""
+"""What the user is told of their input or setup: errors end the work, and notices do not."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+from typing import Literal
 
 
 class JevcError(Exception):
@@ -9,8 +12,19 @@ class JevcError(Exception):
 
     @property
     def shown(self) -> str:
-        message = str(self)
-        return message if message.startswith(("error:", "warning:")) else f"error: {message}"
+        return f"error: {self}"
+
+
+@dataclass(frozen=True)
+class Notice:
+    level: Literal["note", "warning"]
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.level}: {self.text}"
+
+
+Notify = Callable[[Notice], None]
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from jevc.errors import Notify
 from jevc.formats.records.read import Records
 from jevc.ir.domains import decimal, places, plain
 from jevc.ir.nodes import Kind, Node
@@ -71,7 +72,7 @@ class Results:
 
 
 def results(
-    policy: Policy, fixed: Mapping[str, int], batches: Iterable[Records], notify: Callable[[str], None]
+    policy: Policy, fixed: Mapping[str, int], batches: Iterable[Records], notify: Notify
 ) -> Iterator[Results]:
     require_params(policy, fixed)
     decider, unset = Decider(policy, notify), frozenset(param.name for param in policy.params) - fixed.keys()

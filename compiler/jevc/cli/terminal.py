@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from jevc.errors import Notice
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEVEL = re.compile(r"^(error|warning|note):", re.MULTILINE)
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
@@ -24,9 +26,9 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
-def tell(text: str) -> None:
+def tell(message: str | Notice) -> None:
     """Print to standard error, with `error:`, `warning:` and `note:` in colour on a terminal."""
-    text = printable(text)
+    text = printable(str(message))
     if sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         text = _LEVEL.sub(lambda found: f"\x1b[{_COLOURS[found[1]]}m{found[0]}\x1b[0m", text)
     print(text, file=sys.stderr)

@@ -1,6 +1,6 @@
 """Items from the user's own records."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from jevc.chance import Ints, Keys, Mask, fork
 from jevc.dataset.render.rows import UNDECIDED, ids, with_columns
 from jevc.dataset.row_builder import RowBuilder
 from jevc.dataset.summary import Summary
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notify
 from jevc.formats.records.cells import AnyText
 from jevc.formats.records.read import Records
 from jevc.ir.domains import OneOf
@@ -38,9 +38,7 @@ def fields(policy: Policy) -> list[Variable]:
 class OwnItems:
     """One item for each record, in order, under params that are drawn for it unless they are set."""
 
-    def __init__(
-        self, policy: Policy, fixed: Mapping[str, int], seed: int, notify: Callable[[str], None]
-    ) -> None:
+    def __init__(self, policy: Policy, fixed: Mapping[str, int], seed: int, notify: Notify) -> None:
         self.summary = Summary(policy.source.name, policy.header.skill, confirmed=0)
         self._policy, self._builder = policy, RowBuilder(policy, fixed, seed)
         self._decider = Decider(policy, notify)

@@ -40,6 +40,10 @@ class SpecError(JevcError):
         self.diagnostics = in_order(diagnostics)
         super().__init__("\n\n".join(draw(source, diagnostic) for diagnostic in self.diagnostics))
 
+    @property
+    def shown(self) -> str:
+        return str(self)
+
     def __reduce__(self) -> tuple[object, ...]:
         return SpecError, (self.source, self.diagnostics)
 

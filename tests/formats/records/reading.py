@@ -49,5 +49,9 @@ def known(batches):
 
 
 def read(path, told=None, **options):
-    notify = (told if told is not None else []).append
+    told = [] if told is None else told
+
+    def notify(notice):
+        told.append(str(notice))
+
     return known(read_records(path, FACTS, options=RecordOptions(**options), notify=notify))

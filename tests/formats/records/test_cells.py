@@ -250,6 +250,6 @@ def test_one_column_settles_the_order_of_dates_unless_another_contradicts_it():
 def test_a_heading_with_a_strange_unit_is_not_read_but_gets_a_hint():
     told = []
     assert known(from_mappings([{"age": 3, "Weight (pounds)": 9}], FACTS, notify=told.append)) == [{"age": 3}]
-    assert '"Weight (pounds)" (did you mean weight?)' in told[0]
+    assert '"Weight (pounds)" (did you mean weight?)' in str(told[0])
     list(from_mappings([{"weight": 3, "Age (whole months)": 9}], FACTS, notify=told.append))
-    assert "(did you mean age?)" in told[1]
+    assert "(did you mean age?)" in str(told[1])

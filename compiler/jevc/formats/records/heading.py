@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice, Notify
 from jevc.formats.records.numbers import units_of
 from jevc.ir.nodes import Variable
 
@@ -33,7 +33,7 @@ def listed(names: Iterable[str]) -> str:
 class Heading:
     """Matches the names in one file to facts, and remembers those that it met."""
 
-    def __init__(self, source: str, facts: Sequence[Variable], notify: Callable[[str], None]) -> None:
+    def __init__(self, source: str, facts: Sequence[Variable], notify: Notify) -> None:
         self.source = source
         self.notify = notify
         self.facts = {fact.name: fact for fact in facts}
@@ -75,7 +75,7 @@ class Heading:
         if not self.found:
             raise self.no_facts(self.ignored)
         kind = "a column that is no fact" if len(self.ignored) == 1 else "columns that are no facts"
-        self.notify(f"note: {self.source}: ignored {kind}: {self._described(self.ignored)}")
+        self.notify(Notice("note", f"{self.source}: ignored {kind}: {self._described(self.ignored)}"))
 
     def no_facts(self, names: Iterable[str]) -> JevcError:
         return JevcError(

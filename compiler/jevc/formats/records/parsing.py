@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice
 from jevc.formats.records import dates, numbers
 from jevc.formats.records.batch import Batch, Cells, Column, Records
 from jevc.formats.records.cells import CellParser, Unreadable
@@ -140,9 +140,12 @@ class Parsing:
             if not inside or (top * scale - low * bottom) % (step * bottom):
                 place = batch.places[int(np.argmax(column.indices == index))]
                 self.heading.notify(
-                    f"warning: {self._where(fact, place, batch)}: {plain(value)} is "
-                    f"{'between the steps of' if inside else 'outside'} the range of {fact}, {domain}. "
-                    "It is used as it is, like any other such value in the column"
+                    Notice(
+                        "warning",
+                        f"{self._where(fact, place, batch)}: {plain(value)} is "
+                        f"{'between the steps of' if inside else 'outside'} the range of {fact}, {domain}. "
+                        "It is used as it is, like any other such value in the column",
+                    )
                 )
                 self._warned.add(fact)
                 return

@@ -3,13 +3,13 @@
 import codecs
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice, Notify
 from jevc.files import encoding_of
 from jevc.formats.records.batch import Batch, Column, Records
 from jevc.formats.records.delimited import read_delimited
@@ -21,7 +21,6 @@ from jevc.ir.nodes import Variable
 
 __all__ = ["Column", "RecordOptions", "Records", "from_mappings", "read_records"]
 
-Notify = Callable[[str], None]
 
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Excel file: save it as plain .xlsx or as CSV",
@@ -110,8 +109,11 @@ def _encoding(path: Path, start: bytes, heading: Heading) -> str:
                 pass
     except UnicodeError:
         heading.notify(
-            f"warning: {heading.source} is not UTF-8, and is read as Western European text (cp1252). "
-            "If that is wrong, name its encoding with --encoding"
+            Notice(
+                "warning",
+                f"{heading.source} is not UTF-8, and is read as Western European text (cp1252). "
+                "If that is wrong, name its encoding with --encoding",
+            )
         )
         return "cp1252"
     return encoding

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice
 from jevc.formats.records.batch import Batch, batches
 from jevc.formats.records.heading import Heading
 from jevc.ir.domains import OneOf, Range
@@ -67,8 +67,11 @@ def _records(
         if empty and not told_of_empty:
             told_of_empty = True
             heading.notify(
-                f"note: {heading.source}: skipped empty rows, first row {empty}. "
-                "For a record of which nothing is known, write n/a in a cell"
+                Notice(
+                    "note",
+                    f"{heading.source}: skipped empty rows, first row {empty}. "
+                    "For a record of which nothing is known, write n/a in a cell",
+                )
             )
         if len(row) != width:
             if not ragged and _filled(row[width:]):
@@ -79,8 +82,11 @@ def _records(
             if not ragged and len(row) < named and not told_of_short:
                 told_of_short = True
                 heading.notify(
-                    f"warning: {heading.source}, row {place} has only {len(row)} of {named} cells. "
-                    "The last ones are taken as unknown, here and in any other short row"
+                    Notice(
+                        "warning",
+                        f"{heading.source}, row {place} has only {len(row)} of {named} cells. "
+                        "The last ones are taken as unknown, here and in any other short row",
+                    )
                 )
             row = [*row, *[None] * (width - len(row))]
         yield place, row
@@ -97,7 +103,7 @@ def _without_total(
         yield last
         last, alone = following, False
     if not alone and _is_total(last[1], positions, heading):
-        heading.notify(f"note: {heading.source}: skipped row {last[0]}, which holds totals")
+        heading.notify(Notice("note", f"{heading.source}: skipped row {last[0]}, which holds totals"))
     else:
         yield last
 

@@ -1,13 +1,13 @@
 """Decides records, some of whose facts may be unknown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from jevc.chance import Ints, Mask, below, fork, stream
 from jevc.dataset.render.rows import UNDECIDED
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notice, Notify
 from jevc.formats.records.read import Records
 from jevc.ir.domains import FreeText
 from jevc.ir.nodes import Node, Variable, variables_in, walk
@@ -71,7 +71,7 @@ def require_params(policy: Policy, fixed: Mapping[str, int], setting: str = "--s
 
 
 class Decider:
-    def __init__(self, policy: Policy, notify: Callable[[str], None]) -> None:
+    def __init__(self, policy: Policy, notify: Notify) -> None:
         self._policy, self._notify = policy, notify
         self._oracle = Oracle(policy)
         self._roots: list[Node] = [*policy.tables, *policy.lets, *policy.guards]
@@ -99,9 +99,12 @@ class Decider:
         if undefined.any() and not self._has_warned:
             self._has_warned = True
             self._notify(
-                f"warning: {records.place_name} {records.places[int(np.argmax(is_undefined))]} is "
-                "outside the policy's ranges or assumptions, and no arm holds or a divisor is zero. "
-                "It gets no answer, like any other such record"
+                Notice(
+                    "warning",
+                    f"{records.place_name} {records.places[int(np.argmax(is_undefined))]} is "
+                    "outside the policy's ranges or assumptions, and no arm holds or a divisor is zero. "
+                    "It gets no answer, like any other such record",
+                )
             )
         return Decisions(evaluator, known, answers, needs, is_undefined)
 
