@@ -82,7 +82,7 @@ def test_coordinates_follow_from_the_text_and_every_answer_is_as_frequent(solve)
         assert item.skill == "games_spatial/spatial_coordinates"
         assert item.gold(key) == str(solve(f"{item.state}\n{question.instructions}")).lower()
         golds[item.gold(key)] += 1
-    assert golds.total() == 70 and golds.keys() == set(question.answer_ids)
+    assert golds.total() == 70 and golds.keys() == set(question.kind.ids)
     assert max(golds.values()) - min(golds.values()) <= 1
 
 
@@ -104,7 +104,7 @@ def test_the_convention_varies_and_does_not_give_the_answer_away(task, conventio
         golds[convention in item.state][item.gold(key)] += 1
     assert min(each.total() for each in golds.values()) >= 20
     guessed = sum(max(each.values()) for each in golds.values()) / 70
-    assert guessed < 1 / len(question.answer_ids) + 0.15
+    assert guessed < 1 / len(question.kind.ids) + 0.15
 
 
 def number(pattern, rule):

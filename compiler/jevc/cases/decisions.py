@@ -8,16 +8,19 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from jevc.chance import Ints
 from jevc.errors import Notify
 from jevc.formats.records.read import Records
 from jevc.ir.domains import decimal, places, plain
 from jevc.ir.nodes import Kind, Node
 from jevc.ir.policy import Policy
-from jevc.semantics.deciding.decider import Decider, Decisions, require_params, with_params
+from jevc.semantics.batch import Batch
+from jevc.semantics.deciding.decider import Decider, Decisions, require_params
 from jevc.semantics.evaluate import Evaluator
 
 Result = bool | int | Decimal | Fraction | date | str | tuple[str, ...] | None
@@ -71,6 +74,16 @@ class Results:
         return zip(*(_mapped(spell, column) for column in columns), strict=True)
 
 
+def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
+    columns = {name: column.indices for name, column in records.columns.items()}
+    lists = {name: column.values for name, column in records.columns.items()}
+    return Batch(len(records), {**params, **columns}, lists)
+
+
+def place_of(records: Records, row: int) -> str:
+    return f"{records.place_name} {records.places[row]}"
+
+
 def results(
     policy: Policy, fixed: Mapping[str, int], batches: Iterable[Records], notify: Notify
 ) -> Iterator[Results]:
@@ -78,13 +91,15 @@ def results(
     decider, unset = Decider(policy, notify), frozenset(param.name for param in policy.params) - fixed.keys()
     for records in batches:
         params = {param.name: np.full(len(records), fixed.get(param.name, 0)) for param in policy.params}
-        yield _results(policy, records, decider.decide(with_params(records, params), records, unset))
+        yield _results(
+            policy, records, decider.decide(with_params(records, params), partial(place_of, records), unset)
+        )
 
 
 def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
     answers: dict[str, list[Result]] = {}
     for question, chosen in zip(policy.questions, decisions.answers, strict=True):
-        options = [*(question.result(answer.symbol) for answer in question.answers), None]
+        options = [*(answer.result for answer in question.answers), None]
         answers[question.key] = [options[place] for place in chosen.tolist()]
     needs: list[Result] = [()] * len(records)
     for row in np.flatnonzero(decisions.needs.any(axis=0)).tolist():

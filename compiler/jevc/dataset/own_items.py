@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.decisions import place_of, with_params
 from jevc.cases.search.seen import Seen, repeats
 from jevc.chance import Ints, Keys, Mask, fork
-from jevc.dataset.render.rows import UNDECIDED, ids, with_columns
+from jevc.dataset.render.rows import ids, with_columns
 from jevc.dataset.row_builder import RowBuilder
 from jevc.dataset.summary import Summary
 from jevc.errors import JevcError, Notify
@@ -18,8 +20,8 @@ from jevc.ir.domains import OneOf
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.deciding.decider import Decider, Decisions, gave_up, with_params
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.deciding.decider import Decider, Decisions, gave_up
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.queries import GaveUp
 
 _CONFIRMED = 2_000
@@ -67,7 +69,7 @@ class OwnItems:
             records, builder.sampler.params(fork(builder.keys(numbers, "records"), "params")).columns
         )
         batch = self._as_shown(batch)
-        decisions = self._decider.decide(batch, records)
+        decisions = self._decider.decide(batch, partial(place_of, records))
         lacking = self._lacking(decisions)
         keep = np.ones(len(batch), bool)
         self._drop(keep, decisions.undefined, records, "for which the policy has no answer")
@@ -105,7 +107,7 @@ class OwnItems:
 
     def _drop(self, keep: Mask, rows: Mask, records: Records, reason: str) -> None:
         for row in np.flatnonzero(keep & rows).tolist():
-            self._left_out.setdefault(reason, []).append(f"{records.place_name} {records.places[row]}")
+            self._left_out.setdefault(reason, []).append(place_of(records, row))
         keep &= ~rows
 
     def _unguardable(self, decisions: Decisions) -> Mask:

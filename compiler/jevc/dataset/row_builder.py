@@ -14,10 +14,10 @@ from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Keys, absorb, below, stream
 from jevc.dataset.render.meta import MetaWriter
 from jevc.dataset.render.questions import QuestionWriter
-from jevc.dataset.render.rows import UNDECIDED, Drafts, RowWriter, shown_facts
+from jevc.dataset.render.rows import Drafts, RowWriter, shown_facts
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.oracle import Oracle
 from jevc.text.style import STYLES
 

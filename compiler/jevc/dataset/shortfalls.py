@@ -22,7 +22,7 @@ def shortage(
         counts = _counts(answers, totals)
         for place, count in counts.items():
             if totals.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
-                label = question.label(question.answers[place])
+                label = question.answers[place].label
                 found.append((count, f"the answer `{label}` of `{question.key}` ran out after {count:,}"))
     return min(found)[1] if found else None
 

@@ -42,5 +42,5 @@ class Summary:
         for question, places in zip(policy.questions, gold, strict=True):
             undecided, *counts = np.bincount(places + 1, minlength=len(question.answers) + 1).tolist()
             tally = self.answers.setdefault(question.key, Counter())
-            tally.update(dict(zip(map(question.label, question.answers), counts, strict=True)))
+            tally.update(dict(zip(question.kind.labels, counts, strict=True)))
             tally.update({"(undecidable)": undecided} if undecided else {})

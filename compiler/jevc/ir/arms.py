@@ -1,13 +1,14 @@
 """Checks the declarations that have arms: questions, `points` and `first`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from jevc import limits
+from jevc.ir.answers import AnswerKind, Choice, Noul, Score
 from jevc.ir.domains import spell
 from jevc.ir.expressions import Checker
 from jevc.ir.nodes import Arm, Constant, Kind, Node, Points, Table
-from jevc.ir.policy import Answer, Question, Template
+from jevc.ir.policy import Question, Template
 from jevc.ir.scope import Reported, Scope
 from jevc.syntax import ast, habits
 from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
@@ -85,8 +86,8 @@ def question_of(question: ast.QuestionDeclaration, checker: Checker) -> Question
         lambda: scope.each(lines, partial(_condition, checker=checker, optional=False))
     )
     scope.each(lines, lambda line: _symbol(question, line.label))
-    answers = _ANSWERS[question.kind](question, lines, scope)
-    if len(answers) < 2:
+    kind = _KINDS[question.kind](question, lines, scope)
+    if len(kind.answers) < 2:
         raise Mistake(f"`{key}` needs at least two answers", span, "add an arm for another")
     if conditions is None:
         raise Reported
@@ -98,7 +99,10 @@ def question_of(question: ast.QuestionDeclaration, checker: Checker) -> Question
     checker.ruler.passed(table)
     wordings = tuple(" ".join(line.description.text.split()) if line.description else None for line in lines)
     stated = not any(isinstance(line, ast.Unstated) for line in question.lines)
-    return Question(question.kind, key, span, text, answers, table, wordings, stated)
+    labels = [label for line in question.lines if isinstance(line, ast.Levels) for label in line.labels]
+    spans = {answer.symbol: question.key.span for answer in kind.answers}
+    spans |= {_symbol(question, x): x.span for x in reversed([*labels, *(line.label for line in lines)])}
+    return Question(kind, key, span, text, table, spans, wordings, stated)
 
 
 def _within_limit(arms: Sequence[object], span: Span) -> None:
@@ -125,18 +129,7 @@ def _symbol(question: ast.QuestionDeclaration, label: ast.Label) -> str:
     return _NOUL[text.lower()] if question.kind == "noul" else text
 
 
-def _noul_answers(
-    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], _scope: Scope
-) -> tuple[Answer, ...]:
-    spans = {_symbol(question, line.label): line.label.span for line in reversed(lines)}
-    return tuple(
-        Answer(symbol, symbol, None, spans.get(symbol, question.key.span)) for symbol in ("false", "true")
-    )
-
-
-def _choice_answers(
-    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope
-) -> tuple[Answer, ...]:
+def _choice(question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope) -> AnswerKind:
     spans: dict[str, Span] = {}
     descriptions: dict[str, str] = {}
     for line in lines:
@@ -151,19 +144,17 @@ def _choice_answers(
                 scope.report(Diagnostic("two options have this description", span, hint))
             descriptions.setdefault(option, text)
 
-    def answer(option: str) -> Answer:
+    def described(option: str) -> tuple[str, str]:
         if option not in descriptions:
             typed = scope.source.quote(spans[option])
             hint = suggest(option, descriptions) or f'write {typed} "What it means"'
             raise Mistake(f"the option `{option}` has no description", spans[option], hint)
-        return Answer(option, option, descriptions[option], spans[option])
+        return option, descriptions[option]
 
-    return scope.each(spans, answer)
+    return Choice.of(dict(scope.each(spans, described)))
 
 
-def _score_answers(
-    question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope
-) -> tuple[Answer, ...]:
+def _score(question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope: Scope) -> AnswerKind:
     scales = [line for line in question.lines if isinstance(line, ast.Levels)]
     for scale in scales[1:]:
         scope.report(Diagnostic("`levels` is given twice", scale.span))
@@ -185,7 +176,7 @@ def _score_answers(
 
     scope.each(lines, admit)
     _warn_of_names([line.label for line in lines], scope)
-    return tuple(Answer(str(index), level, None, span) for index, (level, span) in enumerate(levels.items()))
+    return Score.of(list(levels))
 
 
 def _warn_of_names(levels: list[ast.Label], scope: Scope) -> None:
@@ -204,4 +195,8 @@ def _warn_of_names(levels: list[ast.Label], scope: Scope) -> None:
         scope.report(Diagnostic(message, span, f'if you mean the word, write "{name}"', notes, "warning"))
 
 
-_ANSWERS = {"noul": _noul_answers, "choice": _choice_answers, "score": _score_answers}
+_KINDS: dict[str, Callable[[ast.QuestionDeclaration, list[ast.AnswerArm], Scope], AnswerKind]] = {
+    "noul": lambda *_: Noul.of(None),
+    "choice": _choice,
+    "score": _score,
+}

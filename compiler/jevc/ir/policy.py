@@ -1,22 +1,15 @@
 """A spec with its names and types resolved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
+from jevc.ir.answers import Answer, AnswerKind
 from jevc.ir.domains import OneOf
 from jevc.ir.header import Header
 from jevc.ir.nodes import Constant, Member, Node, Table, Term, Variable, variables_in, walk
 from jevc.syntax.source import Source, Span
 from jevc.text.templates import UserTemplate
-
-
-@dataclass(frozen=True)
-class Answer:
-    id: str  # its key in `targets`
-    symbol: str  # its value in the question's table: "true", an option id or a level
-    description: str | None
-    span: Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,21 +20,18 @@ class Template:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    kind: Literal["noul", "choice", "score"]
+    kind: AnswerKind
     key: str
     span: Span
     text: Template
-    answers: tuple[Answer, ...]
     table: Table
+    spans: Mapping[str, Span]  # where each answer is first spelled, by its symbol
     arm_wordings: tuple[str | None, ...]
     stated: bool
 
-    def label(self, answer: Answer) -> str:
-        """An answer as the spec spells it in an arm."""
-        return {"true": "yes", "false": "no"}[answer.symbol] if self.kind == "noul" else answer.symbol
-
-    def result(self, symbol: str) -> bool | str:
-        return symbol == "true" if self.kind == "noul" else symbol
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        return self.kind.answers
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from functools import partial
 
 from jevc import limits
 from jevc.ir import lint
+from jevc.ir.answers import Noul, Score
 from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
 from jevc.ir.domains import Flag, FreeText, OneOf, Options, Range, Value, decimal
@@ -109,9 +110,10 @@ class _Resolver:
         """What a question's key stands for in an expectation."""
         self.questions[question.key] = question
         answer = Term(question.span, Kind.SYMBOL, question.key, Wording(), question.table)
-        if question.kind == "score":
+        if isinstance(question.kind, Score):
             self.scope.scales[answer] = tuple(level.symbol for level in question.answers)
-        return Member(question.span, Kind.BOOL, answer, ("true",)) if question.kind == "noul" else answer
+        is_condition = isinstance(question.kind, Noul)
+        return Member(question.span, Kind.BOOL, answer, ("true",)) if is_condition else answer
 
     def _variables(self, declaration: ast.Variable) -> dict[str, Meaning]:
         is_fact, guard = declaration.role == "fact", None

@@ -43,7 +43,7 @@ class Example:
 
     def as_expectation(self, questions: Sequence[Question]) -> str:
         given = [(question, question.answers[self._evaluator.answers(question)[0]]) for question in questions]
-        claims = (equality(question.key, question.result(answer.symbol)) for question, answer in given)
+        claims = (equality(question.key, answer.result) for question, answer in given)
         outcome = goals.all_of(self._goal, *(goals.answers(question, answer) for question, answer in given))
         return f"expect {' and '.join(claims)} if {self._condition(outcome)}"
 

@@ -58,8 +58,8 @@ class _Search:
                 if dead.issuperset(arms):
                     dead.difference_update(arms)
                     hint = f"this arm is dead: {self._cause(arms[0])}" if arms else "no arm gives it"
-                    span = arms[0].span if arms else answer.span
-                    yield warning(f"the answer `{question.label(answer)}` is unreachable", span, hint)
+                    span = arms[0].span if arms else question.spans[answer.symbol]
+                    yield warning(f"the answer `{answer.label}` is unreachable", span, hint)
         for arm in sorted(dead, key=lambda arm: arm.span):
             if not self._is_warned(arm.span):
                 yield warning("this arm is dead", arm.span, self._cause(arm))

@@ -34,6 +34,7 @@ from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.exact import Exact, Whole
 
+UNDECIDED = -1  # in place of an answer, where a question has none
 Codes = NDArray[np.int32]
 Column = Any  # a Mask, Codes or an Exact, by the node's kind
 

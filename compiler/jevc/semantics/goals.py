@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from jevc.ir.answers import Answer
 from jevc.ir.nodes import (
     Apply,
     Arm,
@@ -19,7 +20,7 @@ from jevc.ir.nodes import (
     walk,
     with_children,
 )
-from jevc.ir.policy import Answer, Question
+from jevc.ir.policy import Question
 from jevc.syntax.source import Span
 
 NOWHERE = Span(0, 0)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from jevc.ir.answers import Choice, Noul
 from jevc.ir.nodes import Constant
 from jevc.ir.policy import Question
 from jevc.text.style import opening
@@ -38,7 +39,7 @@ class Outcome:
 def outcomes(question: Question) -> list[Outcome]:
     """One for each arm."""
     symbols = [str(arm.value.value) for arm in question.table.arms if isinstance(arm.value, Constant)]
-    if question.kind == "noul":
+    if isinstance(question.kind, Noul):
         # Of two arms, one that says "the answer is no" shows what the other one means.
         is_plain = len(set(symbols)) == len(symbols) == 2 and None in question.arm_wordings
         return [
@@ -47,7 +48,8 @@ def outcomes(question: Question) -> list[Outcome]:
         ]
     descriptions = {answer.symbol: answer.description or answer.symbol for answer in question.answers}
     clauses = {symbol: _as_clause(text) for symbol, text in descriptions.items()}
-    if question.kind == "choice" and all(clauses.values()) and len(set(clauses.values())) == len(clauses):
+    are_distinct = all(clauses.values()) and len(set(clauses.values())) == len(clauses)
+    if isinstance(question.kind, Choice) and are_distinct:
         return [Outcome(str(clauses[symbol])) for symbol in symbols]
     return [Outcome(f'the answer is "{descriptions[symbol]}"') for symbol in symbols]
 

@@ -151,7 +151,7 @@ def test_options_and_rival_moves_are_shuffled(world):
     spec = TOY + 'choice c "?"\n x "X"\n y "Y"\n'
     items = items_of("pick\n" + spec, count=400)
     assert all(70 < n < 130 for n in Counter(list(item.questions).index("a") for item in items).values())
-    assert 160 < sum(item.questions["c"].answer_ids[0] == "x" for item in items) < 240
+    assert 160 < sum(item.questions["c"].kind.ids[0] == "x" for item in items) < 240
     assert {tuple(item.questions) for item in items_of(spec, count=20)} == {("a", "b", "d", "c")}
 
 

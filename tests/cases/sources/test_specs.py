@@ -69,13 +69,13 @@ def test_items_are_balanced_and_show_no_hidden_column(tmp_path, name):
 
 def test_the_right_tool_stands_anywhere_and_the_state_lists_none(tmp_path):
     items = [item for item in items_of("bfcl", tmp_path, 60) if item.gold("tool") == "one"]
-    assert {item.questions["tool"].answer_ids.index("one") for item in items} == {0, 1, 2}
+    assert {item.questions["tool"].kind.ids.index("one") for item in items} == {0, 1, 2}
     assert not any("Does one" in item.state for item in items)
 
 
 def test_the_number_of_tools_does_not_say_whether_one_fits(tmp_path):
     kinds = Counter(
-        (len(item.questions["tool"].answer_ids) - 1, item.gold("tool"))
+        (len(item.questions["tool"].kind.ids) - 1, item.gold("tool"))
         for item in items_of("bfcl", tmp_path, 40)
     )
     assert kinds == {(tools, gold): 10 for tools in (1, 2) for gold in ("one", "no_suitable_tool")}

@@ -70,7 +70,7 @@ def test_counts_and_chance_match_the_published_benchmark(skill, count, subtasks,
         items = bundled(path, COUNTS[path])
         sizes.append(headers[path].items)
         sources |= {item.source for item in items}
-        chances.append(mean(1 / len(q.answer_ids) for item in items for q in item.questions.values()))
+        chances.append(mean(1 / len(q.kind.ids) for item in items for q in item.questions.values()))
     assert (sum(sizes), len(sources)) == (count, subtasks)
     chance = sum(size * each for size, each in zip(sizes, chances, strict=True)) / count
     assert chance == pytest.approx(published_chance, abs=0.01)

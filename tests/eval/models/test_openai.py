@@ -124,7 +124,7 @@ def test_sample_asks_for_no_odds(ask):
 )
 def test_written_answers(key, text, answer):
     question = ItemQuestion(**QUESTIONS[key])
-    assert written_answer(text, Prompt(None).ballot("", question, question.answer_ids)) == answer
+    assert written_answer(text, Prompt(None).ballot("", question, question.kind.ids)) == answer
 
 
 @pytest.mark.parametrize(("count", "calls"), [(26, 1), (27, 3), (255, 11)])

@@ -74,7 +74,7 @@ def bench(name):
         for key, question in item.questions.items() if item.skill == f"rules/{name}" else ():
             wrong, gold = item.meta.misread.get(key, {}), item.gold(key)
             outcome = Outcome(key, gold, bool(item.meta.edge), gold, tuple(wrong.items()))
-            questions.append((outcome, wrong, question.answer_ids))
+            questions.append((outcome, wrong, question.kind.ids))
     tried = {(item.skill, slip) for item in items for wrong in item.meta.misread.values() for slip in wrong}
     return Bench(name, next(item.meta.policy for item in items if item.meta.policy), questions, len(tried))
 

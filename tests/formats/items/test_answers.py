@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from jevc.errors import JevcError
-from jevc.formats.items.answers import distribution, distributions, read_answers
+from jevc.formats.items.answers import distributions, read_answers
 from jevc.formats.items.row import ItemQuestion
 from tests.eval.scoring.rows import NOUL, choice, item, score, write_lines
 
@@ -25,7 +25,7 @@ from tests.eval.scoring.rows import NOUL, choice, item, score, write_lines
     ],
 )
 def test_an_answer_becomes_probabilities(question, answer, expected):
-    assert distribution(ItemQuestion(**question), answer) == pytest.approx(expected)
+    assert ItemQuestion(**question).kind.read(answer) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("answers", [{}, {"q": None}, {"q": {}}, {"q": {"noul": None}}])

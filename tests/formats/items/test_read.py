@@ -38,7 +38,7 @@ def test_what_was_written_is_read(tmp_path, name):
     assert a.meta.misread == {"q": {3: "false"}}
     assert (b.category, b.state, b.pick, b.variant, b.meta) == ("games", "Zoë \u2028 名", False, None, None)
     assert [each.gold("q") for each in items] == ["true", "y", None]
-    assert [each.questions["q"].answer_ids for each in items] == [("false", "true"), ("x", "y"), ("0", "1")]
+    assert [each.questions["q"].kind.ids for each in items] == [("false", "true"), ("x", "y"), ("0", "1")]
     assert [each.plain_questions() for each in items] == [line["questions"] for line in ROWS]
 
 

@@ -10,7 +10,7 @@ from jevc.cases.search import moves
 from jevc.cases.search.identity import Identity
 from jevc.cases.search.seen import Seen
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
-from jevc.dataset.render.rows import UNDECIDED, Drafts
+from jevc.dataset.render.rows import Drafts
 from jevc.dataset.render.strings import to_json
 from jevc.errors import JevcError
 from jevc.ir.bounds import is_linear
@@ -18,7 +18,7 @@ from jevc.ir.domains import Range, Value, plain
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage

@@ -46,7 +46,7 @@ class Targets:
         self._policy = policy
         self.misreadings = mutants(policy)
         self.all = [
-            Target("answer", goals.answers(q, answer), answer.span)
+            Target("answer", goals.answers(q, answer), q.spans[answer.symbol])
             for q in policy.questions
             for answer in q.answers
         ]

@@ -174,4 +174,4 @@ def _ruling(side: Side, question: Question, place: int, record: Batch) -> Ruling
     arm, source = question.table.arms[place], side.policy.source
     assert isinstance(arm.value, Constant)
     answer = next(answer for answer in question.answers if answer.symbol == arm.value.value)
-    return Ruling(question.label(answer), f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")
+    return Ruling(answer.label, f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")

@@ -37,7 +37,7 @@ class QuestionWriter:
             usage = Usage([question.table], batch)
             parts += [
                 ", " if parts else "{",
-                f'{to_json(question.key)}: {{"type": "{question.kind}", "instructions": "',
+                f'{to_json(question.key)}: {{"type": "{question.kind.name}", "instructions": "',
             ]
             parts += [passage.text(batch, styles, usage) for passage in shapes]
             parts += filled(self._policy, question.text, batch, shown, in_json=True)
@@ -46,12 +46,12 @@ class QuestionWriter:
 
 
 def _criteria(question: Question, style: int) -> str:
-    if question.kind == "choice":
+    if question.kind.name == "choice":
         # A stated rule lists its options in the order of its arms.
         answers = (
             question.answers if question.stated else Dice(question.key, style).shuffled(question.answers)
         )
         return f', "criteria": {to_json({answer.id: answer.description for answer in answers})}'
-    if question.kind == "score":
+    if question.kind.name == "score":
         return f', "criteria": {to_json([answer.symbol for answer in question.answers])}'
     return ""

@@ -29,9 +29,8 @@ from jevc.dataset.render.strings import (
 from jevc.formats.items.schema import SCHEMA
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
-UNDECIDED = -1
 _SHORT_NOTE = 20_000
 
 

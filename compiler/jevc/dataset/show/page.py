@@ -54,7 +54,7 @@ def _options(question: ItemQuestion) -> list[str]:
 
 
 def _gold(question: ItemQuestion, target: dict[str, float]) -> str:
-    labels = dict(zip(question.answer_ids, question.labels, strict=True))
+    labels = dict(zip(question.kind.ids, question.kind.labels, strict=True))
     weights = sorted(((a, p) for a, p in target.items() if p > TIE), key=lambda pair: -pair[1])
     if len(weights) == 1:
         return labels[weights[0][0]]
@@ -63,7 +63,7 @@ def _gold(question: ItemQuestion, target: dict[str, float]) -> str:
 
 def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -> Iterator[str]:
     reasons = Reasons(policy, batch_for(policy, [case]))
-    labels = {answer.id: question.label(answer) for answer in question.answers}
+    labels = {answer.id: answer.label for answer in question.answers}
     line, file = reasons.deciding_line(question), policy.source.name
     yield (
         f"Why: the first arm that holds is on line {line} of {file}."

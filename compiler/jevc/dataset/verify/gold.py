@@ -92,12 +92,10 @@ def _target_fault(question: Question, target: Mapping[str, float], symbol: str |
     weights = {answer: weight for answer, weight in target.items() if weight}
     if weights == ({gold.id: 1.0} if gold else {}):
         return None
-    labels = {answer.id: question.label(answer) for answer in question.answers}
+    labels = {answer.id: answer.label for answer in question.answers}
     stored = ", ".join(
         labels.get(answer, answer) + f" {weight:g}" * (weight != 1 or len(weights) > 1)
         for answer, weight in weights.items()
     )
-    found = (
-        f"the policy gives {question.label(gold)} for this state" if gold else "this state does not decide it"
-    )
+    found = f"the policy gives {gold.label} for this state" if gold else "this state does not decide it"
     return f"the target of `{question.key}` is {stored or 'empty'}, but {found}"

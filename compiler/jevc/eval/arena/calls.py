@@ -10,7 +10,6 @@ from jevc.eval.models.failures import Refusal
 from jevc.eval.models.service import Service
 from jevc.eval.models.systemone import request_decision
 from jevc.eval.models.usage import Metered
-from jevc.formats.items.answers import distribution
 from jevc.formats.items.row import ItemQuestion
 
 
@@ -63,7 +62,7 @@ def judge(service: Service, question: Record, a: Record, b: Record) -> Result:
     fields: Record = {"judge_model_returned": reply.served_by}
     verdict = reply.answers.get("winner")
     try:
-        for_a, for_b = distribution(ItemQuestion(**choice), verdict) or (0.0, 0.0)
+        for_a, for_b = ItemQuestion(**choice).kind.read(verdict) or (0.0, 0.0)
     except ValueError as error:
         return Result(reply, fields, Refusal("bad_reply", f"the judge's answer is bad: {error}"))
     # Probabilities come rounded, and the server's own choice is made before the rounding.

@@ -30,7 +30,7 @@ class Prompted(Model):
     def vote(self, ballot: Ballot) -> Vote: ...
 
     def decide(self, case: Case) -> Reply:
-        votes = {key: self._weigh(case.state, q, q.answer_ids) for key, q in case.questions.items()}
+        votes = {key: self._weigh(case.state, q, q.kind.ids) for key, q in case.questions.items()}
         answers = {key: {"probabilities": vote.weights} for key, vote in votes.items() if not vote.blank}
         return Reply(answers, sampled=any(vote.sampled for vote in votes.values()))
 
@@ -39,7 +39,7 @@ class Prompted(Model):
         return [
             self._prompt.ballot(case.state, question, heat)
             for question in case.questions.values()
-            for heat in _heats(question.answer_ids)
+            for heat in _heats(question.kind.ids)
         ]
 
     def _weigh(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Vote:

@@ -121,5 +121,5 @@ def _fields(item: Item, outcome: Reply | Refusal) -> dict[str, Any]:
         if probabilities is not None and question.type == "noul":
             answers[key] = {"noul": probabilities[1]}
         elif probabilities is not None:
-            answers[key] = {"probabilities": dict(zip(question.answer_ids, probabilities, strict=True))}
+            answers[key] = {"probabilities": dict(zip(question.kind.ids, probabilities, strict=True))}
     return {"answers": answers} | ({"sampled": True} if outcome.sampled else {})

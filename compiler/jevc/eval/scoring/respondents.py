@@ -51,7 +51,7 @@ class Baseline(Respondent):
         return Reply({key: self._answer(item, key) for key in item.questions})
 
     def _answer(self, item: Item, key: str) -> list[float]:
-        ids, gold = item.questions[key].answer_ids, item.gold(key)
+        ids, gold = item.questions[key].kind.ids, item.gold(key)
         if self.name == "oracle" and gold is not None:
             return [float(answer == gold) for answer in ids]
         return [1 / len(ids)] * len(ids)

@@ -24,7 +24,7 @@ class Failure:
         if meta is None or meta.spec != finding.spec:
             return False
         return any(
-            [self.item.questions[key].answer_ids[top] for top in leaders(given)]
+            [self.item.questions[key].kind.ids[top] for top in leaders(given)]
             == [meta.misread.get(key, {}).get(finding.index)]
             for key in self.keys
             if (given := self.reply.probabilities[key])
@@ -35,11 +35,11 @@ class Failure:
             return f"{len(self.keys)} of {len(self.item.questions)} questions wrong"
         (key,) = self.keys
         question, given = self.item.questions[key], self.reply.probabilities[key]
-        gold = question.labels[question.answer_ids.index(str(self.item.gold(key)))]
+        gold = question.kind.labels[question.kind.ids.index(str(self.item.gold(key)))]
         if given is None:
             return f"no answer; the gold is {gold}"
         first, *tied = leaders(given)
-        return f"a tie; the gold is {gold}" if tied else f"answered {question.labels[first]}, not {gold}"
+        return f"a tie; the gold is {gold}" if tied else f"answered {question.kind.labels[first]}, not {gold}"
 
 
 class Tally:
@@ -65,7 +65,7 @@ class Tally:
     def add(self, item: Item, reply: Reply) -> None:
         wrong, telling = [], False
         for key, question in item.questions.items():
-            ids, gold, probabilities = question.answer_ids, item.gold(key), reply.probabilities[key]
+            ids, gold, probabilities = question.kind.ids, item.gold(key), reply.probabilities[key]
             self.sampled += reply.sampled and probabilities is not None
             if item.variant:
                 self._pairs.add(item, key, max(probabilities) if probabilities else None)
@@ -116,15 +116,15 @@ class Tally:
         group = f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
         self.groups.add(group, result)
         self.calibration.add(result.confidence, result.credit == 1)
-        self.chance.add(1 / len(question.labels))
+        self.chance.add(1 / len(question.kind.labels))
         self.by_source[item.source].add(result.credit)
         self.by_split[item.split].add(result.credit)
         self.by_edge[meta.edge if meta else None].add(result.credit)
         if question.type == "noul":
             self._recall[gold].add(result.credit)
-        labels = question.labels
+        labels = question.kind.labels
         answer = None if result.answer is None else labels[result.answer]
-        self.confusion[labels][labels[question.answer_ids.index(gold)], answer] += 1
+        self.confusion[labels][labels[question.kind.ids.index(gold)], answer] += 1
 
     def _witness(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
         """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""

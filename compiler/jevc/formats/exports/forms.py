@@ -61,7 +61,7 @@ def _question_line(item: Item, key: str, ballot: Ballot) -> dict[str, Any]:
 
 def _ballot(state: str, question: ItemQuestion) -> Ballot:
     """The prompt of `jevc eval`, or, where letters run out, one with numbers of equal length."""
-    ids, step = question.answer_ids, len(LETTERS)
+    ids, step = question.kind.ids, len(LETTERS)
     parts = [
         _prompt().ballot(state, question, ids[start : start + step]) for start in range(0, len(ids), step)
     ]
@@ -97,4 +97,4 @@ def _value(item: Item, key: str) -> bool | str | int:
 
 def _probabilities(item: Item, key: str) -> dict[str, float]:
     """Over every answer, since laya takes a noul's absent answer for 0.5."""
-    return {answer: item.targets[key].get(answer, 0.0) for answer in item.questions[key].answer_ids}
+    return {answer: item.targets[key].get(answer, 0.0) for answer in item.questions[key].kind.ids}

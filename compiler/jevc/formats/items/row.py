@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from jevc.formats.items.meta import Meta
 from jevc.formats.items.schema import META_VERSION
+from jevc.ir.answers import KINDS, AnswerKind
 
 TIE = 1e-9  # probabilities this close are equal
 _META_KEYS = frozenset(Meta.model_fields)
@@ -22,27 +23,14 @@ class ItemQuestion(BaseModel):
     instructions: Any = ""  # text in our files; System One also takes an object or a list
     criteria: Any = None
 
+    @cached_property
+    def kind(self) -> AnswerKind:
+        return KINDS[self.type].of(self.criteria)
+
     @model_validator(mode="after")
     def _check_criteria(self) -> Self:
-        if self.type == "choice" and not (isinstance(self.criteria, dict) and self.criteria):
-            raise ValueError('a choice needs "criteria": {option id: description}')
-        if self.type == "score" and not (isinstance(self.criteria, list) and self.criteria):
-            raise ValueError('a score needs "criteria": [its levels, in order]')
+        _ = self.kind
         return self
-
-    @cached_property
-    def answer_ids(self) -> tuple[str, ...]:
-        """The keys of a target: "false" and "true", the option ids, or "0", "1", ..."""
-        if self.type == "noul":
-            return ("false", "true")
-        return tuple(map(str, self.criteria if self.type == "choice" else range(len(self.criteria))))
-
-    @cached_property
-    def labels(self) -> tuple[str, ...]:
-        """Each answer as people name it: "no" and "yes", the option ids, or the levels."""
-        if self.type == "noul":
-            return ("no", "yes")
-        return tuple(map(str, self.criteria))
 
     def plain(self) -> dict[str, Any]:
         """The question as a model is shown it."""
@@ -128,7 +116,7 @@ class Item(BaseModel):
         for key, target in self.targets.items():
             if key not in self.questions:
                 raise ValueError(f'there is a target for "{key}", but no such question')
-            known = self.questions[key].answer_ids
+            known = self.questions[key].kind.ids
             for answer in target:
                 if answer not in known:
                     raise ValueError(f'the target of "{key}" names "{answer}", not one of {", ".join(known)}')

@@ -1,14 +1,12 @@
 """Decides records, some of whose facts may be unknown."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from jevc.chance import Ints, Mask, below, fork, stream
-from jevc.dataset.render.rows import UNDECIDED
 from jevc.errors import JevcError, Notice, Notify
-from jevc.formats.records.read import Records
 from jevc.ir.domains import FreeText
 from jevc.ir.nodes import Node, Variable, variables_in, walk
 from jevc.ir.policy import Policy
@@ -16,7 +14,7 @@ from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import trials
 from jevc.semantics.defined import has_value
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.three_valued import Certainty
@@ -40,13 +38,6 @@ def fields(policy: Policy) -> list[Variable]:
     """The facts as records are read for deciding: one that decides nothing may hold any text."""
     read = variables_in([*policy.tables, *policy.lets, *policy.guards])
     return [fact if fact in read else replace(fact, domain=FreeText(())) for fact in policy.facts]
-
-
-def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
-    columns = {name: column.indices for name, column in records.columns.items()}
-    return Batch(
-        len(records), {**params, **columns}, {name: column.values for name, column in records.columns.items()}
-    )
 
 
 def unset_params(policy: Policy, fixed: Mapping[str, int]) -> list[str]:
@@ -80,7 +71,9 @@ class Decider:
         self._verdicts: dict[Residual, Verdict] = {}
         self._has_warned = False
 
-    def decide(self, batch: Batch, records: Records, unset: frozenset[str] = frozenset()) -> Decisions:
+    def decide(
+        self, batch: Batch, place: Callable[[int], str], unset: frozenset[str] = frozenset()
+    ) -> Decisions:
         """Three-valued logic settles most records, trying values settles more, and the solver the rest."""
         policy, evaluator = self._policy, Evaluator(self._policy, batch, pinned=False)
         unknown: dict[str | Node, Mask] = {fact.name: batch.unknown(fact) for fact in policy.facts}
@@ -98,14 +91,11 @@ class Decider:
             answers[:, rows] = np.where(unsettled[:, rows], settled, answers[:, rows])
         if undefined.any() and not self._has_warned:
             self._has_warned = True
-            self._notify(
-                Notice(
-                    "warning",
-                    f"{records.place_name} {records.places[int(np.argmax(is_undefined))]} is "
-                    "outside the policy's ranges or assumptions, and no arm holds or a divisor is zero. "
-                    "It gets no answer, like any other such record",
-                )
+            message = (
+                f"{place(int(np.argmax(is_undefined)))} is outside the policy's ranges or assumptions, "
+                "and no arm holds or a divisor is zero. It gets no answer, like any other such record"
             )
+            self._notify(Notice("warning", message))
         return Decisions(evaluator, known, answers, needs, is_undefined)
 
     def _settle(self, batch: Batch, left: Residuals, unsettled: Mask) -> tuple[Ints, Mask]:

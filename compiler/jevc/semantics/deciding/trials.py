@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from jevc.chance import Ints, Mask, below, stream
-from jevc.dataset.render.rows import UNDECIDED
 from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
 _VALUES = 12
 

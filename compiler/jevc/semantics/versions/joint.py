@@ -110,7 +110,7 @@ class Joint:
         table = side.node(question.table)
         assert isinstance(table, Table)
         undefined = FALSE if side is self.host else self.hole(side, table)
-        labels = {answer.symbol: question.label(answer) for answer in question.answers}
+        labels = {answer.symbol: answer.label for answer in question.answers}
         answers = [labels[str(arm.value.value)] for arm in table.arms if isinstance(arm.value, Constant)]
         conditions = [undefined, *(arm.condition for arm in table.arms)]
 

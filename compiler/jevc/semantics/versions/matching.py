@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from jevc.errors import JevcError
+from jevc.ir.answers import Score
 from jevc.ir.domains import Domain, Flag, FreeText, OneOf, Options, Range, index_of, spell
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question
@@ -77,15 +78,15 @@ class Matching:
     def _of_question(self, old: Question, new: Question) -> Iterator[str]:
         if old.key != new.key:
             yield f"question `{old.key}` is taken to be `{new.key}`"
-        if old.kind != new.kind:
-            yield f"question `{new.key}` was a {old.kind} and is a {new.kind}"
-        before, after = ({q.label(answer): answer for answer in q.answers} for q in (old, new))
+        if old.kind.name != new.kind.name:
+            yield f"question `{new.key}` was a {old.kind.name} and is a {new.kind.name}"
+        before, after = ({answer.label: answer for answer in q.answers} for q in (old, new))
         if change := _gains_and_losses(list(before), list(after)):
             yield f"question `{new.key}` {change}"
-        elif new.kind == "score" and list(before) != list(after):
+        elif isinstance(new.kind, Score) and list(before) != list(after):
             yield f"question `{new.key}` has its levels in another order"
         for label in filter(after.__contains__, before):
-            if old.kind == new.kind and before[label].description != after[label].description:
+            if old.kind.name == new.kind.name and before[label].description != after[label].description:
                 yield f"question `{new.key}` describes the answer {label} in other words"
 
 

@@ -1,0 +1,187 @@
+"""The kinds of answer. Each knows its ids, its `criteria`, and how a model's answer is read."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: str  # its key in `targets`
+    label: str  # as people name it, and as an arm spells it
+    result: bool | str  # as `jevc decide` gives it
+    description: Any = None
+
+    @property
+    def symbol(self) -> str:
+        """Its value in the question's table."""
+        return self.id if isinstance(self.result, bool) else self.result
+
+
+@dataclass(frozen=True)
+class AnswerKind(ABC):
+    """The answers that one question can have."""
+
+    name: ClassVar[str]  # the keyword in a spec, and the `type` in a row
+    form: ClassVar[str] = '{"probabilities": {option: p}}'  # of a model's answer
+    answers: tuple[Answer, ...]
+
+    @classmethod
+    @abstractmethod
+    def of(cls, criteria: Any) -> Self:
+        """From a row's `criteria`. A ValueError says what they should be."""
+
+    @property
+    @abstractmethod
+    def criteria(self) -> Any:
+        """As a row holds them; None if it holds none."""
+
+    @property
+    @abstractmethod
+    def golds(self) -> Sequence[bool | str | int]:
+        """Each answer as a `Gold` names it."""
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(answer.id for answer in self.answers)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(answer.label for answer in self.answers)
+
+    def target(self, gold: Answer | None) -> dict[str, float]:
+        """A question's entry in `targets`. It is empty where the question cannot be decided."""
+        return {id: float(id == gold.id) for id in self.ids} if gold else {}
+
+    def stored(self, probabilities: Sequence[float]) -> dict[str, Any]:
+        """An answer as an answers file holds it."""
+        return {"probabilities": dict(zip(self.ids, probabilities, strict=True))}
+
+    def read(self, answer: Any) -> list[float] | None:
+        """The probability of each id, or None if there is no answer. A bad answer is a ValueError."""
+        if answer is None or (isinstance(answer, Mapping) and not answer):
+            return None
+        if not isinstance(answer, Mapping) or not isinstance(answer.get("probabilities"), Mapping):
+            raise ValueError(f"expected {self.form}, not {answer!r:.80}")
+        given = {_name(option): _probability(p) for option, p in answer["probabilities"].items()}
+        if len(given) < len(answer["probabilities"]):
+            raise ValueError("an option is given twice, as a number and as a string")
+        if not given:
+            return None
+        weights = [given.get(option, 0.0) for option in self._names_in(given)]
+        total = sum(weights)
+        if not 0 < total < math.inf:
+            raise ValueError(f"the probabilities add up to {total:g}")
+        return [weight / total for weight in weights]
+
+    def _names_in(self, given: dict[str, float]) -> Sequence[str]:
+        """The names that an answer uses. Levels may look like indices, so the whole key set says which."""
+        ids, labels = self.ids, self.labels
+        as_labels = given.keys() <= set(labels) and len(set(labels)) == len(labels)
+        if given.keys() <= set(ids):
+            if as_labels and len(given) < len(ids) and any(ids.index(k) != labels.index(k) for k in given):
+                names = ", ".join(given)
+                raise ValueError(f"{names} could be levels or indices: give every level a probability")
+            return ids
+        if as_labels:
+            return labels
+        known = ids if given.keys() & set(ids) else labels
+        strange = next((option for option in given if option not in known), next(iter(given)))
+        raise ValueError(f'"{strange}" is not one of its options: {", ".join(known)}')
+
+
+class Noul(AnswerKind):
+    """Yes or no."""
+
+    name = "noul"
+    form = '{"noul": p_yes}'
+    criteria = None
+    golds = (False, True)
+
+    @classmethod
+    def of(cls, criteria: Any) -> Self:
+        meanings = criteria if isinstance(criteria, dict) else {}  # other tools' rows may describe the two
+        no, yes = meanings.get("false"), meanings.get("true")
+        return cls((Answer("false", "no", False, no), Answer("true", "yes", True, yes)))
+
+    def stored(self, probabilities: Sequence[float]) -> dict[str, Any]:
+        return {"noul": probabilities[1]}
+
+    def read(self, answer: Any) -> list[float] | None:
+        if not (isinstance(answer, Mapping) and "noul" in answer):
+            return super().read(answer)
+        if answer["noul"] is None:
+            return None
+        yes = _probability(answer["noul"])
+        if yes > 1 + 1e-6:
+            raise ValueError(f"the probability {yes} is above 1")
+        return [max(1 - yes, 0.0), min(yes, 1.0)]
+
+
+class Choice(AnswerKind):
+    """One of some options, each with an id and a description."""
+
+    name = "choice"
+
+    @classmethod
+    def of(cls, criteria: Any) -> Self:
+        if not (isinstance(criteria, dict) and criteria):
+            raise ValueError('a choice needs "criteria": {option id: description}')
+        return cls(tuple(Answer(str(id), str(id), str(id), words) for id, words in criteria.items()))
+
+    @property
+    def criteria(self) -> dict[str, Any]:
+        return {answer.id: answer.description for answer in self.answers}
+
+    @property
+    def golds(self) -> tuple[str, ...]:
+        return self.ids
+
+
+class Score(AnswerKind):
+    """One of some levels in order. A level's id is its index."""
+
+    name = "score"
+
+    @classmethod
+    def of(cls, criteria: Any) -> Self:
+        if not (isinstance(criteria, list) and criteria):
+            raise ValueError('a score needs "criteria": [its levels, in order]')
+        return cls(tuple(Answer(str(i), str(level), str(level), level) for i, level in enumerate(criteria)))
+
+    @property
+    def criteria(self) -> list[Any]:
+        return [answer.description for answer in self.answers]
+
+    @property
+    def golds(self) -> range:
+        return range(len(self.answers))
+
+
+KINDS: dict[str, type[AnswerKind]] = {"noul": Noul, "choice": Choice, "score": Score}
+
+
+def _name(option: Any) -> str:
+    return str(option).lower() if isinstance(option, bool) else str(option)
+
+
+def _probability(value: Any) -> float:
+    if type(value) is not float:
+        # NumPy's and PyTorch's scalars turn into floats too; text does not.
+        if not isinstance(value, Real) and not hasattr(value, "__float__"):
+            raise ValueError(f"the probability {value!r:.40} is not a number")
+        try:
+            value = float(value)
+        except (OverflowError, TypeError):
+            raise ValueError(f"{value!r:.40} is not a probability") from None
+    if not math.isfinite(value):
+        raise ValueError(f"the probability is {'NaN' if math.isnan(value) else 'infinite'}")
+    if value < 0:
+        raise ValueError(f"the probability {value} is negative")
+    return float(value)
