@@ -1,34 +1,55 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
+import math
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from jevc.errors import JevcError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# In order of preference. Any bytes are latin_1, so that an unknown code page is never taken for UTF-16.
+_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_BLOCK = 1 << 20
 
 
-def encoding_of(start: bytes) -> str:
-    """The Unicode encoding of a file, told from its first bytes."""
-    for mark, name in _MARKS:
-        if start.startswith(mark):
-            return name
-    # UTF-16 without a mark: every other byte of Latin text is zero.
-    even, odd = start[0:64:2], start[1:64:2]
-    if odd and odd.count(0) > len(odd) / 2 > even.count(0):
-        return "utf-16-le"
-    if odd and even.count(0) > len(even) / 2 > odd.count(0):
-        return "utf-16-be"
-    return "utf-8-sig"
+def detect_encoding(data: bytes) -> str:
+    """Of the encodings that can read the bytes, the one whose text starts most like plain ASCII.
+
+    The library's own threshold and ranking are made for prose, and misread short UTF-8 such as "5 €".
+    """
+    from charset_normalizer import from_bytes
+
+    def rank(encoding: str) -> tuple[bool, float, int]:
+        start = data[:64].decode(encoding, "ignore")
+        plain = len(re.findall(r"[\t-~]", start)) / (len(start) or 1)
+        return start.count("\0") > 1, -plain, _ENCODINGS.index(encoding)
+
+    matches = from_bytes(
+        data, steps=1, chunk_size=64, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return min((name for match in matches for name in match.could_be_from_charset), key=rank)
+
+
+def unicode_encoding(data: bytes) -> str:
+    """For files that must be Unicode: text in a code page then fails as UTF-8, at its first odd byte."""
+    return encoding if (encoding := detect_encoding(data)).startswith("utf") else "utf_8"
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Unicode text, without its byte order mark. Any other text is a UnicodeDecodeError."""
+    return data.decode(unicode_encoding(data), errors).removeprefix("\ufeff")
+
+
+def blocks(file: BinaryIO) -> Iterator[bytes]:
+    """A file in pieces, none of which ends inside a character."""
+    while block := bytearray(file.read(_BLOCK)):
+        while not block[-2:].isascii() and (more := file.read(4)):
+            block += more
+        yield bytes(block)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from jinja2 import TemplateError, TemplateSyntaxError, meta
 
 from jevc.assets import TEMPLATES, environment
 from jevc.errors import JevcError
-from jevc.files import encoding_of
+from jevc.files import decode
 from jevc.formats.items.row import ItemQuestion
 
 LETTERS = tuple(ascii_uppercase)
@@ -41,7 +41,7 @@ class Prompt:
         self._path = path or TEMPLATES / "prompt.jinja"
         raw = self._path.read_bytes()
         try:
-            self.source = "\n".join(raw.decode(encoding_of(raw)).splitlines()).rstrip()
+            self.source = "\n".join(decode(raw).splitlines()).rstrip()
             self._template = environment().from_string(self.source)
         except UnicodeError:
             raise JevcError(f"{self._path} is not UTF-8 text: save it as UTF-8") from None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jevc import limits
 from jevc.errors import JevcError
-from jevc.files import encoding_of
+from jevc.files import decode
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\f\x1a]")
@@ -56,11 +56,10 @@ def read_source(path: Path) -> Source:
         raise JevcError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > limits.SPEC_BYTES:
         raise JevcError(f"{path} is larger than a spec may be ({limits.SPEC_BYTES:,} bytes)")
-    encoding = encoding_of(data)
     try:
-        text = _tidied(data.decode(encoding))
+        text = _tidied(decode(data))
     except UnicodeDecodeError:
-        before = _tidied(data.decode(encoding, errors="replace")).partition("\ufffd")[0]
+        before = _tidied(decode(data, errors="replace")).partition("\ufffd")[0]
         raise NotText(str(path), before, "this is not UTF-8 or UTF-16 text; save the spec as UTF-8") from None
     if control := _CONTROL.search(text):
         reason = f"a spec is plain text, and this is the control character U+{ord(control[0]):04X}"

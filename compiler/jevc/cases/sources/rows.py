@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
 from jevc.errors import JevcError
-from jevc.files import encoding_of
+from jevc.files import decode
 from jevc.formats.items.lines import parse_line
 from jevc.formats.items.row import complaint
 
@@ -54,7 +54,7 @@ def _records(path: Path) -> list[Any]:
         return list(pq.ParquetFile(pa.BufferReader(data)).read().to_pylist())
     if data.startswith(b"\x1f\x8b"):  # told by its bytes, as a browser may unpack a .gz and keep the name
         data = gzip.decompress(data)
-    text = data.decode(encoding_of(data[:64]))
+    text = decode(data)
     if path.suffix == ".csv":
         return _csv_records(path, text)
     if text.lstrip().startswith("["):  # a .json file is an array in some sources, and lines in others

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn
 from pydantic import AfterValidator, BaseModel, Field, PlainSerializer, ValidationError
 
 from jevc.errors import JevcError
-from jevc.files import encoding_of, replacing
+from jevc.files import decode, replacing
 from jevc.formats.items.row import complaint
 
 VERSION = "jev-benchmark/v1"
@@ -146,7 +146,7 @@ def checksum(document: Document) -> str:
 def read_document(path: Path) -> Document:
     raw = path.read_bytes()
     try:
-        text = raw.decode(encoding_of(raw)).rstrip("\x1a")
+        text = decode(raw).rstrip("\x1a")
         document = json.loads(text, object_pairs_hook=_unrepeated, parse_constant=_no_constant)
     except UnicodeError:
         raise JevcError(f"{path} is not UTF-8 text: save it as UTF-8") from None

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from jevc.errors import JevcError
 from jevc.eval.arena.file import repeats
-from jevc.files import encoding_of
+from jevc.files import decode
 from jevc.formats.items.row import complaint
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -74,7 +74,7 @@ class Plan(Server):
 def read_plan(path: Path) -> Plan:
     raw = path.read_bytes()
     try:
-        text = raw.decode(encoding_of(raw)).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        text = decode(raw).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         return Plan.model_validate(tomllib.loads(text))
     except UnicodeError:
         raise JevcError(f"{path} is not UTF-8 text: save it as UTF-8") from None

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any, BinaryIO
 
 from jevc.errors import JevcError
-from jevc.files import encoding_of, replacing
+from jevc.files import decode, replacing
 
 _OPENING = '{"id"'  # how every line that we write begins
 
@@ -24,7 +24,7 @@ class Journal:
     def lines(self) -> list[tuple[int, str]]:
         """Each line with its number, less a last one that a kill has torn."""
         raw = self._bytes()
-        rows = enumerate(raw.decode(encoding_of(raw), "replace").split("\n"), 1)
+        rows = enumerate(decode(raw, "replace").split("\n"), 1)
         lines = [(number, text) for number, row in rows if (text := row.strip("\0\x1a\ufeff \t\r"))]
         return lines[:-1] if lines and _is_torn(lines[-1][1]) else lines
 

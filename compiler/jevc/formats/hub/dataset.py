@@ -21,6 +21,7 @@ from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.hub.card import card, is_untouched
 from jevc.formats.hub.census import Census
+from jevc.formats.items.folder import read_card
 from jevc.formats.items.write import write_items
 
 _CARD = "README.md"
@@ -94,7 +95,7 @@ def _switch(stage: Path, folder: Path, text: str) -> None:
             scratch.write_text(text, encoding="utf-8", newline="\n")
     finally:
         # Wherever we were stopped, the card on the disk says which of the two builds stays.
-        switched = _card_text(folder) == text
+        switched = read_card(folder / _CARD) == text
         for path in filter(_is_ours, set(data.iterdir()) - wanted if switched else new):
             path.unlink()
 
@@ -102,16 +103,11 @@ def _switch(stage: Path, folder: Path, text: str) -> None:
 def _check_card_is_ours(folder: Path) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
         raise JevcError(f"cannot write a dataset to {folder}: it is not a folder")
-    if os.path.lexists(folder / _CARD) and not is_untouched(_card_text(folder)):
+    if os.path.lexists(folder / _CARD) and not is_untouched(read_card(folder / _CARD)):
         raise JevcError(
             f"{folder / _CARD} was not written by jevc, or has been edited since, and the dataset's card "
             "would replace it. Move it, or write to another folder."
         )
-
-
-def _card_text(folder: Path) -> str:
-    path = folder / _CARD
-    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
 
 
 def _is_ours(path: Path) -> bool:

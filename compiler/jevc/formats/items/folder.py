@@ -9,6 +9,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from jevc.errors import JevcError
+from jevc.files import decode
 from jevc.formats.items.row import complaint
 
 SUFFIXES = (".parquet", ".jsonl")
@@ -58,8 +59,13 @@ def files_of(folder: Path, config: str | None) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
+def read_card(path: Path) -> str:
+    """The text of a dataset card, which is empty if there is none."""
+    return decode(path.read_bytes(), "replace").replace("\r\n", "\n") if path.is_file() else ""
+
+
 def _configs(card: Path) -> list[_Config]:
-    found = card.is_file() and _FRONT_MATTER.match(card.read_text("utf-8-sig", errors="replace"))
+    found = _FRONT_MATTER.match(read_card(card))
     try:
         return _Card.model_validate(yaml.safe_load(found[1]) or {}).configs if found else []
     except yaml.YAMLError as error:

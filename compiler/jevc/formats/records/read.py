@@ -1,6 +1,5 @@
 """The two ways in: a file of records, whose kind is told from its content, and Python mappings."""
 
-import codecs
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError, Notice, Notify
-from jevc.files import encoding_of
+from jevc.files import blocks, detect_encoding
 from jevc.formats.records.batch import Batch, Column, Records
 from jevc.formats.records.delimited import read_delimited
 from jevc.formats.records.heading import Heading
@@ -80,7 +79,7 @@ def _batches(path: Path, options: RecordOptions, heading: Heading) -> Iterator[B
         from jevc.formats.records.parquet import read_parquet
 
         return read_parquet(path, heading)
-    return _text_batches(path, options.encoding or _encoding(path, start, heading), heading)
+    return _text_batches(path, options.encoding or _encoding(path, heading), heading)
 
 
 def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Batch]:
@@ -99,21 +98,13 @@ def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Batch
         ) from error
 
 
-def _encoding(path: Path, start: bytes, heading: Heading) -> str:
-    encoding = encoding_of(start)
-    if encoding != "utf-8-sig":
-        return encoding
-    try:
-        with path.open("rb") as file:
-            for _ in codecs.iterdecode(iter(partial(file.read, 1 << 20), b""), encoding):
-                pass
-    except UnicodeError:
-        heading.notify(
-            Notice(
-                "warning",
-                f"{heading.source} is not UTF-8, and is read as Western European text (cp1252). "
-                "If that is wrong, name its encoding with --encoding",
-            )
-        )
-        return "cp1252"
-    return encoding
+def _encoding(path: Path, heading: Heading) -> str:
+    with path.open("rb") as file:
+        encodings = map(detect_encoding, blocks(file))
+        first = next(encodings, "utf_8")
+        # The first byte that is not ASCII may come late.
+        if first.startswith("utf") and (first != "utf_8" or all(e.startswith("utf") for e in encodings)):
+            return "utf-8-sig" if first == "utf_8" else first
+    text = "is not UTF-8, and is read as Western European text (cp1252). If that is wrong, name its encoding"
+    heading.notify(Notice("warning", f"{heading.source} {text} with --encoding"))
+    return "cp1252"
