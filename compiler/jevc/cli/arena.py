@@ -15,7 +15,7 @@ from jevc.errors import JevcError
 
 if TYPE_CHECKING:
     from jevc.eval.arena.file import Arena
-    from jevc.eval.arena.standings import Board
+    from jevc.eval.arena.leaderboard import Leaderboard
 
 command = typer.Typer(no_args_is_help=True, help="Rank models by judged pairs, where there is no gold.")
 
@@ -47,15 +47,15 @@ def run(
 
     The same command resumes a run that was stopped, and asks only for what the file lacks.
     """
-    from jevc.eval.arena.ledger import Ledger
     from jevc.eval.arena.plan import read_plan
     from jevc.eval.arena.run import Run
+    from jevc.eval.arena.store import Store
 
     if max_tokens and not retry:
         raise typer.BadParameter("--max-tokens goes with --retry; first budgets are set in ARENA.toml")
     settings = read_plan(plan)
-    with resumable(output), closing(Ledger(output)) as ledger, ExitStack() as connections:
-        work = Run(settings, ledger, retry=retry, budget=max_tokens)
+    with resumable(output), closing(Store(output)) as store, ExitStack() as connections:
+        work = Run(settings, store, retry=retry, budget=max_tokens)
         answers, judgments = work.count_calls()
         at_most = "up to " if answers and judgments else ""
         calls = f"Calls to make: {answers:,} for answers and {at_most}{judgments:,} for judgments."
@@ -64,7 +64,7 @@ def run(
             return
         if answers or judgments:
             work.connect(connections)
-        ledger.save()
+        store.save()
         tell(calls)
         try:
             for label, find_jobs in (("Answering", work.answer_jobs), ("Judging", work.judgment_jobs)):
@@ -73,7 +73,7 @@ def run(
                     if refusal:
                         tell(f"warning: {job.label}: {refusal}")
         finally:
-            arena = ledger.save()
+            arena = store.save()
     if not arena.finished:
         raise JevcError(f"no model gave an answer. The attempts are in {output}")
     _show(arena, every_question=False)
@@ -119,14 +119,14 @@ def verify(file: FileArgument) -> None:
     """Check a file's checksum, its joins and its rankings."""
     from jevc.eval.arena import verify
     from jevc.eval.arena.file import read_document
-    from jevc.eval.arena.standings import contents_of
+    from jevc.eval.arena.leaderboard import contents_of
 
     arena = verify.verify(read_document(file), file)
     say(f"{file}: the checksum, the joins and the rankings hold.\n{contents_of(arena)}")
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
-    from jevc.eval.arena.standings import CAVEAT, SHUFFLES, boards, contents_of, spending
+    from jevc.eval.arena.leaderboard import CAVEAT, SHUFFLES, boards, contents_of, spending
 
     found = boards(arena)
     for board in found if every_question else found[:1]:
@@ -137,15 +137,15 @@ def _show(arena: "Arena", *, every_question: bool) -> None:
     say("\n".join(filter(None, (contents_of(arena), spending(arena), shuffles, CAVEAT))))
 
 
-def _print_table(board: "Board") -> None:
+def _print_table(board: "Leaderboard") -> None:
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    from jevc.eval.arena.standings import HEADINGS
+    from jevc.eval.arena.leaderboard import HEADINGS
 
     columns = (Column(heading, justify="left" if heading == "model" else "right") for heading in HEADINGS)
     table = Table(*columns, box=None, pad_edge=False)
-    for standing in board.standings:
-        table.add_row(*(Text(printable(" ".join(cell.split()))) for cell in standing.cells))
+    for entry in board.entries:
+        table.add_row(*(Text(printable(" ".join(cell.split()))) for cell in entry.cells))
     Console(width=10_000).print(table)  # no figure is ever cut short

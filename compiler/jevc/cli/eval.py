@@ -78,7 +78,7 @@ def command(
 
     The same command resumes a run that was stopped. Keys come from TYPESAFE_API_KEY and OPENAI_API_KEY.
     """
-    from jevc.eval.models.journal import Journal
+    from jevc.eval.models.append_log import AppendLog
     from jevc.eval.models.run import Run, first_of_each_skill
     from jevc.formats.items.read import distinct, read_items
 
@@ -91,8 +91,8 @@ def command(
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
         output = output or _default_output(items, config, model, asked.setup, base_url)
-        with closing(Journal(output)) as journal, resumable(output):
-            run = Run(model, asked, chosen, journal, rest)
+        with closing(AppendLog(output)) as log, resumable(output):
+            run = Run(model, asked, chosen, log, rest)
             _ask(run, concurrency or asked.concurrency, output)
     if all(line.error is not None for line in run.lines):
         raise JevcError(f"{model} answered no item. {run.lines[0].id}: {run.lines[0].error}")

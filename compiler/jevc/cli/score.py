@@ -76,7 +76,7 @@ def score_and_print(
     """Print the scores, write the report, and exit with 1 below `min_accuracy`."""
     from jevc.cli.score_text import show
     from jevc.eval.scoring.figures import comparison, figures
-    from jevc.eval.scoring.respondents import AnswersFile, Baseline
+    from jevc.eval.scoring.predictors import AnswersFile, Baseline
     from jevc.eval.scoring.scores import score
 
     paths = [answers] if isinstance(answers, Path) else answers

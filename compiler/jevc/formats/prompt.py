@@ -26,8 +26,8 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Ballot:
-    prompt: str
+class Prompt:
+    text: str
     options: tuple[Option, ...]
 
 
@@ -36,7 +36,7 @@ def spelling(token: str) -> str:
     return token.strip().lstrip("Ġ▁").casefold()  # some servers show a tokeniser's own sign for the space
 
 
-class Prompt:
+class PromptTemplate:
     def __init__(self, path: Path | None) -> None:
         self._path = path or TEMPLATES / "prompt.jinja"
         raw = self._path.read_bytes()
@@ -48,10 +48,10 @@ class Prompt:
         except TemplateSyntaxError as error:
             raise JevcError(f"{self._path}, line {error.lineno}: {error.message}") from None
         if "state" not in meta.find_undeclared_variables(environment().parse(self.source)):
-            self.ballot("", ItemQuestion(type="noul"), ())  # a misspelt name is the better complaint
+            self.render("", ItemQuestion(type="noul"), ())  # a misspelt name is the better complaint
             raise JevcError(f"{self._path} never shows the model the case: it needs {{{{ state }}}}")
 
-    def ballot(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Ballot:
+    def render(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Prompt:
         """The prompt that offers some of a question's answers: at most one for each letter."""
         if question.type == "noul":
             meanings = question.criteria if isinstance(question.criteria, dict) else {}
@@ -67,7 +67,7 @@ class Prompt:
                 f"{self._path}: {error}. A prompt can use state, type, instructions and options, "
                 "each with label, id and text."
             ) from None
-        return Ballot(prompt.strip(), options)
+        return Prompt(prompt.strip(), options)
 
 
 def _meaning(question: ItemQuestion, id: str) -> str:

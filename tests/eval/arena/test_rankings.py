@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from jevc.eval.arena.file import Arena
+from jevc.eval.arena.leaderboard import boards, dollars
 from jevc.eval.arena.rankings import coverage, replay, value
 from jevc.eval.arena.report import BOTTOM, LEFT, RIGHT, TOP, plot
-from jevc.eval.arena.standings import boards, dollars
 from tests.eval.arena import documents
 from tests.eval.arena.documents import evidence, row, saved, sealed, worked
 
@@ -110,7 +110,7 @@ def test_in_a_circle_the_order_decides_everything():
     document = evidence({(m, 1): "0" for m in (1, 2, 3)}, [(1, 1, 2), (1, 2, 3), (1, 3, 1)])
     document["judgments"][0] |= {"answer_a_id": 12, "answer_b_id": 11}
     for board in boards(Arena(**document)):
-        assert [standing.cells[3] for standing in board.standings] == ["1-3"] * 3
+        assert [entry.cells[3] for entry in board.entries] == ["1-3"] * 3
         assert board.side_a == "Side A won 2 of 3 (67%)."
 
 

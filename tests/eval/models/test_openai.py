@@ -5,7 +5,7 @@ import pytest
 
 from jevc.eval.models.openai import written_answer
 from jevc.formats.items.row import ItemQuestion
-from jevc.formats.prompt import Prompt
+from jevc.formats.prompt import PromptTemplate
 from tests.eval.models.samples import QUESTIONS, evaluate, items, row, saved, write
 from tests.eval.models.servers import Http, completion
 
@@ -124,7 +124,7 @@ def test_sample_asks_for_no_odds(ask):
 )
 def test_written_answers(key, text, answer):
     question = ItemQuestion(**QUESTIONS[key])
-    assert written_answer(text, Prompt(None).ballot("", question, question.kind.ids)) == answer
+    assert written_answer(text, PromptTemplate(None).render("", question, question.kind.ids)) == answer
 
 
 @pytest.mark.parametrize(("count", "calls"), [(26, 1), (27, 3), (255, 11)])

@@ -5,7 +5,7 @@ from pytest import approx
 from jevc.errors import JevcError
 from jevc.eval.scoring import intervals
 from jevc.eval.scoring.figures import evaluate, figures
-from jevc.eval.scoring.respondents import Baseline
+from jevc.eval.scoring.predictors import Baseline
 from jevc.eval.scoring.scores import score as score_models
 from tests.eval.scoring.rows import choice, item, score
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jevc.eval.arena.file import money_text
-from jevc.eval.arena.ledger import Record
+from jevc.eval.arena.store import Record
 from jevc.eval.models.chat import Chat
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.service import Service

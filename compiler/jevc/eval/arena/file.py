@@ -36,7 +36,7 @@ Amount = Annotated[Decimal, Field(ge=0), AfterValidator(_in_reach)]
 Money = Annotated[Amount | None, PlainSerializer(money_text)]
 
 
-class Entrant(BaseModel):
+class ArenaModel(BaseModel):
     id: Id
     openrouter_id: str
     name: str | None = None
@@ -113,14 +113,14 @@ class Rankings(BaseModel):
 class Arena(BaseModel):
     """The evidence, from which all else in the file follows."""
 
-    models: list[Entrant]
+    models: list[ArenaModel]
     questions: list[ArenaQuestion]
     answers: list[Answer]
     judgments: list[Judgment]
     attempts: list[Attempt] = []
 
     @cached_property
-    def entrants(self) -> dict[Id, Entrant]:
+    def players(self) -> dict[Id, ArenaModel]:
         """The active models."""
         return {model.id: model for model in self.models if model.active}
 
@@ -184,7 +184,7 @@ def _broken_joins(arena: Arena) -> Iterator[str]:
     ids = {table: [row.id for row in getattr(arena, table)] for table in Arena.model_fields}
     for table, column in ids.items():
         yield from (f"two {table} have the id {_json(id)}" for id in repeats(column))
-    for name in repeats([model.openrouter_id for model in arena.entrants.values()]):
+    for name in repeats([model.openrouter_id for model in arena.players.values()]):
         yield f"two active models have the openrouter_id {_json(name)}"
 
     for table, field, target in (

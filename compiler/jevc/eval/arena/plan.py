@@ -34,7 +34,7 @@ class Judge(Server):
     model: Text
 
 
-class Contender(Server):
+class PlannedModel(Server):
     id: Text
     name: Text | None = None
     provider: Text | None = None
@@ -56,7 +56,7 @@ class Task(Table):
 
 class Plan(Server):
     judge: Judge
-    models: list[Contender]
+    models: list[PlannedModel]
     questions: list[Task]
     timeout: Annotated[float, Field(gt=0, le=86400)] = 600
 

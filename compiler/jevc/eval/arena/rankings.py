@@ -30,9 +30,9 @@ def games_on(arena: Arena, question: ArenaQuestion) -> list[Game]:
     for judgment in arena.judgments:
         if judgment.question_id == question.id and judgment.status == COMPLETE:
             a, b = (arena.answer_by_id[id].model_id for id in (judgment.answer_a_id, judgment.answer_b_id))
-            if a in arena.entrants and b in arena.entrants:
+            if a in arena.players and b in arena.players:
                 games.append(Game(a, b, judgment.winner_model_id == a))
-    return sorted(games, key=lambda g: pair_hash([arena.entrants[id].openrouter_id for id in (g.a, g.b)]))
+    return sorted(games, key=lambda g: pair_hash([arena.players[id].openrouter_id for id in (g.a, g.b)]))
 
 
 def pair_hash(names: Iterable[str], *more: str) -> str:
@@ -70,23 +70,23 @@ def replay(arena: Arena, *, whole_round: bool = False, whole_arena: bool = True)
     A row is complete when the model's own games are all played. With `whole_round`, a row of a question
     also waits for the other models' games there; with `whole_arena`, an overall row waits for every game.
     """
-    questions, opponents = arena.active_questions, len(arena.entrants) - 1
+    questions, opponents = arena.active_questions, len(arena.players) - 1
     rounds = [games_on(arena, question) for question in questions]
     ratings = [elo(games) for games in rounds]
     played = [Counter(model for game in games for model in (game.a, game.b)) for games in rounds]
-    over = [len(games) == comb(len(arena.entrants), 2) for games in rounds]
+    over = [len(games) == comb(len(arena.players), 2) for games in rounds]
 
     sections = []
     for question, rated, games, is_over in zip(questions, ratings, played, over, strict=True):
         rows = []
-        for model in arena.entrants:
+        for model in arena.players:
             complete = games[model] == opponents > 0 and (is_over or not whole_round)
             cost = _cost(arena, model, question)
             rows.append(_row(model, rated.get(model), complete, games[model], cost, cost))
         sections.append(Section(question_id=question.id, rows=_best_first(rows, arena)))
 
     overall = []
-    for model in arena.entrants:
+    for model in arena.players:
         complete = any(question.weight for question in questions) and (all(over) or not whole_arena)
         complete = complete and all(games[model] == opponents > 0 for games in played)
         rating = mean_rating(model, ratings, questions) if complete else None
@@ -96,7 +96,7 @@ def replay(arena: Arena, *, whole_round: bool = False, whole_arena: bool = True)
 
 
 def coverage(arena: Arena) -> dict[str, int]:
-    models, questions = arena.entrants, arena.active_questions
+    models, questions = arena.players, arena.active_questions
     return {
         "model_count": len(models),
         "question_count": len(questions),
@@ -143,4 +143,4 @@ def _row(
 
 
 def _best_first(rows: list[Row], arena: Arena) -> list[Row]:
-    return sorted(rows, key=lambda r: (r.rating is None, -(r.rating or 0), arena.entrants[r.model_id].label))
+    return sorted(rows, key=lambda r: (r.rating is None, -(r.rating or 0), arena.players[r.model_id].label))

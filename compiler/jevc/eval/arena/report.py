@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jevc.assets import template
-from jevc.eval.arena import standings
+from jevc.eval.arena import leaderboard
 from jevc.eval.arena.file import Arena
-from jevc.eval.arena.standings import Board
+from jevc.eval.arena.leaderboard import Leaderboard
 from jevc.files import replacing
 
 WIDTH, HEIGHT = 960, 380
@@ -41,9 +41,9 @@ def write_report(arena: Arena, path: Path, *, name: str, checksum: object, fault
         name=name,
         checksum=checksum,
         fault=fault,
-        boards=standings.boards(arena),
+        boards=leaderboard.boards(arena),
         answers={(answer.model_id, answer.question_id): answer for answer in arena.answers},
-        standings=standings,
+        leaderboard=leaderboard,
         plot=plot,
         frame={"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT, "top": TOP, "bottom": BOTTOM},
         lane=LANE,
@@ -52,9 +52,9 @@ def write_report(arena: Arena, path: Path, *, name: str, checksum: object, fault
         scratch.write_text(page, "utf-8", "backslashreplace")
 
 
-def plot(board: Board) -> Plot | None:
+def plot(board: Leaderboard) -> Plot | None:
     """Rating against cost, for the models that have a rating."""
-    rated = [(s, s.row.rating, s.row.display_cost_usd) for s in board.standings if s.row.rating is not None]
+    rated = [(s, s.row.rating, s.row.display_cost_usd) for s in board.entries if s.row.rating is not None]
     if not rated:
         return None
     costs = [cost for _, _, cost in rated]
@@ -81,11 +81,11 @@ def plot(board: Board) -> Plot | None:
     ]
     taken = [(x - 5, x + 5, y) for x, y in places]
     points = []
-    for (standing, rating, cost), (x, y) in zip(rated, places, strict=True):
+    for (entry, rating, cost), (x, y) in zip(rated, places, strict=True):
         rivals = [(r, c) for _, r, c in rated if c is not None and (r, c) != (rating, cost)]
         frontier = cost is not None and not any(r >= rating and c <= cost for r, c in rivals)
-        title = f"{standing.name}: {rating:.1f}, {standings.dollars(cost)}"
-        points.append(Point(x, y, title, frontier, *_label(standing.name, standing.ranks[0], x, y, taken)))
+        title = f"{entry.name}: {rating:.1f}, {leaderboard.dollars(cost)}"
+        points.append(Point(x, y, title, frontier, *_label(entry.name, entry.ranks[0], x, y, taken)))
     return Plot(
         points,
         costs=[(across(p), f"${10.0**p:,.{max(-p, 0)}f}") for p in range(low, high + 1) if any(costs)],

@@ -12,17 +12,17 @@ from time import monotonic
 from jevc.errors import JevcError
 from jevc.eval.arena import calls
 from jevc.eval.arena.file import COMPLETE, money_text
-from jevc.eval.arena.ledger import Ledger, Record, now
 from jevc.eval.arena.plan import Plan
 from jevc.eval.arena.rankings import pair_hash
+from jevc.eval.arena.store import Record, Store, now
 from jevc.eval.models import chat, systemone
 from jevc.eval.models.failures import CircuitBreaker, Refusal, with_retries
-from jevc.eval.models.pool import as_they_come
+from jevc.eval.models.pool import map_unordered
 from jevc.eval.models.service import Api, NotServed, Service
 
 PENDING, FAILED, INTERRUPTED = "pending", "failed", "interrupted"
 # Faults that say nothing about the model. Any later run asks again.
-PASSING = ("rate_limit", "server_error", "timeout", "connection", "not_served")
+TRANSIENT = ("rate_limit", "server_error", "timeout", "connection", "not_served")
 
 _RESULTS = {
     "answers": ("provider_model", "generation_id", "finish_reason", "cost_usd"),
@@ -44,12 +44,12 @@ class Job:
 class Run:
     """`retry` asks again for what has failed, with `budget` tokens at least for an answer."""
 
-    def __init__(self, plan: Plan, ledger: Ledger, *, retry: bool = False, budget: int | None = None) -> None:
-        self._plan, self._ledger, self._retry, self._budget = plan, ledger, retry, budget or 0
-        ledger.enter(plan)
-        self._models = [model for model in ledger.rows("models") if model["active"]]
-        self._questions = [question for question in ledger.rows("questions") if question["active"]]
-        self._tries = Counter((a.get("answer_id"), a.get("judgment_id")) for a in ledger.rows("attempts"))
+    def __init__(self, plan: Plan, store: Store, *, retry: bool = False, budget: int | None = None) -> None:
+        self._plan, self._store, self._retry, self._budget = plan, store, retry, budget or 0
+        store.enter(plan)
+        self._models = [model for model in store.rows("models") if model["active"]]
+        self._questions = [question for question in store.rows("questions") if question["active"]]
+        self._tries = Counter((a.get("answer_id"), a.get("judgment_id")) for a in store.rows("attempts"))
         self._chats: dict[str, chat.Chat] = {}
 
     def count_calls(self) -> tuple[int, int]:
@@ -113,7 +113,7 @@ class Run:
     def work(self, jobs: list[Job], concurrency: int) -> Iterator[tuple[Job, Refusal | None]]:
         """Each job as it ends, with the reason if it failed."""
         breaker = CircuitBreaker(concurrency)
-        for job, refusal in as_they_come(self._finish, jobs, concurrency):
+        for job, refusal in map_unordered(self._finish, jobs, concurrency):
             yield job, refusal
             if job.row["status"] != FAILED:  # what failed before is no sign of an outage
                 breaker.note(refusal)
@@ -141,7 +141,7 @@ class Run:
         if is_answer:
             row |= {"text": "", "parameters": job.parameters}
         attempt = {
-            "id": self._ledger.new_id("attempts"),
+            "id": self._store.new_id("attempts"),
             "answer_id": owner[0],
             "judgment_id": owner[1],
             "number": self._tries[owner],
@@ -151,7 +151,7 @@ class Run:
             "usage": {},
             "started_at": now(),
         } | dict.fromkeys(("finished_at", "duration_ms", "error_kind", "cost_usd", "generation_id"))
-        self._ledger.record(**{job.table: before, "attempts": attempt})
+        self._store.record(**{job.table: before, "attempts": attempt})
 
         started, usage = monotonic(), {}
         failure: JevcError | None
@@ -174,13 +174,13 @@ class Run:
         row |= outcome | {"completed_at": None if failure else now()}
         if failure and not isinstance(failure, Refusal):
             row = before  # a bad key or the like leaves the row as it was
-        self._ledger.record(**{job.table: row, "attempts": attempt | outcome | {"finished_at": now()}})
+        self._store.record(**{job.table: row, "attempts": attempt | outcome | {"finished_at": now()}})
         if failure:
             raise failure
 
     def _new_row(self, table: str, question: Record) -> Record:
         row = {
-            "id": self._ledger.new_id(table),
+            "id": self._store.new_id(table),
             "question_id": question["id"],
             "status": PENDING,
             "usage": {},
@@ -192,11 +192,11 @@ class Run:
         if row is None:
             return True
         if row["status"] == FAILED:
-            return self._retry or row.get("error_kind") in PASSING
+            return self._retry or row.get("error_kind") in TRANSIENT
         return bool(row["status"] != COMPLETE)
 
     def _answers(self) -> dict[tuple[object, object], Record]:
-        return {(row["model_id"], row["question_id"]): row for row in self._ledger.rows("answers")}
+        return {(row["model_id"], row["question_id"]): row for row in self._store.rows("answers")}
 
     def _open_answers(self) -> Iterator[tuple[Record, Record, Record | None]]:
         answers = self._answers()
@@ -211,7 +211,7 @@ class Run:
         """Each pair of answers that are complete, or `expected` to be, with its judgment so far."""
         answers = self._answers()
         ready = expected | {key for key, answer in answers.items() if answer["status"] == COMPLETE}
-        rows = sorted(self._ledger.rows("judgments"), key=lambda row: row["status"] == COMPLETE)
+        rows = sorted(self._store.rows("judgments"), key=lambda row: row["status"] == COMPLETE)
         judgments = {frozenset((row["left_answer_id"], row["right_answer_id"])): row for row in rows}
         for question in self._questions:
             for pair in combinations([m for m in self._models if (m["id"], question["id"]) in ready], 2):

@@ -47,14 +47,16 @@ def verify(document: Document, path: Path) -> Arena:
 def _differences(stored: Rankings, ours: Rankings, arena: Arena) -> Iterator[str]:
     sections = {section.question_id: section.rows for section in stored.questions}
     listed = [section.question_id for section in stored.questions]
-    yield from _roll_call("rankings", "question", listed, [section.question_id for section in ours.questions])
+    yield from _list_differences(
+        "rankings", "question", listed, [section.question_id for section in ours.questions]
+    )
     for question, section in zip(arena.active_questions, ours.questions, strict=True):
         place = f"rankings of question {question.id} ({question.label})"
         yield from _row_differences(place, sections.get(question.id, []), section.rows, arena, Decimal(0))
     yield from _row_differences("overall rankings", stored.overall, ours.overall, arena, MEAN_COST_TOLERANCE)
 
 
-def _roll_call(place: str, noun: str, listed: list[Any], active: list[Any]) -> Iterator[str]:
+def _list_differences(place: str, noun: str, listed: list[Any], active: list[Any]) -> Iterator[str]:
     yield from (f"{place}: {noun} {id} is listed twice" for id in repeats(listed))
     yield from (f"{place}: {noun} {id} is missing" for id in active if id not in listed)
     yield from (f"{place}: {noun} {id} is listed, and is not active" for id in listed if id not in active)
@@ -64,7 +66,7 @@ def _row_differences(
     place: str, stored: list[Row], ours: list[Row], arena: Arena, slack: Decimal
 ) -> Iterator[str]:
     rows = {row.model_id: row for row in ours}
-    yield from _roll_call(place, "model", [row.model_id for row in stored], list(rows))
+    yield from _list_differences(place, "model", [row.model_id for row in stored], list(rows))
     tolerances: dict[str, Any] = {"rating": TOLERANCE, "value_score": TOLERANCE, "display_cost_usd": slack}
     for row in stored:
         for field, claimed in row if row.model_id in rows else ():
@@ -72,7 +74,7 @@ def _row_differences(
             if claimed != found and (
                 None in (claimed, found) or abs(claimed - found) > tolerances.get(field, 0)
             ):
-                model = f"model {row.model_id} ({arena.entrants[row.model_id].label})"
+                model = f"model {row.model_id} ({arena.players[row.model_id].label})"
                 yield f"{place}, {model}: {_mismatch(field, claimed, found)}"
 
 

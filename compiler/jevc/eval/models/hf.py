@@ -11,8 +11,8 @@ from typing import Any
 from jevc.errors import JevcError, import_extra
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Reply, Settings
-from jevc.eval.models.prompted import Prompted, Vote
-from jevc.formats.prompt import LETTERS, YES_NO, Ballot, spelling
+from jevc.eval.models.prompted import Prompted, Response
+from jevc.formats.prompt import LETTERS, YES_NO, Prompt, spelling
 
 
 class Transformer(Prompted):
@@ -21,29 +21,29 @@ class Transformer(Prompted):
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(settings)
         self._name = name
-        self._ready: dict[Ballot, Vote] = {}
+        self._ready: dict[Prompt, Response] = {}
 
     @cached_property
     def _network(self) -> "_Network":
         """Loaded on first use: a finished run is scored without it."""
         return _Network(self._name)
 
-    def vote(self, ballot: Ballot) -> Vote:
-        if ballot in self._ready:
-            return self._ready[ballot]
-        self._network.check_fits(ballot)
-        return self._network.votes([ballot])[0]
+    def respond(self, prompt: Prompt) -> Response:
+        if prompt in self._ready:
+            return self._ready[prompt]
+        self._network.check_fits(prompt)
+        return self._network.respond_to_all([prompt])[0]
 
     def decide_many(self, cases: Iterable[Case], concurrency: int) -> Iterator[tuple[int, Reply | Refusal]]:
         numbered = enumerate(cases)
         while chunk := list(islice(numbered, concurrency)):
-            ballots = [ballot for _, case in chunk for ballot in self.first_ballots(case)]
+            prompts = [prompt for _, case in chunk for prompt in self.first_prompts(case)]
             # Prompts of like length need little padding.
-            ballots = sorted(filter(self._network.fits, ballots), key=lambda ballot: len(ballot.prompt))
+            prompts = sorted(filter(self._network.fits, prompts), key=lambda prompt: len(prompt.text))
             self._ready = {}
-            for start in range(0, len(ballots), concurrency):
-                batch = ballots[start : start + concurrency]
-                self._ready.update(zip(batch, self._network.votes(batch), strict=True))
+            for start in range(0, len(prompts), concurrency):
+                batch = prompts[start : start + concurrency]
+                self._ready.update(zip(batch, self._network.respond_to_all(batch), strict=True))
             yield from map(self._outcome, chunk)
 
 
@@ -66,20 +66,20 @@ class _Network:
         self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._spellings = self._label_tokens(model.get_output_embeddings().weight.shape[0])
 
-    def fits(self, ballot: Ballot) -> bool:
-        return self._context is None or len(self._tokens(ballot)) <= self._context
+    def fits(self, prompt: Prompt) -> bool:
+        return self._context is None or len(self._tokens(prompt)) <= self._context
 
-    def check_fits(self, ballot: Ballot) -> None:
-        if not self.fits(ballot):
-            length = len(self._tokens(ballot))
+    def check_fits(self, prompt: Prompt) -> None:
+        if not self.fits(prompt):
+            length = len(self._tokens(prompt))
             raise Refusal(
                 "too_long", f"the prompt has {length:,} tokens, and the model reads {self._context:,}"
             )
 
-    def votes(self, ballots: Sequence[Ballot]) -> list[Vote]:
+    def respond_to_all(self, prompts: Sequence[Prompt]) -> list[Response]:
         return [
-            Vote({o.id: float(odds[self._spellings[spelling(o.label)]].sum()) for o in ballot.options})
-            for ballot, odds in zip(ballots, self._next_token(list(map(self._tokens, ballots))), strict=True)
+            Response({o.id: float(odds[self._spellings[spelling(o.label)]].sum()) for o in prompt.options})
+            for prompt, odds in zip(prompts, self._next_token(list(map(self._tokens, prompts))), strict=True)
         ]
 
     def _next_token(self, prompts: list[list[int]]) -> Any:
@@ -104,17 +104,17 @@ class _Network:
             ) from None
         return logits[:, -1].cpu().double().softmax(-1)
 
-    def _tokens(self, ballot: Ballot) -> list[int]:
+    def _tokens(self, prompt: Prompt) -> list[int]:
         chats = bool(self._tokenizer.chat_template)
         if chats:
             text = self._tokenizer.apply_chat_template(
-                [{"role": "user", "content": ballot.prompt}],
+                [{"role": "user", "content": prompt.text}],
                 add_generation_prompt=True,
                 enable_thinking=False,  # the first token has to be the answer
                 tokenize=False,
             )
         else:
-            text = f"{ballot.prompt}\nAnswer:"
+            text = f"{prompt.text}\nAnswer:"
         return list(self._tokenizer.encode(text, add_special_tokens=not chats, verbose=False))
 
     def _label_tokens(self, outputs: int) -> dict[str, list[int]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.eval.models.failures import Refusal
-from jevc.eval.models.pool import as_they_come
+from jevc.eval.models.pool import map_unordered
 from jevc.formats.items.row import ItemQuestion
 
 
@@ -44,7 +44,7 @@ class Model(ABC):
 
     def decide_many(self, cases: Iterable[Case], concurrency: int) -> Iterator[tuple[int, Reply | Refusal]]:
         """Each case's position with its outcome, in the order in which they finish."""
-        return as_they_come(self._outcome, enumerate(cases), concurrency)
+        return map_unordered(self._outcome, enumerate(cases), concurrency)
 
     def close(self) -> None:  # noqa: B027 (most models hold nothing open)
         """Let go of any connections."""

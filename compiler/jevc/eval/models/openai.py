@@ -8,9 +8,9 @@ from typing import Any
 from jevc.eval.models.chat import API, Chat, Completion
 from jevc.eval.models.failures import Refusal, TransientError, with_retries
 from jevc.eval.models.model import Settings
-from jevc.eval.models.prompted import Prompted, Vote
+from jevc.eval.models.prompted import Prompted, Response
 from jevc.eval.models.service import Service
-from jevc.formats.prompt import Ballot, spelling
+from jevc.formats.prompt import Prompt, spelling
 
 WRITING_BUDGET = 4096  # a reasoning model spends most of it before it answers
 
@@ -27,23 +27,23 @@ class OpenAi(Prompted):
         self._gives_odds: bool | None = False if settings.sample else None
         self._takes_temperature = True
 
-    def vote(self, ballot: Ballot) -> Vote:
+    def respond(self, prompt: Prompt) -> Response:
         if self._gives_odds is not False:
-            vote = self._from_odds(ballot)
-            if vote is not None:
+            response = self._from_odds(prompt)
+            if response is not None:
                 self._gives_odds = True
-                return vote
-        vote = self._from_text(ballot)
+                return response
+        response = self._from_text(prompt)
         # A gateway that has given odds before may give them again.
         self._gives_odds = bool(self._gives_odds)
-        return vote
+        return response
 
     def close(self) -> None:
         self._chat.service.close()
 
-    def _from_odds(self, ballot: Ballot) -> Vote | None:
+    def _from_odds(self, prompt: Prompt) -> Response | None:
         try:
-            completion = self._complete(ballot, max_tokens=1, logprobs=True, top_logprobs=20)
+            completion = self._complete(prompt, max_tokens=1, logprobs=True, top_logprobs=20)
         except Refusal as refusal:
             # A server with no odds to give may object to them, or to a budget of one token.
             if _objects_to(refusal, r"log.?prob|max_\w*tokens(?!_exceeded)") and not self._gives_odds:
@@ -51,27 +51,27 @@ class OpenAi(Prompted):
             raise
         if not completion.candidates:
             return None
-        ids = {spelling(option.label): option.id for option in ballot.options}
+        ids = {spelling(option.label): option.id for option in prompt.options}
         weights = dict.fromkeys(ids.values(), 0.0)
         for candidate in completion.candidates:
             if candidate.logprob is not None and spelling(candidate.token) in ids:
                 weights[ids[spelling(candidate.token)]] += math.exp(min(candidate.logprob, 0.0))
-        return Vote(weights)
+        return Response(weights)
 
-    def _from_text(self, ballot: Ballot) -> Vote:
+    def _from_text(self, prompt: Prompt) -> Response:
         steady = {"temperature": 0} if self._takes_temperature else {}
         try:
-            completion = self._complete(ballot, max_tokens=WRITING_BUDGET, **steady)
+            completion = self._complete(prompt, max_tokens=WRITING_BUDGET, **steady)
         except Refusal as refusal:
             if not (steady and _objects_to(refusal, "temperature")):
                 raise
             self._takes_temperature = False
-            return self._from_text(ballot)
-        chosen = written_answer(completion.text, ballot)
-        return Vote({option.id: float(option.id == chosen) for option in ballot.options}, sampled=True)
+            return self._from_text(prompt)
+        chosen = written_answer(completion.text, prompt)
+        return Response({option.id: float(option.id == chosen) for option in prompt.options}, sampled=True)
 
-    def _complete(self, ballot: Ballot, **parameters: Any) -> Completion:
-        completion = with_retries(lambda: self._chat.complete(ballot.prompt, **parameters))
+    def _complete(self, prompt: Prompt, **parameters: Any) -> Completion:
+        completion = with_retries(lambda: self._chat.complete(prompt.text, **parameters))
         if completion.declined:
             raise Refusal("filtered", "the model, or its content filter, declined to answer")
         return completion
@@ -81,12 +81,12 @@ def _objects_to(refusal: Refusal, parameter: str) -> bool:
     return not isinstance(refusal, TransientError) and bool(re.search(parameter, str(refusal), re.IGNORECASE))
 
 
-def written_answer(text: str, ballot: Ballot) -> str | None:
+def written_answer(text: str, prompt: Prompt) -> str | None:
     """The id of the one option that a text announces, or opens or ends with. "A driver..." is not A."""
     # A level's id is an index that the model never saw.
-    names = {_bare(o.id): o.id for o in ballot.options if o.text.startswith(o.id)}
-    names |= {_bare(option.text): option.id for option in ballot.options}
-    names |= {_bare(option.label): option.id for option in ballot.options}
+    names = {_bare(o.id): o.id for o in prompt.options if o.text.startswith(o.id)}
+    names |= {_bare(option.text): option.id for option in prompt.options}
+    names |= {_bare(option.label): option.id for option in prompt.options}
     names.pop("", None)
 
     def named(line: str) -> set[str]:

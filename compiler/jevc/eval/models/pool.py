@@ -10,7 +10,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def as_they_come(work: Callable[[Task], Result], tasks: Iterable[Task], width: int) -> Iterator[Result]:
+def map_unordered(work: Callable[[Task], Result], tasks: Iterable[Task], width: int) -> Iterator[Result]:
     """Yield results as they finish. A task starts only when an earlier result has been dealt with.
 
     The threads are daemons, which an executor's are not: Ctrl-C must not wait for a slow server.

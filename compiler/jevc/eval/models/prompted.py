@@ -1,4 +1,4 @@
-"""A language model as a decision model: each question is put to it as one ballot, or as several."""
+"""A language model as a decision model: each question is put to it as one prompt, or as several."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -8,11 +8,11 @@ from math import ceil
 from jevc.chance import digest
 from jevc.eval.models.model import Case, Model, Reply, Settings
 from jevc.formats.items.row import ItemQuestion
-from jevc.formats.prompt import LETTERS, Ballot, Prompt
+from jevc.formats.prompt import LETTERS, Prompt, PromptTemplate
 
 
 @dataclass(frozen=True)
-class Vote:
+class Response:
     weights: dict[str, float]  # by answer id, in any scale; none above zero if the model gave no label
     sampled: bool = False
 
@@ -23,47 +23,47 @@ class Vote:
 
 class Prompted(Model):
     def __init__(self, settings: Settings) -> None:
-        self._prompt = Prompt(settings.prompt)
-        self.setup = f"{digest(self._prompt.source, settings.sample):016x}"
+        self._template = PromptTemplate(settings.prompt)
+        self.setup = f"{digest(self._template.source, settings.sample):016x}"
 
     @abstractmethod
-    def vote(self, ballot: Ballot) -> Vote: ...
+    def respond(self, prompt: Prompt) -> Response: ...
 
     def decide(self, case: Case) -> Reply:
-        votes = {key: self._weigh(case.state, q, q.kind.ids) for key, q in case.questions.items()}
-        answers = {key: {"probabilities": vote.weights} for key, vote in votes.items() if not vote.blank}
-        return Reply(answers, sampled=any(vote.sampled for vote in votes.values()))
+        responses = {key: self._weigh(case.state, q, q.kind.ids) for key, q in case.questions.items()}
+        answers = {key: {"probabilities": r.weights} for key, r in responses.items() if not r.blank}
+        return Reply(answers, sampled=any(response.sampled for response in responses.values()))
 
-    def first_ballots(self, case: Case) -> list[Ballot]:
-        """The ballots of a case that depend on no earlier vote."""
+    def first_prompts(self, case: Case) -> list[Prompt]:
+        """The prompts of a case that depend on no earlier response."""
         return [
-            self._prompt.ballot(case.state, question, heat)
+            self._template.render(case.state, question, group)
             for question in case.questions.values()
-            for heat in _heats(question.kind.ids)
+            for group in _groups(question.kind.ids)
         ]
 
-    def _weigh(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Vote:
-        """With more options than letters there are heats, and then a final between their winners.
+    def _weigh(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Response:
+        """With more options than letters there are groups, and then a final between their winners.
 
         Longer labels would share their first token, which is all that a chat server gives odds for.
-        An option keeps its odds against its heat's winner, and the winners get theirs from the final.
+        An option keeps its odds against its group's winner, and the winners get theirs from the final.
         """
-        votes = [self.vote(self._prompt.ballot(state, question, heat)) for heat in _heats(ids)]
-        if len(votes) == 1:
-            return votes[0]
-        heats = {max(v.weights, key=v.weights.__getitem__): v.weights for v in votes if not v.blank}
-        if not heats:
-            return votes[0]
-        final = self._weigh(state, question, list(heats))
+        responses = [self.respond(self._template.render(state, question, group)) for group in _groups(ids)]
+        if len(responses) == 1:
+            return responses[0]
+        groups = {max(r.weights, key=r.weights.__getitem__): r.weights for r in responses if not r.blank}
+        if not groups:
+            return responses[0]
+        final = self._weigh(state, question, list(groups))
         weights = {
-            id: final.weights.get(winner, 0.0) * weight / heat[winner]
-            for winner, heat in heats.items()
-            for id, weight in heat.items()
+            id: final.weights.get(winner, 0.0) * weight / group[winner]
+            for winner, group in groups.items()
+            for id, weight in group.items()
         }
-        return Vote(weights, sampled=any(vote.sampled for vote in (*votes, final)))
+        return Response(weights, sampled=any(response.sampled for response in (*responses, final)))
 
 
-def _heats(ids: Sequence[str]) -> list[Sequence[str]]:
+def _groups(ids: Sequence[str]) -> list[Sequence[str]]:
     """As few runs of the options as the letters allow, of nearly equal length."""
     count = ceil(len(ids) / len(LETTERS))
     return [ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count)]

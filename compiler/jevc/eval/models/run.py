@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from jevc.errors import JevcError
+from jevc.eval.models.append_log import AppendLog
 from jevc.eval.models.failures import CircuitBreaker, Refusal
-from jevc.eval.models.journal import Journal
 from jevc.eval.models.model import Case, Model, Reply
 from jevc.formats.items.answers import AnswerLine, answer_line, distributions
 from jevc.formats.items.lines import parse_line
@@ -37,18 +37,18 @@ def first_of_each_skill(items: Iterable[Item], limit: int) -> list[Item]:
 
 
 class Run:
-    """Takes up whatever the journal holds. `rest` are items that it may hold beside those to be asked."""
+    """Takes up whatever the log holds. `rest` are items that it may hold beside those to be asked."""
 
     def __init__(
-        self, name: str, model: Model, items: Sequence[Item], journal: Journal, rest: Iterable[Item] = ()
+        self, name: str, model: Model, items: Sequence[Item], log: AppendLog, rest: Iterable[Item] = ()
     ) -> None:
-        self._name, self._model, self._items, self._journal = name, model, items, journal
+        self._name, self._model, self._items, self._log = name, model, items, log
         saved = self._saved()
         self._check_items([line for line, _ in saved.values()], rest)
         # A refusal is asked again: its cause may have been mended since.
         self._refused_before = {i.id for i in items if i.id in saved and saved[i.id][0].error is not None}
         kept = {id: entry for id, entry in saved.items() if id not in self._refused_before}
-        journal.keep(text for _, text in kept.values())
+        log.keep(text for _, text in kept.values())
         self._lines = {id: line for id, (line, _) in kept.items()}
 
     @property
@@ -69,7 +69,7 @@ class Run:
             fields = _fields(item, outcome) | {"model": self._name, "item": item.digest()}
             if self._model.setup:
                 fields["setup"] = self._model.setup
-            self._journal.append(item.id, fields)
+            self._log.append(item.id, fields)
             self._lines[item.id] = AnswerLine.model_validate({"id": item.id} | fields)
             yield self._lines[item.id]
             # Items that always fail come in a row on a second run, and are no sign of an outage.
@@ -77,9 +77,9 @@ class Run:
                 breaker.note(outcome if isinstance(outcome, Refusal) else None)
 
     def _saved(self) -> dict[str, tuple[AnswerLine, str]]:
-        path = self._journal.path
+        path = self._log.path
         saved: dict[str, tuple[AnswerLine, str]] = {}
-        for number, text in self._journal.lines():
+        for number, text in self._log.lines():
             line = answer_line(path, number, text)
             if line.model != self._name:
                 whose = line.model or "a model that it does not name"
@@ -104,7 +104,7 @@ class Run:
             raise self._other_items(f'no item has the id "{next(iter(unmatched))}"')
 
     def _other_items(self, reason: str) -> JevcError:
-        return JevcError(f"{self._journal.path} holds answers to other items: {reason}. {_START_AFRESH}")
+        return JevcError(f"{self._log.path} holds answers to other items: {reason}. {_START_AFRESH}")
 
 
 def _fields(item: Item, outcome: Reply | Refusal) -> dict[str, Any]:

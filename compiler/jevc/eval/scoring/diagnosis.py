@@ -1,6 +1,6 @@
 """Which misreadings explain a model's errors.
 
-A misreading is suspect when the model gives its wrong answer more often on the questions that expose
+A misreading is a candidate when the model gives its wrong answer more often on the questions that expose
 it than on like questions that do not. Noise, or a fondness for one answer, raises both rates alike.
 An exact test decides what is listed, and a likelihood ratio decides the order.
 """
@@ -74,7 +74,7 @@ class Finding:
         return self.followed < PARTIAL * self.expected
 
 
-class _Likeness(IntEnum):
+class _Matching(IntEnum):
     """What the questions that are compared have in common. Each adds to the one before."""
 
     QUESTION = 1
@@ -82,7 +82,7 @@ class _Likeness(IntEnum):
     EDGE = 3
 
 
-class _Peers(NamedTuple):
+class _Stratum(NamedTuple):
     """The questions on which `wrong` would be a wrong answer. None stands for any gold, or any edge."""
 
     key: str
@@ -92,9 +92,9 @@ class _Peers(NamedTuple):
 
 
 @dataclass
-class _Suspect:
-    exposed: Counter[_Peers] = field(default_factory=Counter)
-    followed: Counter[_Peers] = field(default_factory=Counter)
+class _Candidate:
+    exposed: Counter[_Stratum] = field(default_factory=Counter)
+    followed: Counter[_Stratum] = field(default_factory=Counter)
     outcomes: list[tuple[Outcome, str]] = field(default_factory=list)  # each with its wrong answer
 
     def errors(self) -> set[Outcome]:
@@ -110,13 +110,13 @@ class _Answers:
             for kind in ((key, gold, edge), (key, gold, None), (key, None, None)):
                 self._given[kind][answer] += count
 
-    def among(self, peers: _Peers) -> tuple[int, int]:
+    def among(self, stratum: _Stratum) -> tuple[int, int]:
         """How many such questions there are, and how many got the wrong answer."""
-        given = self._given[peers.key, peers.gold, peers.edge]
-        if peers.gold is not None:
-            return given.total(), given[peers.wrong]
-        right = self._given[peers.key, peers.wrong, None]
-        return given.total() - right.total(), given[peers.wrong] - right[peers.wrong]
+        given = self._given[stratum.key, stratum.gold, stratum.edge]
+        if stratum.gold is not None:
+            return given.total(), given[stratum.wrong]
+        right = self._given[stratum.key, stratum.wrong, None]
+        return given.total() - right.total(), given[stratum.wrong] - right[stratum.wrong]
 
 
 def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding]:
@@ -134,82 +134,85 @@ def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding
             policy=policy,
             index=index,
             alike=[policy.misreadings[other] for other in alike],
-            exposed=suspect.exposed.total(),
-            followed=suspect.followed.total(),
+            exposed=candidate.exposed.total(),
+            followed=candidate.followed.total(),
             elsewhere=errors / sum(unexplained.values()) if unexplained else None,
-            examples=_examples(suspect, evidence),
+            examples=_examples(candidate, evidence),
         )
-        for (index, *alike), suspect in found
+        for (index, *alike), candidate in found
     ]
 
 
 def _best_explanation(
     counts: Mapping[Outcome, int], policy: PolicyNote, level: float
-) -> tuple[list[int], _Suspect] | None:
+) -> tuple[list[int], _Candidate] | None:
     """The best fit among the misreadings that chance does not explain, then its close rivals."""
     answers = _Answers(counts)
-    suspects = {
-        index: suspect
-        for index, suspect in sorted(_suspects(counts).items())
-        if suspect.followed and 0 <= index < len(policy.misreadings)
+    candidates = {
+        index: candidate
+        for index, candidate in sorted(_candidates(counts).items())
+        if candidate.followed and 0 <= index < len(policy.misreadings)
     }
     fits = {
-        index: log_likelihood_ratio(_contrasts(suspect, answers, _Likeness.QUESTION))
-        for index, suspect in suspects.items()
+        index: log_likelihood_ratio(_contrasts(candidate, answers, _Matching.QUESTION))
+        for index, candidate in candidates.items()
     }
     for index in sorted(fits, key=lambda index: -fits[index]):
-        best = suspects[index]
+        best = candidates[index]
         if p_value(_fair_contrasts(best, answers)) <= level:
             close = [other for other in fits if other != index and abs(fits[index] - fits[other]) < CLOSE]
             shared = {
-                other: sum(counts[o] for o in suspects[other].errors() & best.errors()) for other in close
+                other: sum(counts[o] for o in candidates[other].errors() & best.errors()) for other in close
             }
             return [index, *(other for other in close if 2 * shared[other] > best.followed.total())], best
     return None
 
 
-def _suspects(counts: Mapping[Outcome, int]) -> dict[int, _Suspect]:
-    suspects: dict[int, _Suspect] = defaultdict(_Suspect)
+def _candidates(counts: Mapping[Outcome, int]) -> dict[int, _Candidate]:
+    candidates: dict[int, _Candidate] = defaultdict(_Candidate)
     for outcome, count in counts.items():
         for index, wrong in outcome.misread:
             if wrong != outcome.gold:
-                suspect, peers = suspects[index], _Peers(outcome.key, wrong, outcome.gold, outcome.edge)
-                suspect.outcomes.append((outcome, wrong))
-                suspect.exposed[peers] += count
+                candidate, stratum = (
+                    candidates[index],
+                    _Stratum(outcome.key, wrong, outcome.gold, outcome.edge),
+                )
+                candidate.outcomes.append((outcome, wrong))
+                candidate.exposed[stratum] += count
                 if outcome.answer == wrong:
-                    suspect.followed[peers] += count
-    return suspects
+                    candidate.followed[stratum] += count
+    return candidates
 
 
-def _fair_contrasts(suspect: _Suspect, answers: _Answers) -> list[Contrast]:
+def _fair_contrasts(candidate: _Candidate, answers: _Answers) -> list[Contrast]:
     """Set the exposed questions against the most alike, where those are enough for a test.
 
     So a model that is shaky on every threshold, or drifts to the next level, is not blamed on a clause.
     """
-    for likeness in (_Likeness.EDGE, _Likeness.GOLD):
-        contrasts = _contrasts(suspect, answers, likeness)
+    for matching in (_Matching.EDGE, _Matching.GOLD):
+        contrasts = _contrasts(candidate, answers, matching)
         if log_arrangements(contrasts) >= math.log(ENOUGH):
             return contrasts
     # It takes in nearly all of a gold, as swapped arms do. Other golds are no fair match for a mere drift.
-    mostly = 2 * suspect.followed.total() > suspect.exposed.total()
-    return _contrasts(suspect, answers, _Likeness.QUESTION) if mostly else contrasts
+    mostly = 2 * candidate.followed.total() > candidate.exposed.total()
+    return _contrasts(candidate, answers, _Matching.QUESTION) if mostly else contrasts
 
 
-def _contrasts(suspect: _Suspect, answers: _Answers, likeness: _Likeness) -> list[Contrast]:
-    exposed: Counter[_Peers] = Counter()
-    followed: Counter[_Peers] = Counter()
-    for kind, count in suspect.exposed.items():
-        peers = _Peers(
+def _contrasts(candidate: _Candidate, answers: _Answers, matching: _Matching) -> list[Contrast]:
+    exposed: Counter[_Stratum] = Counter()
+    followed: Counter[_Stratum] = Counter()
+    for kind, count in candidate.exposed.items():
+        stratum = _Stratum(
             kind.key,
             kind.wrong,
-            kind.gold if likeness >= _Likeness.GOLD else None,
-            kind.edge if likeness >= _Likeness.EDGE else None,
+            kind.gold if matching >= _Matching.GOLD else None,
+            kind.edge if matching >= _Matching.EDGE else None,
         )
-        exposed[peers] += count
-        followed[peers] += suspect.followed[kind]
-    return [Contrast(*answers.among(peers), exposed[peers], followed[peers]) for peers in exposed]
+        exposed[stratum] += count
+        followed[stratum] += candidate.followed[kind]
+    return [Contrast(*answers.among(stratum), exposed[stratum], followed[stratum]) for stratum in exposed]
 
 
-def _examples(suspect: _Suspect, evidence: Evidence) -> list[str]:
-    ids = {item_id for outcome in suspect.errors() for item_id in evidence.errors[outcome]}
+def _examples(candidate: _Candidate, evidence: Evidence) -> list[str]:
+    ids = {item_id for outcome in candidate.errors() for item_id in evidence.errors[outcome]}
     return sorted(ids, key=lambda item_id: (len(item_id), item_id))[:EXAMPLES]

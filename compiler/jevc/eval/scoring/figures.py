@@ -9,7 +9,7 @@ import pyarrow as pa
 from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.intervals import Estimate
 from jevc.eval.scoring.metrics import Mean
-from jevc.eval.scoring.respondents import Decide, Function
+from jevc.eval.scoring.predictors import Decide, Function
 from jevc.eval.scoring.scores import Scores, SkillScore, score
 from jevc.formats.items.read import as_items
 from jevc.formats.items.row import Item

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from jevc.errors import JevcError
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
-from jevc.eval.scoring.respondents import Respondent
+from jevc.eval.scoring.predictors import Predictor
 from jevc.eval.scoring.tally import Tally
 from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.read import distinct
@@ -64,7 +64,7 @@ def is_pairs(skill: str) -> bool:
     return skill.rpartition("/")[2] == "missing_facts"
 
 
-def score(items: Iterable[Item], models: Sequence[Respondent]) -> list[Scores]:
+def score(items: Iterable[Item], models: Sequence[Predictor]) -> list[Scores]:
     tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
     categories: dict[str, str] = {}
     policies: dict[str, PolicyNote] = {}
@@ -73,7 +73,7 @@ def score(items: Iterable[Item], models: Sequence[Respondent]) -> list[Scores]:
         if item.meta and item.meta.spec and item.meta.policy:
             policies.setdefault(item.meta.spec, item.meta.policy)
         for model, tally in zip(models, tallies, strict=True):
-            tally[item.skill].add(item, model.reply(item))
+            tally[item.skill].add(item, model.predict(item))
     if not categories:
         raise JevcError("there are no items to score")
     remarks = [model.finish() for model in models]
@@ -87,7 +87,7 @@ def score(items: Iterable[Item], models: Sequence[Respondent]) -> list[Scores]:
     return scores
 
 
-def _names(models: Sequence[Respondent]) -> list[str]:
+def _names(models: Sequence[Predictor]) -> list[str]:
     """The models' own names, or their files' where those would be confused."""
     for names in ([model.name for model in models], [str(model.path) for model in models]):
         if len(set(names)) == len(names):
@@ -127,8 +127,10 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
             f"with no probabilities: {sampled:,}."
         )
     for name, tally in sorted(tallies.items()):
-        if habit := tally.habit():
-            notes.append(f'In {name} the model answers "{habit[0]}" to {habit[1]:.0%} of the questions.')
+        if dominant := tally.dominant_answer():
+            notes.append(
+                f'In {name} the model answers "{dominant[0]}" to {dominant[1]:.0%} of the questions.'
+            )
         if any(spec not in policies and evidence.tried() for spec, evidence in tally.evidence.items()):
             notes.append(f"{name} has no diagnosis: the rows whose meta holds the policy were left out.")
     return notes

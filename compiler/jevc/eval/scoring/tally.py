@@ -7,7 +7,7 @@ from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding, Outcome
 from jevc.eval.scoring.intervals import Groups
 from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
 from jevc.eval.scoring.pairs import Pairs, stem
-from jevc.eval.scoring.respondents import Reply
+from jevc.eval.scoring.predictors import Prediction
 from jevc.formats.items.row import Item
 
 FAILURES_KEPT = 100
@@ -16,7 +16,7 @@ FAILURES_KEPT = 100
 @dataclass(frozen=True)
 class Failure:
     item: Item
-    reply: Reply
+    prediction: Prediction
     keys: list[str]  # the questions that it got wrong
 
     def follows(self, finding: Finding) -> bool:
@@ -27,14 +27,14 @@ class Failure:
             [self.item.questions[key].kind.ids[top] for top in leaders(given)]
             == [meta.misread.get(key, {}).get(finding.index)]
             for key in self.keys
-            if (given := self.reply.probabilities[key])
+            if (given := self.prediction.probabilities[key])
         )
 
     def summary(self) -> str:
         if len(self.keys) > 1:
             return f"{len(self.keys)} of {len(self.item.questions)} questions wrong"
         (key,) = self.keys
-        question, given = self.item.questions[key], self.reply.probabilities[key]
+        question, given = self.item.questions[key], self.prediction.probabilities[key]
         gold = question.kind.labels[question.kind.ids.index(str(self.item.gold(key)))]
         if given is None:
             return f"no answer; the gold is {gold}"
@@ -62,11 +62,11 @@ class Tally:
         self._picks: dict[str, Mean] = defaultdict(Mean)
         self._pairs = Pairs()
 
-    def add(self, item: Item, reply: Reply) -> None:
+    def add(self, item: Item, prediction: Prediction) -> None:
         wrong, telling = [], False
         for key, question in item.questions.items():
-            ids, gold, probabilities = question.kind.ids, item.gold(key), reply.probabilities[key]
-            self.sampled += reply.sampled and probabilities is not None
+            ids, gold, probabilities = question.kind.ids, item.gold(key), prediction.probabilities[key]
+            self.sampled += prediction.sampled and probabilities is not None
             if item.variant:
                 self._pairs.add(item, key, max(probabilities) if probabilities else None)
             if gold is None:
@@ -74,20 +74,22 @@ class Tally:
             self.unanswered += probabilities is None
             result = mark(probabilities, ids.index(gold), len(ids))
             self._count(item, key, gold, result)
-            telling |= self._witness(item, key, gold, None if result.answer is None else ids[result.answer])
+            telling |= self._add_evidence(
+                item, key, gold, None if result.answer is None else ids[result.answer]
+            )
             if result.credit < 1:
                 wrong.append(key)
         if item.pick:
-            self._pick(item, reply)
+            self._pick(item, prediction)
         self.failed += bool(wrong)
         if wrong and (telling or self.failed <= FAILURES_KEPT):
-            self.failures[item.id] = Failure(item, reply, wrong)
+            self.failures[item.id] = Failure(item, prediction, wrong)
 
     def tried(self) -> int:
         """How many misreadings these answers put to the test."""
         return sum(evidence.tried() for evidence in self.evidence.values())
 
-    def habit(self) -> tuple[str, float] | None:
+    def dominant_answer(self) -> tuple[str, float] | None:
         """An answer given nearly always, and far more often than it is due, with its share."""
         given: Counter[str | None] = Counter()
         due: Counter[str] = Counter()
@@ -126,7 +128,7 @@ class Tally:
         answer = None if result.answer is None else labels[result.answer]
         self.confusion[labels][labels[question.kind.ids.index(gold)], answer] += 1
 
-    def _witness(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
+    def _add_evidence(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
         """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
         meta = item.meta
         if meta is None or meta.spec is None:
@@ -143,13 +145,13 @@ class Tally:
         self._followed.update(followed)
         return any(self._followed[misreading] <= EXAMPLES for misreading in followed)
 
-    def _pick(self, item: Item, reply: Reply) -> None:
+    def _pick(self, item: Item, prediction: Prediction) -> None:
         moves = [
             key for key, question in item.questions.items() if question.type == "noul" and item.gold(key)
         ]
         if not any(item.gold(key) == "true" for key in moves):
             return  # no move is right, so none can be picked
-        given = [reply.probabilities[key] for key in moves]
+        given = [prediction.probabilities[key] for key in moves]
         top = leaders([0.5 if answer is None else answer[1] for answer in given])
         right = sum(given[index] is not None and item.gold(moves[index]) == "true" for index in top)
         self._picks[item.split].add(right / len(top))

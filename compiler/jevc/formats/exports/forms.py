@@ -6,7 +6,7 @@ from typing import Any
 
 from jevc.assets import template
 from jevc.formats.items.row import Item, ItemQuestion
-from jevc.formats.prompt import LETTERS, Ballot, Option, Prompt
+from jevc.formats.prompt import LETTERS, Option, Prompt, PromptTemplate
 
 Lines = Iterator[dict[str, Any]]
 
@@ -36,34 +36,34 @@ def chat(item: Item, keys: list[str]) -> Lines:
 
 def lm_eval(item: Item, keys: list[str]) -> Lines:
     for key in keys:
-        ballot = _ballot(item.state, item.questions[key])
-        labels = [option.label for option in ballot.options]
-        yield _question_line(item, key, ballot) | {"prompt": ballot.prompt, "choices": labels}
+        prompt = _prompt(item.state, item.questions[key])
+        labels = [option.label for option in prompt.options]
+        yield _question_line(item, key, prompt) | {"prompt": prompt.text, "choices": labels}
 
 
 def inspect(item: Item, keys: list[str]) -> Lines:
     """Inspect's solver letters the choices and asks for the answer in its own words."""
     for key in keys:
         question = item.questions[key]
-        ballot = _ballot(item.state, question)
+        prompt = _prompt(item.state, question)
         choices = [
             ": ".join(filter(None, (option.label, option.text))) if question.type == "noul" else option.text
-            for option in ballot.options
+            for option in prompt.options
         ]
-        prompt = _prompt_without_options(item.state, question)
-        yield _question_line(item, key, ballot) | {"prompt": prompt, "choices": choices}
+        text = _prompt_without_options(item.state, question)
+        yield _question_line(item, key, prompt) | {"prompt": text, "choices": choices}
 
 
-def _question_line(item: Item, key: str, ballot: Ballot) -> dict[str, Any]:
-    ids = [option.id for option in ballot.options]
+def _question_line(item: Item, key: str, prompt: Prompt) -> dict[str, Any]:
+    ids = [option.id for option in prompt.options]
     return {"id": f"{item.id}/{key}", "skill": item.skill, "gold": ids.index(str(item.gold(key)))}
 
 
-def _ballot(state: str, question: ItemQuestion) -> Ballot:
+def _prompt(state: str, question: ItemQuestion) -> Prompt:
     """The prompt of `jevc eval`, or, where letters run out, one with numbers of equal length."""
     ids, step = question.kind.ids, len(LETTERS)
     parts = [
-        _prompt().ballot(state, question, ids[start : start + step]) for start in range(0, len(ids), step)
+        _template().render(state, question, ids[start : start + step]) for start in range(0, len(ids), step)
     ]
     if len(parts) == 1:
         return parts[0]
@@ -72,7 +72,7 @@ def _ballot(state: str, question: ItemQuestion) -> Ballot:
         for number, option in enumerate((option for part in parts for option in part.options), 1)
     )
     question_text = _prompt_without_options(state, question)
-    return Ballot(template("export/numbered.jinja").render(question=question_text, options=options), options)
+    return Prompt(template("export/numbered.jinja").render(question=question_text, options=options), options)
 
 
 def _prompt_without_options(state: str, question: ItemQuestion) -> str:
@@ -80,8 +80,8 @@ def _prompt_without_options(state: str, question: ItemQuestion) -> str:
 
 
 @cache
-def _prompt() -> Prompt:
-    return Prompt(None)
+def _template() -> PromptTemplate:
+    return PromptTemplate(None)
 
 
 def _value(item: Item, key: str) -> bool | str | int:

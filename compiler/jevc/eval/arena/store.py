@@ -23,7 +23,7 @@ from jevc.eval.arena.file import (
 )
 from jevc.eval.arena.plan import Plan, Task
 from jevc.eval.arena.verify import verify
-from jevc.eval.models.journal import Journal
+from jevc.eval.models.append_log import AppendLog
 from jevc.formats.items.lines import parse_line
 
 Record = dict[str, Any]
@@ -46,7 +46,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-class Ledger:
+class Store:
     """Nothing is written until the first `save`."""
 
     def __init__(self, path: Path) -> None:
@@ -54,7 +54,7 @@ class Ledger:
         self._document: Document = {"schema_version": VERSION, "methodology": METHODOLOGY}
         self._lock = Lock()
         self._journal_path = path.with_name(f"{path.name}.journal")
-        self._journal = Journal(self._journal_path) if self._journal_path.exists() else None
+        self._journal = AppendLog(self._journal_path) if self._journal_path.exists() else None
         try:
             self._load()
         except BaseException:
@@ -72,7 +72,7 @@ class Ledger:
     def record(self, **rows: Record) -> None:
         """Add or replace one row in each of the named tables, all or none."""
         with self._lock:
-            assert self._journal, "save the ledger first"
+            assert self._journal, "save the store first"
             self._journal.append(self._document["dataset_sha256"], rows)
             self._apply(rows)
 
@@ -102,7 +102,7 @@ class Ledger:
     def save(self) -> Arena:
         with self._lock:
             if not self._journal:
-                self._journal = Journal(self._journal_path)
+                self._journal = AppendLog(self._journal_path)
                 self._check_untouched()
             document = self._document | {table: self.rows(table) for table in self._tables}
             arena = arena_in(document, self.path)

@@ -14,41 +14,41 @@ Decide = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
-class Reply:
+class Prediction:
     probabilities: dict[str, list[float] | None]  # by question key; None is unanswered
     sampled: bool = False
     error: str | None = None
 
 
-class Respondent(ABC):
+class Predictor(ABC):
     name: str
     path: Path | None = None
 
     @abstractmethod
-    def reply(self, item: Item) -> Reply: ...
+    def predict(self, item: Item) -> Prediction: ...
 
     def finish(self) -> list[str]:
         """Called after the last item. Returns what a reader of the scores should know."""
         return []
 
 
-class Function(Respondent):
+class Function(Predictor):
     def __init__(self, decide: Decide) -> None:
         self.name = getattr(decide, "__name__", "model")
         self._decide = decide
 
-    def reply(self, item: Item) -> Reply:
-        return Reply(distributions(item, self._decide(item.state, item.plain_questions())))
+    def predict(self, item: Item) -> Prediction:
+        return Prediction(distributions(item, self._decide(item.state, item.plain_questions())))
 
 
-class Baseline(Respondent):
+class Baseline(Predictor):
     """`oracle` gives the gold wherever there is one, and `uniform` never chooses."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def reply(self, item: Item) -> Reply:
-        return Reply({key: self._answer(item, key) for key in item.questions})
+    def predict(self, item: Item) -> Prediction:
+        return Prediction({key: self._answer(item, key) for key in item.questions})
 
     def _answer(self, item: Item, key: str) -> list[float]:
         ids, gold = item.questions[key].kind.ids, item.gold(key)
@@ -57,7 +57,7 @@ class Baseline(Respondent):
         return [1 / len(ids)] * len(ids)
 
 
-class AnswersFile(Respondent):
+class AnswersFile(Predictor):
     """Reads in step with the items. Only lines that come before their item wait in memory."""
 
     path: Path
@@ -72,10 +72,10 @@ class AnswersFile(Respondent):
         self._refusals = 0
         self._first_refusal = ""
 
-    def reply(self, item: Item) -> Reply:
+    def predict(self, item: Item) -> Prediction:
         found = self._find(item.id)
         if found is None:
-            return Reply(dict.fromkeys(item.questions))
+            return Prediction(dict.fromkeys(item.questions))
         number, line = found
         self._used += 1
         if line.model:
@@ -86,7 +86,7 @@ class AnswersFile(Respondent):
         try:
             if line.item and line.item != item.digest():
                 raise JevcError(f"{item.id} had another text when it was answered. Was it compiled again?")
-            return Reply(distributions(item, line.answers), line.sampled, line.error)
+            return Prediction(distributions(item, line.answers), line.sampled, line.error)
         except JevcError as error:
             raise JevcError(f"{self.path}, line {number}: {error}") from None
 

@@ -13,7 +13,7 @@ from jevc.files import decode, replacing
 _OPENING = '{"id"'  # how every line that we write begins
 
 
-class Journal:
+class AppendLog:
     """Read `lines()`, check them, say which to `keep`, then `append`. Only the last two change the file."""
 
     def __init__(self, path: Path) -> None:

@@ -14,7 +14,7 @@ CAVEAT = "These are one judge's preferences, not ground truth."
 
 
 @dataclass(frozen=True)
-class Standing:
+class Entry:
     name: str
     row: Row
     ranks: tuple[int, ...]  # in the published order, then in each shuffled one; none if it has no rating
@@ -36,9 +36,9 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Board:
+class Leaderboard:
     question: ArenaQuestion | None  # None for the overall board
-    standings: list[Standing]
+    entries: list[Entry]
     games: list[Game]
 
     @property
@@ -53,7 +53,7 @@ class Board:
         return f"Side A won {won:,} of {len(self.games):,} ({won / len(self.games):.0%})."
 
 
-def boards(arena: Arena) -> list[Board]:
+def boards(arena: Arena) -> list[Leaderboard]:
     """The overall board, then one for each active question."""
     rankings, questions = replay(arena), arena.active_questions
     rounds = [games_on(arena, question) for question in questions]
@@ -64,18 +64,20 @@ def boards(arena: Arena) -> list[Board]:
 
     rated = [row.model_id for row in rankings.overall if row.rating is not None]
     means = [{model: mean_rating(model, trial, questions) for model in rated} for trial in trials]
-    found = [Board(None, _standings(arena, rankings.overall, means), [g for games in rounds for g in games])]
+    found = [
+        Leaderboard(None, _entries(arena, rankings.overall, means), [g for games in rounds for g in games])
+    ]
     for n, (question, section) in enumerate(zip(questions, rankings.questions, strict=True)):
-        found.append(Board(question, _standings(arena, section.rows, [t[n] for t in trials]), rounds[n]))
+        found.append(Leaderboard(question, _entries(arena, section.rows, [t[n] for t in trials]), rounds[n]))
     return found
 
 
-def _standings(arena: Arena, rows: list[Row], trials: Sequence[Mapping[Id, float]]) -> list[Standing]:
+def _entries(arena: Arena, rows: list[Row], trials: Sequence[Mapping[Id, float]]) -> list[Entry]:
     def ranks(model: Id) -> tuple[int, ...]:
         """Equal ratings share a rank."""
         return tuple(1 + sum(r > t[model] + 1e-9 for r in t.values()) for t in trials if model in t)
 
-    return [Standing(arena.entrants[row.model_id].label, row, ranks(row.model_id)) for row in rows]
+    return [Entry(arena.players[row.model_id].label, row, ranks(row.model_id)) for row in rows]
 
 
 def dollars(amount: Decimal | None) -> str:
