@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 from jevcompat import mock
@@ -98,7 +99,7 @@ def servers(monkeypatch, tmp_path):
 def pauses(monkeypatch):
     """The pauses between tries, noted and not taken."""
     noted = []
-    monkeypatch.setattr("jevc.eval.models.failures.sleep", noted.append)
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=noted.append))
     return noted
 
 

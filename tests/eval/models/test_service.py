@@ -70,9 +70,7 @@ def test_a_bad_base_url(url):
 )
 def test_passing_faults_are_retried_with_backoff(servers, pauses, fault):
     assert post(servers.scripted([fault, fault, fault, FINE]).url).served_by == "served"
-    assert [pause / full for pause, full in zip(pauses, (0.5, 1, 2), strict=True)] == pytest.approx(
-        [0.875] * 3, abs=0.125
-    )
+    assert pauses == pytest.approx([0.625, 1.125, 2.125], abs=0.125)
 
 
 def test_a_timeout_is_retried_until_the_tries_run_out(servers, pauses):

@@ -1,11 +1,12 @@
 """A JSON Lines file that grows a line at a time, survives a kill, and has one writer."""
 
 import json
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
 from typing import Any, BinaryIO
+
+from filelock import lock_descriptor
 
 from jevc.errors import JevcError
 from jevc.files import decode, replacing
@@ -62,16 +63,9 @@ class AppendLog:
             file = self.path.open("a+b")
         except OSError as error:
             raise JevcError(f"cannot write {self.path}: {error.strerror}") from None
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                file.close()
-                raise JevcError(f"another run is writing {self.path}") from None
-            except OSError:
-                pass  # some network drives have no locks
+        if not lock_descriptor(file.fileno(), blocking=False):
+            file.close()
+            raise JevcError(f"another run is writing {self.path}")
         return file
 
 

@@ -3,11 +3,11 @@
 A Refusal is recorded against its item and the run goes on. Any other JevcError ends the run.
 """
 
-import random
 from collections.abc import Callable
 from itertools import count
-from time import sleep
 from typing import TypeVar
+
+import stamina
 
 from jevc.errors import JevcError
 
@@ -15,9 +15,13 @@ T = TypeVar("T")
 
 TRIES = 6
 TRIES_UNDER_LOAD = 12  # enough to outlast a limit that is counted by the minute
-LONGEST_BACKOFF = 15.0
 LONGEST_WAIT = 600.0
 OUTAGE = 5
+
+stamina.instrumentation.set_on_retry_hooks([])  # or it logs every retry to standard error
+_retrying = stamina.RetryingCaller(
+    TRIES_UNDER_LOAD, timeout=None, wait_initial=0.5, wait_max=15, wait_jitter=0.25
+)
 
 
 class Refusal(JevcError):
@@ -39,22 +43,19 @@ class TransientError(Refusal):
 def with_retries(call: Callable[[], T]) -> T:
     """Call, and call again after each failure, with longer and longer pauses."""
     tries = count(1)
-    while True:
-        try:
-            return call()
-        except TransientError as failure:
-            tried = next(tries)
-            if tried >= (TRIES_UNDER_LOAD if failure.kind == "rate_limit" else TRIES):
-                raise
-            if failure.wait is None:
-                # The jitter keeps threads that failed together from coming back together.
-                sleep(min(2.0 ** (tried - 2), LONGEST_BACKOFF) * random.uniform(0.75, 1))
-            elif failure.wait <= LONGEST_WAIT:
-                sleep(failure.wait)
-            else:
-                raise JevcError(
-                    f"the server asks for a pause of {failure.wait / 60:,.0f} minutes ({failure})"
-                ) from failure
+
+    def backoff(failure: BaseException) -> bool | float:
+        if not isinstance(failure, TransientError):
+            return False
+        if next(tries) >= TRIES and failure.kind != "rate_limit":
+            return False
+        if (failure.wait or 0) > LONGEST_WAIT:
+            raise JevcError(
+                f"the server asks for a pause of {(failure.wait or 0) / 60:,.0f} minutes ({failure})"
+            )
+        return True if failure.wait is None else failure.wait
+
+    return _retrying(backoff, call)
 
 
 class CircuitBreaker:
