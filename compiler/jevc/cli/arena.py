@@ -10,12 +10,11 @@ import typer
 
 from jevc.cli.options import ReportOption
 from jevc.cli.resuming import resumable, tracked
-from jevc.cli.terminal import printable, say, tell
+from jevc.cli.terminal import say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
     from jevc.eval.arena.file import Arena
-    from jevc.eval.arena.leaderboard import Leaderboard
 
 command = typer.Typer(no_args_is_help=True, help="Rank models by judged pairs, where there is no gold.")
 
@@ -126,26 +125,13 @@ def verify(file: FileArgument) -> None:
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
+    from jevc.cli.score_text import as_text
     from jevc.eval.arena.leaderboard import CAVEAT, SHUFFLES, boards, contents_of, spending
 
     found = boards(arena)
     for board in found if every_question else found[:1]:
         say(" ".join(board.title.split()))
-        _print_table(board)
+        say(as_text(board.table))
         say(f"{board.side_a}\n")
     shuffles = f"A shuffled rank is the range over {SHUFFLES} other orders of replay."
     say("\n".join(filter(None, (contents_of(arena), spending(arena), shuffles, CAVEAT))))
-
-
-def _print_table(board: "Leaderboard") -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    from jevc.eval.arena.leaderboard import HEADINGS
-
-    columns = (Column(heading, justify="left" if heading == "model" else "right") for heading in HEADINGS)
-    table = Table(*columns, box=None, pad_edge=False)
-    for entry in board.entries:
-        table.add_row(*(Text(printable(" ".join(cell.split()))) for cell in entry.cells))
-    Console(width=10_000).print(table)  # no figure is ever cut short

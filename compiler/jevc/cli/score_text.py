@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
-from jevc.cli.terminal import printable, say
+from jevc.cli.terminal import aligned, say
 from jevc.eval.scoring import tables
 from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.scores import Scores
@@ -16,7 +14,7 @@ def show(models: Sequence[Scores]) -> None:
         shown = [view(models[0]) for view in views]
     else:
         shown = tables.comparison_tables(models)
-    paragraphs = [_aligned(table) for table in shown if table.rows]
+    paragraphs = [as_text(table) for table in shown if table.rows]
     for scores in models:
         prefix = f"{scores.model}: " if len(models) > 1 else ""
         for name, skill in scores.skills.items():
@@ -28,15 +26,8 @@ def show(models: Sequence[Scores]) -> None:
     say("\n\n".join(paragraphs))
 
 
-def _aligned(table: tables.Table) -> str:
-    rows = [[printable(" ".join(cell.split())) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(column: int, cell: str) -> str:
-        gap = " " * (widths[column] - cell_len(cell))
-        return cell + gap if column < table.names else gap + cell
-
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)
+def as_text(table: tables.Table) -> str:
+    return "\n".join(aligned([table.header, *table.rows], right=range(table.names, len(table.header))))
 
 
 def _finding(number: int, finding: Finding) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jevc.cli.terminal import say
+from jevc.cli.terminal import aligned, say
 
 if TYPE_CHECKING:
     from collections import Counter
@@ -16,16 +16,15 @@ _MOST_LISTED = 12
 
 
 def show_summaries(summaries: Sequence["Summary"], output: Path) -> None:
-    width = max(len(summary.spec) for summary in summaries)
-    for summary in summaries:
-        if len(summaries) <= _IN_FULL:
-            say(f"{summary.spec} ({summary.skill})")
-            for label, text in _lines(summary):
-                say(f"  {label:<21}{text}")
-        else:
-            say(f"{summary.spec:<{width}}  {summary.rows:>5,} rows  {summary.skill}")
-            for label, text in _shortfalls(summary):
-                say(f"  {label:<21}{text}")
+    in_full = len(summaries) <= _IN_FULL
+    if in_full:
+        headings = [f"{summary.spec} ({summary.skill})" for summary in summaries]
+    else:
+        headings = aligned([(s.spec, f"{s.rows:,} rows", s.skill) for s in summaries], right=[1])
+    for heading, summary in zip(headings, summaries, strict=True):
+        say(heading)
+        if rows := list(_lines(summary) if in_full else _shortfalls(summary)):
+            say("\n".join(f"  {line}" for line in aligned(rows)))
     say(f"wrote {sum(summary.rows for summary in summaries):,} rows to {output}")
 
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from jevc.chance import order, stream
 from jevc.eval.arena.file import Arena, ArenaQuestion, Id, Row
 from jevc.eval.arena.rankings import Game, coverage, elo, exact_sum, games_on, mean_rating, replay
+from jevc.eval.scoring.tables import Table
 
 SHUFFLES = 200
-HEADINGS = ("rank", "model", "Elo", "shuffled rank", "games", "cost", "value")
 CAVEAT = "These are one judge's preferences, not ground truth."
 
 
@@ -20,11 +20,10 @@ class Entry:
     ranks: tuple[int, ...]  # in the published order, then in each shuffled one; none if it has no rating
 
     @property
-    def cells(self) -> tuple[str, ...]:
-        """Under HEADINGS."""
+    def cells(self) -> list[str]:
         row = self.row
         span = "-".join(map(str, sorted({min(self.ranks), max(self.ranks)}))) if self.ranks else "-"
-        return (
+        return [
             str(self.ranks[0]) if self.ranks else "-",
             self.name,
             "-" if row.rating is None else f"{row.rating:.1f}",
@@ -32,7 +31,7 @@ class Entry:
             f"{row.games}" if row.complete else f"{row.games} so far",
             dollars(row.display_cost_usd),
             "-" if row.value_score is None else f"{row.value_score:.1f}",
-        )
+        ]
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,11 @@ class Leaderboard:
     @property
     def title(self) -> str:
         return self.question.label if self.question else "Overall"
+
+    @property
+    def table(self) -> Table:
+        header = ["rank", "model", "Elo", "shuffled rank", "games", "cost", "value"]
+        return Table(header, [entry.cells for entry in self.entries], names=2)
 
     @property
     def side_a(self) -> str:
