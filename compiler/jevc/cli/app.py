@@ -1,5 +1,6 @@
 """The `jevc` command. Each command lives in the module of its name and imports its work lazily."""
 
+import atexit
 import gc
 import os
 import signal
@@ -52,6 +53,7 @@ def main(arguments: list[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Start-up makes many objects and no garbage; collecting less often saves a tenth of a small compile.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # our files are closed by then, and freeing every object takes a seventh
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.startup import spare_last_collection, spare_pandas
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
 
@@ -40,8 +39,6 @@ def load_all(paths: Sequence[Path]) -> list["Spec"]:
     """Load the specs and show their warnings. If some have errors, show those of all of them."""
     from jevc.dataset.spec import load, spec_files
 
-    spare_pandas()
-    spare_last_collection()
     specs, errors = [], []
     for path in spec_files(paths):
         try:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from jevc.cli.startup import spare_pandas
 from jevc.dataset.bulk import Workers
 from jevc.errors import JevcError, import_extra
 
@@ -40,7 +39,6 @@ def _processes(count: int) -> Iterator[Workers]:
 def _follow_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    spare_pandas()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -44,10 +44,6 @@ def numbered_answers(path: Path) -> Iterator[tuple[int, str, AnswerLine]]:
         yield number, text, line
 
 
-def read_answers(path: Path) -> Iterator[AnswerLine]:
-    return (line for _, _, line in numbered_answers(path))
-
-
 def distributions(item: Item, answers: Any) -> dict[str, list[float] | None]:
     """For each of an item's questions, the probability of each answer id; None if it is unanswered."""
     if not isinstance(answers, Mapping):
