@@ -6,9 +6,10 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
@@ -19,7 +20,27 @@ COMMANDS = {
     "Test a model": ("eval", "score", "arena"),
 }
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _hide_flag_types(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class _Group(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _hide_flag_types(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+def _hide_flag_types(parameters: list[Any]) -> None:
+    """Typer would print `<bool>` after a flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+
+
+app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _show_version(asked: bool) -> None:
@@ -43,9 +64,11 @@ for _panel, _names in COMMANDS.items():
     for _name in _names:
         _command = import_module(f"jevc.cli.{_name}").command
         if isinstance(_command, typer.Typer):
-            app.add_typer(_command, name=_name, rich_help_panel=_panel)
+            for _below in _command.registered_commands:
+                _below.cls = _Command
+            app.add_typer(_command, name=_name, cls=_Group, rich_help_panel=_panel)
         else:
-            app.command(_name, rich_help_panel=_panel)(_command)
+            app.command(_name, cls=_Command, rich_help_panel=_panel)(_command)
 
 
 def main(arguments: list[str] | None = None) -> None:
