@@ -1,11 +1,9 @@
 """A question as a prompt for a language model, which answers with a label of one token."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
 
 from jinja2 import TemplateError, TemplateSyntaxError, meta
 
@@ -13,9 +11,9 @@ from jevc.assets import TEMPLATES, environment
 from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.row import ItemQuestion
+from jevc.ir.answers import as_text
 
 LETTERS = tuple(ascii_uppercase)
-YES_NO = {"true": "Yes", "false": "No"}
 
 
 @dataclass(frozen=True)
@@ -53,14 +51,13 @@ class PromptTemplate:
 
     def render(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Prompt:
         """The prompt that offers some of a question's answers: at most one for each letter."""
-        if question.type == "noul":
-            meanings = question.criteria if isinstance(question.criteria, dict) else {}
-            options = tuple(Option(label, id, _text(meanings.get(id))) for id, label in YES_NO.items())
-        else:
-            options = tuple(Option(LETTERS[n], id, _meaning(question, id)) for n, id in enumerate(ids))
+        kind = question.kind
+        captions = {answer.id: kind.caption(answer) for answer in kind.answers}
+        labels = kind.words or dict(zip(ids, LETTERS, strict=False))
+        options = tuple(Option(label, id, captions[id]) for id, label in labels.items())
         try:
             prompt = self._template.render(
-                state=state, type=question.type, instructions=_text(question.instructions), options=options
+                state=state, type=question.type, instructions=as_text(question.instructions), options=options
             )
         except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
             raise JevcError(
@@ -68,16 +65,3 @@ class PromptTemplate:
                 "each with label, id and text."
             ) from None
         return Prompt(prompt.strip(), options)
-
-
-def _meaning(question: ItemQuestion, id: str) -> str:
-    if question.type == "score":
-        return _text(question.criteria[int(id)])
-    description = _text(question.criteria[id])
-    return id if description in ("", id) else f"{id}: {description}"
-
-
-def _text(content: Any) -> str:
-    if content is None or isinstance(content, str):
-        return content or ""
-    return json.dumps(content, ensure_ascii=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -30,6 +31,7 @@ class AnswerKind(ABC):
 
     name: ClassVar[str]  # the keyword in a spec, and the `type` in a row
     form: ClassVar[str] = '{"probabilities": {option: p}}'  # of a model's answer
+    words: ClassVar[Mapping[str, str]] = {}  # what a language model writes for each id, if not a letter
     answers: tuple[Answer, ...]
 
     @classmethod
@@ -54,6 +56,10 @@ class AnswerKind(ABC):
     @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(answer.label for answer in self.answers)
+
+    def caption(self, answer: Answer) -> str:
+        """What a prompt says of an answer, beside the letter or the word that stands for it."""
+        return as_text(answer.description)
 
     def target(self, gold: Answer | None) -> dict[str, float]:
         """A question's entry in `targets`. It is empty where the question cannot be decided."""
@@ -101,6 +107,7 @@ class Noul(AnswerKind):
 
     name = "noul"
     form = '{"noul": p_yes}'
+    words: ClassVar = {"true": "Yes", "false": "No"}
     criteria = None
     golds = (False, True)
 
@@ -143,6 +150,10 @@ class Choice(AnswerKind):
     def golds(self) -> tuple[str, ...]:
         return self.ids
 
+    def caption(self, answer: Answer) -> str:
+        description = super().caption(answer)
+        return answer.id if description in ("", answer.id) else f"{answer.id}: {description}"
+
 
 class Score(AnswerKind):
     """One of some levels in order. A level's id is its index."""
@@ -165,6 +176,13 @@ class Score(AnswerKind):
 
 
 KINDS: dict[str, type[AnswerKind]] = {"noul": Noul, "choice": Choice, "score": Score}
+
+
+def as_text(content: Any) -> str:
+    """Other tools' rows may hold an object or a list where ours hold text."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    return json.dumps(content, ensure_ascii=False)
 
 
 def _name(option: Any) -> str:

@@ -12,7 +12,8 @@ from jevc.errors import JevcError, import_extra
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Reply, Settings
 from jevc.eval.models.prompted import Prompted, Response
-from jevc.formats.prompt import LETTERS, YES_NO, Prompt, spelling
+from jevc.formats.prompt import LETTERS, Prompt, spelling
+from jevc.ir.answers import Noul
 
 
 class Transformer(Prompted):
@@ -29,10 +30,13 @@ class Transformer(Prompted):
         return _Network(self._name)
 
     def respond(self, prompt: Prompt) -> Response:
-        if prompt in self._ready:
-            return self._ready[prompt]
-        self._network.check_fits(prompt)
-        return self._network.respond_to_all([prompt])[0]
+        network = self._network
+        if not network.fits(prompt):
+            length = len(network.tokens(prompt))
+            raise Refusal(
+                "too_long", f"the prompt has {length:,} tokens, and the model reads {network.context:,}"
+            )
+        return self._ready.get(prompt) or network.respond_to_all([prompt])[0]
 
     def decide_many(self, cases: Iterable[Case], concurrency: int) -> Iterator[tuple[int, Reply | Refusal]]:
         numbered = enumerate(cases)
@@ -63,23 +67,16 @@ class _Network:
         else:  # half precision is slow on most CPUs, and makes the odds depend on the batch
             self._model = model.to("mps" if torch.backends.mps.is_available() else "cpu", torch.float32)
         self._accepted = set(inspect.signature(model.forward).parameters)
-        self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self.context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._spellings = self._label_tokens(model.get_output_embeddings().weight.shape[0])
 
     def fits(self, prompt: Prompt) -> bool:
-        return self._context is None or len(self._tokens(prompt)) <= self._context
-
-    def check_fits(self, prompt: Prompt) -> None:
-        if not self.fits(prompt):
-            length = len(self._tokens(prompt))
-            raise Refusal(
-                "too_long", f"the prompt has {length:,} tokens, and the model reads {self._context:,}"
-            )
+        return self.context is None or len(self.tokens(prompt)) <= self.context
 
     def respond_to_all(self, prompts: Sequence[Prompt]) -> list[Response]:
         return [
             Response({o.id: float(odds[self._spellings[spelling(o.label)]].sum()) for o in prompt.options})
-            for prompt, odds in zip(prompts, self._next_token(list(map(self._tokens, prompts))), strict=True)
+            for prompt, odds in zip(prompts, self._next_token(list(map(self.tokens, prompts))), strict=True)
         ]
 
     def _next_token(self, prompts: list[list[int]]) -> Any:
@@ -104,7 +101,7 @@ class _Network:
             ) from None
         return logits[:, -1].cpu().double().softmax(-1)
 
-    def _tokens(self, prompt: Prompt) -> list[int]:
+    def tokens(self, prompt: Prompt) -> list[int]:
         chats = bool(self._tokenizer.chat_template)
         if chats:
             text = self._tokenizer.apply_chat_template(
@@ -119,7 +116,7 @@ class _Network:
 
     def _label_tokens(self, outputs: int) -> dict[str, list[int]]:
         """For each label, every token that spells it."""
-        labels = {spelling(label) for label in (*LETTERS, *YES_NO.values())}
+        labels = {spelling(label) for label in (*LETTERS, *Noul.words.values())}
         vocabulary = range(min(len(self._tokenizer), outputs))
         found = defaultdict(list)
         for token, text in enumerate(self._tokenizer.batch_decode([[token] for token in vocabulary])):

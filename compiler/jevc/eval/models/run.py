@@ -115,11 +115,5 @@ def _fields(item: Item, outcome: Reply | Refusal) -> dict[str, Any]:
         found = distributions(item, outcome.answers)
     except JevcError as error:
         return {"answers": {}, "error": f"a bad answer to {error}"}
-    answers: dict[str, Any] = {}
-    for key, probabilities in found.items():
-        question = item.questions[key]
-        if probabilities is not None and question.type == "noul":
-            answers[key] = {"noul": probabilities[1]}
-        elif probabilities is not None:
-            answers[key] = {"probabilities": dict(zip(question.kind.ids, probabilities, strict=True))}
+    answers = {key: item.questions[key].kind.stored(given) for key, given in found.items() if given}
     return {"answers": answers} | ({"sampled": True} if outcome.sampled else {})

@@ -9,6 +9,7 @@ from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
 from jevc.eval.scoring.pairs import Pairs, stem
 from jevc.eval.scoring.predictors import Prediction
 from jevc.formats.items.row import Item
+from jevc.ir.answers import Noul
 
 FAILURES_KEPT = 100
 
@@ -122,7 +123,7 @@ class Tally:
         self.by_source[item.source].add(result.credit)
         self.by_split[item.split].add(result.credit)
         self.by_edge[meta.edge if meta else None].add(result.credit)
-        if question.type == "noul":
+        if isinstance(question.kind, Noul):
             self._recall[gold].add(result.credit)
         labels = question.kind.labels
         answer = None if result.answer is None else labels[result.answer]
@@ -146,9 +147,7 @@ class Tally:
         return any(self._followed[misreading] <= EXAMPLES for misreading in followed)
 
     def _pick(self, item: Item, prediction: Prediction) -> None:
-        moves = [
-            key for key, question in item.questions.items() if question.type == "noul" and item.gold(key)
-        ]
+        moves = [key for key, q in item.questions.items() if isinstance(q.kind, Noul) and item.gold(key)]
         if not any(item.gold(key) == "true" for key in moves):
             return  # no move is right, so none can be picked
         given = [prediction.probabilities[key] for key in moves]

@@ -47,7 +47,7 @@ def inspect(item: Item, keys: list[str]) -> Lines:
         question = item.questions[key]
         prompt = _prompt(item.state, question)
         choices = [
-            ": ".join(filter(None, (option.label, option.text))) if question.type == "noul" else option.text
+            ": ".join(filter(None, (option.label, option.text))) if question.kind.words else option.text
             for option in prompt.options
         ]
         text = _prompt_without_options(item.state, question)
@@ -85,14 +85,8 @@ def _template() -> PromptTemplate:
 
 
 def _value(item: Item, key: str) -> bool | str | int:
-    gold = str(item.gold(key))
-    match item.questions[key].type:
-        case "noul":
-            return gold == "true"
-        case "score":
-            return int(gold)
-        case "choice":
-            return gold
+    kind = item.questions[key].kind
+    return kind.golds[kind.ids.index(str(item.gold(key)))]
 
 
 def _probabilities(item: Item, key: str) -> dict[str, float]:
