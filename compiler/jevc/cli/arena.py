@@ -1,8 +1,7 @@
 """`jevc arena`."""
 
 import json
-from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,6 @@ import typer
 from jevc.cli.options import ReportOption
 from jevc.cli.resuming import resumable, tracked
 from jevc.cli.terminal import say, tell
-from jevc.errors import JevcError
 
 if TYPE_CHECKING:
     from jevc.eval.arena.file import Arena
@@ -53,7 +51,7 @@ def run(
     if max_tokens and not retry:
         raise typer.BadParameter("--max-tokens goes with --retry; first budgets are set in ARENA.toml")
     settings = read_plan(plan)
-    with resumable(output), closing(Store(output)) as store, ExitStack() as connections:
+    with resumable(output), closing(Store(output)) as store:
         work = Run(settings, store, retry=retry, budget=max_tokens)
         answers, judgments = work.count_calls()
         at_most = "up to " if answers and judgments else ""
@@ -61,23 +59,14 @@ def run(
         if dry_run:
             say(calls)
             return
-        if answers or judgments:
-            work.connect(connections)
-        store.save()
-        tell(calls)
-        try:
-            for label, find_jobs in (("Answering", work.answer_jobs), ("Judging", work.judgment_jobs)):
-                jobs = find_jobs()
+        with work.connected():
+            tell(calls)
+            for label, jobs in work.stages():
                 for job, refusal in tracked(work.work(jobs, concurrency), label, len(jobs)):
                     if refusal:
                         tell(f"warning: {job.label}: {refusal}")
-        finally:
-            arena = store.save()
-    if not arena.finished:
-        raise JevcError(f"no model gave an answer. The attempts are in {output}")
-    _show(arena, every_question=False)
-    failed = Counter(work.failures())
-    if failed:
+    _show(work.arena, every_question=False)
+    if failed := work.failures():
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in failed.most_common())
         budget = " --max-tokens N" if "truncated" in failed else ""
         tell(f"warning: not everything came in ({kinds}). To ask again, add --retry{budget}")
@@ -93,14 +82,11 @@ def rank(
     """Replay Elo, cost and value from the judgments."""
     from jevc.eval.arena.file import arena_in, read_document
     from jevc.eval.arena.rankings import replay
-    from jevc.eval.arena.verify import verify
+    from jevc.eval.arena.verify import first_difference
 
     document = read_document(file)
-    arena, fault = arena_in(document, file), None
-    try:
-        verify(document, file)
-    except JevcError as error:
-        fault = str(error).removeprefix(f"{file}: ")
+    arena = arena_in(document, file)
+    if fault := first_difference(document, file):
         tell(f"warning: {file} does not verify: {fault}")
     if as_json:
         print(json.dumps(replay(arena).model_dump(mode="json"), indent=2))

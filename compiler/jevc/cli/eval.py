@@ -1,10 +1,9 @@
 """`jevc eval`."""
 
-import re
 import sys
-from contextlib import closing, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,10 +18,8 @@ from jevc.cli.options import (
 from jevc.cli.resuming import resumable, tracked
 from jevc.cli.score import score_and_print
 from jevc.cli.terminal import tell
-from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.eval.models.model import Model
     from jevc.eval.models.run import Run
 
 
@@ -79,54 +76,25 @@ def command(
     The same command resumes a run that was stopped. Keys come from TYPESAFE_API_KEY and OPENAI_API_KEY.
     """
     from jevc.eval.models.append_log import AppendLog
-    from jevc.eval.models.run import Run, first_of_each_skill
+    from jevc.eval.models.kinds import UsageError, open_model
+    from jevc.eval.models.run import Run, default_output, first_of_each_skill
     from jevc.formats.items.read import distinct, read_items
 
     # Whatever a user's own code prints is no part of the result.
-    with (
-        redirect_stdout(sys.stderr),
-        closing(_opened(model, base_url=base_url, timeout=timeout, prompt=prompt, sample=sample)) as asked,
-    ):
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
+        try:
+            asked = open_model(model, base_url=base_url, timeout=timeout, prompt=prompt, sample=sample)
+        except UsageError as error:
+            raise typer.BadParameter(str(error)) from None
+        stack.callback(asked.close)
         stream = distinct(read_items(items, config=config, skill=skill))
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
-        output = output or _default_output(items, config, model, asked.setup, base_url)
+        output = output or default_output(items, config, model, asked.setup, base_url)
         with closing(AppendLog(output)) as log, resumable(output):
-            run = Run(model, asked, chosen, log, rest)
-            _ask(run, concurrency or asked.concurrency, output)
-    if all(line.error is not None for line in run.lines):
-        raise JevcError(f"{model} answered no item. {run.lines[0].id}: {run.lines[0].error}")
-    score_and_print(
-        chosen,
-        output,
-        items_name=items.resolve().name,
-        as_json=as_json,
-        report=report,
-        min_accuracy=min_accuracy,
-    )
-
-
-def _opened(model: str, **options: Any) -> "Model":
-    from jevc.eval.models.kinds import KINDS
-    from jevc.eval.models.model import Settings
-
-    kind, _, name = model.partition(":")
-    if kind not in KINDS or not name:
-        forms = ", ".join(f"{known}:{entry.example}" for known, entry in KINDS.items())
-        raise typer.BadParameter(f'"{model}" is none of {forms}', param_hint="--model")
-    given = {option: value for option, value in options.items() if value not in (None, False)}
-    for option in given:
-        if option not in KINDS[kind].settings:
-            raise typer.BadParameter(f"--{option.replace('_', '-')} does not apply to {kind}: models")
-    return KINDS[kind].open(name, Settings(**given))
-
-
-def _default_output(items: Path, config: str | None, model: str, *more: str | None) -> Path:
-    """Another server, prompt or version of a function gets another file."""
-    from jevc.chance import digest
-
-    words = re.sub(r"[^\w.]+", "-", f"{items.resolve().stem[:40]}.{model[-60:]}", flags=re.ASCII)
-    return Path("answers", f"{words}.{digest(items, config, model, *more) % 16**6:06x}.jsonl")
+            _ask(Run(model, asked, chosen, log, rest), concurrency or asked.concurrency, output)
+    name = items.resolve().name
+    score_and_print(chosen, [output], name, as_json=as_json, report=report, min_accuracy=min_accuracy)
 
 
 def _ask(run: "Run", concurrency: int, output: Path) -> None:

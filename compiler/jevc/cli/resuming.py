@@ -16,13 +16,13 @@ T = TypeVar("T")
 LOG_SECONDS = 30
 
 
-def tracked(results: Iterable[T], label: str, total: int, *, done: int = 0) -> Iterator[T]:
+def tracked(results: Iterable[T], label: str, total: int | None = None, *, done: int = 0) -> Iterator[T]:
     """The same results, under a progress bar. A log gets a line now and then instead."""
     logged = monotonic()
     with progress(label, total, done=done) as advance:
         for count, result in enumerate(results, done + 1):
             advance(1)
-            if not sys.stderr.isatty() and monotonic() - logged > LOG_SECONDS:
+            if total and monotonic() - logged > LOG_SECONDS and not sys.stderr.isatty():
                 tell(f"{label}: {count:,} of {total:,}")
                 logged = monotonic()
             yield result

@@ -1,10 +1,9 @@
 """`jevc score`."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,16 +15,11 @@ from jevc.cli.options import (
     ReportOption,
     SkillOption,
 )
-from jevc.cli.terminal import progress, tell
+from jevc.cli.resuming import tracked
+from jevc.cli.terminal import tell
 
 if TYPE_CHECKING:
-    from jevc.eval.scoring.scores import Scores
     from jevc.formats.items.row import Item
-
-
-class BaselineName(StrEnum):
-    ORACLE = "oracle"
-    UNIFORM = "uniform"
 
 
 def command(
@@ -39,7 +33,8 @@ def command(
         ),
     ] = None,
     baseline: Annotated[
-        BaselineName | None, typer.Option(help="Score the gold, or a uniform guess, in place of ANSWERS.")
+        Literal["oracle", "uniform"] | None,
+        typer.Option(help="Score the gold, or a uniform guess, in place of ANSWERS."),
     ] = None,
     as_json: JsonOption = False,
     report: ReportOption = None,
@@ -52,39 +47,29 @@ def command(
         raise typer.BadParameter("give either ANSWERS or --baseline")
     from jevc.formats.items.read import read_items
 
+    rows, name = read_items(items, config=config, skill=skill), items.resolve().name
     score_and_print(
-        read_items(items, config=config, skill=skill),
-        answers or [],
-        baseline=baseline,
-        items_name=items.resolve().name,
-        as_json=as_json,
-        report=report,
-        min_accuracy=min_accuracy,
+        rows, answers or [str(baseline)], name, as_json=as_json, report=report, min_accuracy=min_accuracy
     )
 
 
 def score_and_print(
     items: "Iterable[Item]",
-    answers: Path | Sequence[Path],
+    answers: Sequence[Path | str],
+    items_name: str,
     *,
-    baseline: BaselineName | None = None,
-    items_name: str = "",
-    as_json: bool = False,
-    report: Path | None = None,
-    min_accuracy: float | None = None,
+    as_json: bool,
+    report: Path | None,
+    min_accuracy: float | None,
 ) -> None:
-    """Print the scores, write the report, and exit with 1 below `min_accuracy`."""
+    """Print the scores of files or of a baseline, write the report, and exit with 1 below `min_accuracy`."""
     from jevc.cli.score_text import show
     from jevc.eval.scoring.figures import comparison, figures
     from jevc.eval.scoring.predictors import AnswersFile, Baseline
     from jevc.eval.scoring.scores import score
 
-    paths = [answers] if isinstance(answers, Path) else answers
-    with progress("Scoring", None) as advance:
-        models = score(
-            _counted(items, advance),
-            [Baseline(baseline.value)] if baseline else list(map(AnswersFile, paths)),
-        )
+    predictors = [AnswersFile(source) if isinstance(source, Path) else Baseline(source) for source in answers]
+    models = score(tracked(items, "Scoring"), predictors)
     if as_json:
         print(json.dumps(comparison(models) if len(models) > 1 else figures(models[0]), indent=2))
     else:
@@ -94,26 +79,6 @@ def score_and_print(
 
         write_report(models, items_name, report)
         tell(f"Wrote {report}")
-    if min_accuracy is not None:
-        _gate(models, min_accuracy)
-
-
-def _counted(items: "Iterable[Item]", advance: Callable[[int], None]) -> "Iterator[Item]":
-    for number, item in enumerate(items, 1):
-        if number % 1000 == 0:
-            advance(1000)
-        yield item
-
-
-def _gate(models: "Sequence[Scores]", least: float) -> None:
-    failed = False
-    for scores in models:
-        overall = scores.overall()
-        if overall is None:
-            tell("error: no question has a target, so there is no accuracy to hold to --min-accuracy")
-            raise typer.Exit(1)
-        if overall.value < least - 1e-12:  # a mean of sums may fall a hair short of an exact bar
-            tell(f"error: {scores.model} has accuracy {overall.value:.6g}, below --min-accuracy {least:g}")
-            failed = True
-    if failed:
+    if min_accuracy is not None and (misses := [m for scores in models if (m := scores.miss(min_accuracy))]):
+        tell("\n".join(f"error: {miss}" for miss in misses))
         raise typer.Exit(1)

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -57,7 +57,26 @@ class Run:
         asked = {(model["id"], question["id"]) for model, question, _ in self._open_answers()}
         return len(asked), sum(self._is_open(row) for _, _, row in self._pairs(expected=asked))
 
-    def connect(self, stack: ExitStack) -> None:
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        """The file is saved before the first call and after the last, however the run ends."""
+        with ExitStack() as stack:
+            if any(self.count_calls()):
+                self._connect(stack)
+            self._store.save()
+            try:
+                yield
+            finally:
+                self.arena = self._store.save()
+        if not self.arena.finished:
+            raise JevcError(f"no model gave an answer. The attempts are in {self._store.path}")
+
+    def stages(self) -> Iterator[tuple[str, list[Job]]]:
+        """The judgments are listed only once the answers are in."""
+        yield "Answering", self._answer_jobs()
+        yield "Judging", self._judgment_jobs()
+
+    def _connect(self, stack: ExitStack) -> None:
         """Settle every address and key before anything is paid for."""
         plan = self._plan
 
@@ -76,7 +95,7 @@ class Run:
                 self._chats[model.id] = chat.Chat(opened, model.id)
         self._judge = service(systemone.API, plan.judge.base_url, plan.judge.key_env)
 
-    def answer_jobs(self) -> list[Job]:
+    def _answer_jobs(self) -> list[Job]:
         jobs = []
         for model, question, earlier in self._open_answers():
             budget = question["generation_max_tokens"] or model["max_tokens"]
@@ -90,7 +109,7 @@ class Run:
             jobs.append(Job(f"{model['name']} on {question['slug']}", "answers", row, parameters, call))
         return jobs
 
-    def judgment_jobs(self) -> list[Job]:
+    def _judgment_jobs(self) -> list[Job]:
         jobs, answers = [], self._answers()
         for question, models, earlier in self._pairs(expected=set()):
             if not self._is_open(earlier):
@@ -118,12 +137,12 @@ class Run:
             if job.row["status"] != FAILED:  # what failed before is no sign of an outage
                 breaker.note(refusal)
 
-    def failures(self) -> Iterator[str]:
+    def failures(self) -> Counter[str]:
         """The error_kind of each answer or judgment that the rankings still lack."""
         answers = self._answers()
         rows = [answers.get((model["id"], q["id"])) for q in self._questions for model in self._models]
         rows += [row for _, _, row in self._pairs(expected=set())]
-        return (str(row.get("error_kind")) for row in rows if row and row["status"] == FAILED)
+        return Counter(str(row.get("error_kind")) for row in rows if row and row["status"] == FAILED)
 
     def _finish(self, job: Job) -> tuple[Job, Refusal | None]:
         try:
@@ -162,7 +181,7 @@ class Run:
             attempt = attempt | {"cost_usd": money_text(reply.cost), "generation_id": reply.generation_id}
         except NotServed as error:
             # One model that is gone need not stop the others, but nothing goes on without the judge.
-            failure = Refusal("not_served", str(error).partition("\n")[0]) if is_answer else error
+            failure = Refusal("not_served", error.reason) if is_answer else error
         except JevcError as error:
             failure = error
         outcome = {

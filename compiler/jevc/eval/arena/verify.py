@@ -1,5 +1,6 @@
 """Checks an arena file against itself."""
 
+import json
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -22,26 +23,29 @@ class Claims(BaseModel):
 
 
 def verify(document: Document, path: Path) -> Arena:
-    """Raises at the first difference: in the checksum, the joins, the rankings, then the coverage."""
+    if difference := first_difference(document, path):
+        raise JevcError(f"{path}: {difference}")
+    return arena_in(document, path)
+
+
+def first_difference(document: Document, path: Path) -> str | None:
+    """In the checksum, the rankings, then the coverage. Broken joins are an error."""
     stated, actual = document.get("dataset_sha256"), checksum(document)
     if stated != actual:
-        raise JevcError(
-            f"{path}: the checksum differs: dataset_sha256 is {_shown(stated)}, "
-            f"and the content gives {actual}"
-        )
+        return f"the checksum differs: dataset_sha256 is {_shown(stated)}, and the content gives {actual}"
     arena = arena_in(document, path)
     try:
         claims = Claims.model_validate(document)
     except ValidationError as error:
-        raise JevcError(f"{path}: {complaint(error)}") from None
+        return complaint(error)
     # The format leaves open when a row of an unfinished round is complete. Any one reading will do.
     replays = (replay(arena), replay(arena, whole_arena=False), replay(arena, whole_round=True))
-    for difference in min((list(_differences(claims.rankings, ours, arena)) for ours in replays), key=len):
-        raise JevcError(f"{path}: {difference}")
+    if differences := min((list(_differences(claims.rankings, ours, arena)) for ours in replays), key=len):
+        return differences[0]
     for name, count in coverage(arena).items():
         if claims.coverage.get(name) != count:
-            raise JevcError(f"{path}: coverage: {_mismatch(name, claims.coverage.get(name), count)}")
-    return arena
+            return f"coverage: {_mismatch(name, claims.coverage.get(name), count)}"
+    return None
 
 
 def _differences(stored: Rankings, ours: Rankings, arena: Arena) -> Iterator[str]:
@@ -83,6 +87,4 @@ def _mismatch(field: str, claimed: object, found: object) -> str:
 
 
 def _shown(value: object) -> str:
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    return str(money_text(value) if isinstance(value, Decimal) else value)
+    return str(money_text(value)) if isinstance(value, Decimal) else json.dumps(value).strip('"')

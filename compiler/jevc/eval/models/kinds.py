@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from jevc.errors import JevcError
 from jevc.eval.models.hf import Transformer
 from jevc.eval.models.model import Model, Settings
 from jevc.eval.models.openai import OpenAi
@@ -23,3 +25,19 @@ KINDS = {
     "hf": Kind(Transformer, "NAME", ("prompt",)),
     "python": Kind(Function, "module:function", ()),
 }
+
+
+class UsageError(JevcError):
+    """There is no such kind of model, or it has no such setting."""
+
+
+def open_model(model: str, **settings: Any) -> Model:
+    kind, _, name = model.partition(":")
+    if kind not in KINDS or not name:
+        forms = ", ".join(f"{known}:{entry.example}" for known, entry in KINDS.items())
+        raise UsageError(f'--model "{model}" is none of {forms}')
+    given = {setting: value for setting, value in settings.items() if value}
+    for setting in given:
+        if setting not in KINDS[kind].settings:
+            raise UsageError(f"--{setting.replace('_', '-')} does not apply to {kind}: models")
+    return KINDS[kind].open(name, Settings(**given))

@@ -1,9 +1,12 @@
 """One model's pass over a set of items, saved as it goes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from jevc.chance import digest
 from jevc.errors import JevcError
 from jevc.eval.models.append_log import AppendLog
 from jevc.eval.models.failures import CircuitBreaker, Refusal
@@ -14,6 +17,12 @@ from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.row import Item
 
 _START_AFRESH = "Name another file with -o, or delete this one."
+
+
+def default_output(items: Path, config: str | None, model: str, *more: str | None) -> Path:
+    """Another server, prompt or version of a function gets another file."""
+    words = re.sub(r"[^\w.]+", "-", f"{items.resolve().stem[:40]}.{model[-60:]}", flags=re.ASCII)
+    return Path("answers", f"{words}.{digest(items, config, model, *more) % 16**6:06x}.jsonl")
 
 
 def first_of_each_skill(items: Iterable[Item], limit: int) -> list[Item]:
@@ -75,6 +84,8 @@ class Run:
             # Items that always fail come in a row on a second run, and are no sign of an outage.
             if item.id not in self._refused_before:
                 breaker.note(outcome if isinstance(outcome, Refusal) else None)
+        if all(line.error is not None for line in self.lines):
+            raise JevcError(f"{self._name} answered no item. {self.lines[0].id}: {self.lines[0].error}")
 
     def _saved(self) -> dict[str, tuple[AnswerLine, str]]:
         path = self._log.path

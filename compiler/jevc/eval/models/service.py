@@ -117,7 +117,7 @@ class Service:
         if status == 408 or status >= 500:
             return TransientError("timeout" if status == 408 else "server_error", said, retry_after(headers))
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(said):
-            return NotServed(f"{self.address} answered {said}\nCheck the base URL and the model's name.")
+            return NotServed(f"{self.address} answered {said}")
         return Refusal("refused", said)
 
     def _quoted(self, text: str) -> str:
@@ -131,6 +131,10 @@ class Service:
 
 class NotServed(JevcError):
     """The server has no such route, or no such model."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}\nCheck the base URL and the model's name.")
+        self.reason = reason
 
 
 def _endpoint(base_url: str, route: str) -> httpx.URL:

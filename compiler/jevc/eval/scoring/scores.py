@@ -55,6 +55,15 @@ class Scores:
         accuracies = [skill.accuracy for skill in self.skills.values() if skill.accuracy]
         return self.pooled() or (mean_of(accuracies) if accuracies else None)
 
+    def miss(self, least: float) -> str | None:
+        """Why the model does not reach this accuracy, if it does not."""
+        overall = self.overall()
+        if overall is None:
+            return "no question has a target, so there is no accuracy to hold to --min-accuracy"
+        if overall.value < least - 1e-12:  # a mean of sums may fall a hair short of an exact bar
+            return f"{self.model} has accuracy {overall.value:.6g}, below --min-accuracy {least:g}"
+        return None
+
     def by_category(self) -> dict[str, Estimate]:
         categories = sorted({skill.category for skill in self.skills.values()})
         return {category: pooled for category in categories if (pooled := self.pooled(category))}

@@ -13,7 +13,8 @@ from jevc.assets import template
 from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.exports import forms
-from jevc.formats.items.read import distinct
+from jevc.formats.items.folder import files_of
+from jevc.formats.items.read import distinct, read_items
 from jevc.formats.items.row import Item
 
 _MARK = "# Written by jevc export, which replaces this file when it runs again.\n"
@@ -64,9 +65,11 @@ class Exported:
     command: str | None = None  # runs an exported task on the harness's dummy model
 
 
-def export(items: Iterable[Item], to: str, path: Path, *, inputs: Collection[Path] = ()) -> Exported:
-    """Write the items in one of FORMATS, or else nothing. None of `inputs` is written over."""
-    form = FORMATS[to]
+def export(source: Path, to: str, path: Path, *, config: str | None, skill: str | None) -> Exported:
+    """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over."""
+    form, items, inputs = FORMATS[to], read_items(source, config=config, skill=skill), [source]
+    if source.is_dir():
+        inputs = [source / "README.md", *files_of(source, config), *source.glob("data/*.parquet")]
     if form.harness:
         return _export_task(distinct(items), form, form.harness, path, inputs)
     _check_is_no_input(path, inputs)
