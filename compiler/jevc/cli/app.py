@@ -21,23 +21,20 @@ COMMANDS = {
 }
 
 
-class _Command(TyperCommand):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _hide_flag_types(self.get_params(ctx))
-        super().format_help(ctx, formatter)
-
-
-class _Group(TyperGroup):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _hide_flag_types(self.get_params(ctx))
-        super().format_help(ctx, formatter)
-
-
-def _hide_flag_types(parameters: list[Any]) -> None:
+class _PlainFlags:
     """Typer would print `<bool>` after a flag, as if it took a value."""
-    for parameter in parameters:
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
+
+    def get_params(self, ctx: Any) -> Any:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for flag in (parameter for parameter in parameters if getattr(parameter, "is_flag", False)):
+            flag.metavar = ""
+        return parameters
+
+
+class _Command(_PlainFlags, TyperCommand): ...
+
+
+class _Group(_PlainFlags, TyperGroup): ...
 
 
 app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

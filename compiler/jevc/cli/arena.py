@@ -9,7 +9,7 @@ import typer
 
 from jevc.cli.options import ReportOption
 from jevc.cli.resuming import resumable, tracked
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import aligned, say, tell
 
 if TYPE_CHECKING:
     from jevc.eval.arena.file import Arena
@@ -111,13 +111,13 @@ def verify(file: FileArgument) -> None:
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
-    from jevc.cli.score_text import as_text
     from jevc.eval.arena.leaderboard import CAVEAT, SHUFFLES, boards, contents_of, spending
 
     found = boards(arena)
     for board in found if every_question else found[:1]:
         say(" ".join(board.title.split()))
-        say(as_text(board.table))
+        table = board.table
+        say("\n".join(aligned([table.header, *table.rows], right={*range(len(table.header))} - {1})))
         say(f"{board.side_a}\n")
     shuffles = f"A shuffled rank is the range over {SHUFFLES} other orders of replay."
     say("\n".join(filter(None, (contents_of(arena), spending(arena), shuffles, CAVEAT))))

@@ -99,10 +99,8 @@ def command(
 
 def _ask(run: "Run", concurrency: int, output: Path) -> None:
     saved, pending = len(run.lines), len(run.pending)
-    if saved:
-        tell(f"Items to ask: {pending:,}. Already answered in {output}: {saved:,}.")
-    else:
-        tell(f"Items to ask: {pending:,}. Answers go to {output}")
+    where = f"Already answered in {output}: {saved:,}." if saved else f"Answers go to {output}"
+    tell(f"Items to ask: {pending:,}. {where}")
     warned = False
     for line in tracked(run.ask(concurrency), "Asking", saved + pending, done=saved):
         if line.error is not None and not warned:

@@ -14,7 +14,7 @@ def show(models: Sequence[Scores]) -> None:
         shown = [view(models[0]) for view in views]
     else:
         shown = tables.comparison_tables(models)
-    paragraphs = [as_text(table) for table in shown if table.rows]
+    paragraphs = [_as_text(table) for table in shown if table.rows]
     for scores in models:
         prefix = f"{scores.model}: " if len(models) > 1 else ""
         for name, skill in scores.skills.items():
@@ -26,7 +26,7 @@ def show(models: Sequence[Scores]) -> None:
     say("\n\n".join(paragraphs))
 
 
-def as_text(table: tables.Table) -> str:
+def _as_text(table: tables.Table) -> str:
     return "\n".join(aligned([table.header, *table.rows], right=range(table.names, len(table.header))))
 
 

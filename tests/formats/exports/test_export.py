@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
@@ -49,7 +50,7 @@ def lines(path):
 
 
 def test_the_command_offers_every_format():
-    assert list(Target) == list(FORMATS)
+    assert list(get_args(Target)) == list(FORMATS)
 
 
 @pytest.mark.parametrize("to", FORMATS)

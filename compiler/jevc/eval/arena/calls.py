@@ -1,7 +1,7 @@
 """One call for an answer, and one for a judgment, as the fields that the file keeps of each."""
 
 from dataclasses import dataclass
-from typing import Any
+from decimal import Decimal
 
 from jevc.eval.arena.file import money_text
 from jevc.eval.arena.store import Record
@@ -69,16 +69,12 @@ def judge(service: Service, question: Record, a: Record, b: Record) -> Result:
     side = "A" if for_a > for_b else "B" if for_b > for_a else verdict and verdict.get("choice")
     if not verdict or side not in ("A", "B"):
         return Result(reply, fields, Refusal("bad_reply", "the judge chose neither answer"))
+    confidence = verdict.get("confidence")
     fields |= {
         "winner_model_id": (a if side == "A" else b)["model_id"],
         "probabilities": {"A": for_a, "B": for_b} if for_a or for_b else None,
-        "confidence": _fraction(verdict.get("confidence")),
+        "confidence": float(confidence)
+        if isinstance(confidence, int | Decimal) and 0 <= confidence <= 1
+        else None,
     }
     return Result(reply, fields)
-
-
-def _fraction(value: Any) -> float | None:
-    try:
-        return float(value) if 0 <= value <= 1 else None
-    except TypeError:
-        return None

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
@@ -229,12 +230,8 @@ def _judgment_faults(judgment: Judgment, arena: Arena) -> Iterator[str]:
         yield f"has the winner_model_id {_json(judgment.winner_model_id)}, which wrote neither of its answers"
 
 
-def repeats(values: list[Any]) -> Iterator[Any]:
-    seen = set()
-    for value in values:
-        if value in seen:
-            yield value
-        seen.add(value)
+def repeats(values: list[Any]) -> list[Any]:
+    return [value for value, count in Counter(values).items() if count > 1]
 
 
 def _json(value: object) -> str:

@@ -103,7 +103,8 @@ class Store:
         with self._lock:
             if not self._journal:
                 self._journal = AppendLog(self._journal_path)
-                self._check_untouched()
+                if self._file_stamp() != self._stamp:
+                    raise JevcError(f"another run is writing {self.path}")
             document = self._document | {table: self.rows(table) for table in self._tables}
             arena = arena_in(document, self.path)
             document["rankings"] = rankings.replay(arena).model_dump(mode="json")
@@ -138,10 +139,6 @@ class Store:
 
     def _file_stamp(self) -> int | None:
         return self.path.stat().st_mtime_ns if self.path.exists() and self.path.stat().st_size else None
-
-    def _check_untouched(self) -> None:
-        if self._file_stamp() != self._stamp:
-            raise JevcError(f"another run is writing {self.path}")
 
     def _apply(self, rows: dict[str, Record]) -> None:
         for table, row in rows.items():

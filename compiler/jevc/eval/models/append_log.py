@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from threading import Lock
 from typing import Any, BinaryIO
 
 from filelock import lock_descriptor
@@ -19,7 +18,6 @@ class AppendLog:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._turn = Lock()
         self._file = self._claimed()
 
     def lines(self) -> list[tuple[int, str]]:
@@ -39,15 +37,12 @@ class AppendLog:
             self._file = self._claimed()
 
     def append(self, id: str | int, fields: dict[str, Any]) -> None:
-        line = json.dumps({"id": id} | fields, allow_nan=False) + "\n"
-        with self._turn:
-            self._file.write(line.encode())
-            self._file.flush()
+        self._file.write(json.dumps({"id": id} | fields, allow_nan=False).encode() + b"\n")
+        self._file.flush()
 
     def close(self) -> None:
         """Let go of the file, and leave no empty one behind."""
-        with self._turn:
-            self._file.close()
+        self._file.close()
         if self.path.is_file() and not self.path.stat().st_size:
             self.path.unlink()
 

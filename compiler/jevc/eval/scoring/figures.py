@@ -26,7 +26,7 @@ def figures(scores: Scores) -> dict[str, Any]:
     sources: dict[str, Mean] = defaultdict(Mean)
     for skill in skills.values():
         for source, mean in skill.tally.by_source.items():
-            sources[source] += mean
+            sources[source] = Mean(sources[source].n + mean.n, sources[source].total + mean.total)
     return {
         "skills": {name: _skill(skill) for name, skill in skills.items()},
         "pooled_by_category": {name: pooled.value for name, pooled in scores.by_category().items()},

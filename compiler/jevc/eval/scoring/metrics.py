@@ -47,9 +47,6 @@ class Mean:
         self.n += 1
         self.total += value
 
-    def __add__(self, other: "Mean") -> "Mean":
-        return Mean(self.n + other.n, self.total + other.total)
-
     @property
     def value(self) -> float:
         return self.total / self.n

@@ -34,6 +34,7 @@ class Pairs:
         return {name: auroc(*sides) for name, sides in self._sides().items()}
 
     def has_gaps(self) -> bool:
+        """Whether a question that AUROC compares has no answer."""
         return any(None in side for sides in self._sides().values() for side in sides)
 
     def _sides(self) -> dict[str, _Sides]:

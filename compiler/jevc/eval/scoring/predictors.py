@@ -48,13 +48,11 @@ class Baseline(Predictor):
         self.name = name
 
     def predict(self, item: Item) -> Prediction:
-        return Prediction({key: self._answer(item, key) for key in item.questions})
-
-    def _answer(self, item: Item, key: str) -> list[float]:
-        ids, gold = item.questions[key].kind.ids, item.gold(key)
-        if self.name == "oracle" and gold is not None:
-            return [float(answer == gold) for answer in ids]
-        return [1 / len(ids)] * len(ids)
+        answers: dict[str, list[float] | None] = {}
+        for key, question in item.questions.items():
+            ids, gold = question.kind.ids, item.gold(key) if self.name == "oracle" else None
+            answers[key] = [1 / len(ids) if gold is None else float(id == gold) for id in ids]
+        return Prediction(answers)
 
 
 class AnswersFile(Predictor):

@@ -30,10 +30,6 @@ class SkillScore:
     def n(self) -> int:
         return self.tally.chance.n
 
-    @property
-    def tried(self) -> int:
-        return self.tally.tried()
-
 
 @dataclass(frozen=True)
 class Scores:
@@ -88,7 +84,7 @@ def score(items: Iterable[Item], models: Sequence[Predictor]) -> list[Scores]:
     remarks = [model.finish() for model in models]
     scores = []
     for label, tally, notes in zip(_names(models), tallies, remarks, strict=True):
-        tried = sum(skill.tried() for skill in tally.values())
+        tried = sum(skill.tried for skill in tally.values())
         skills = {
             name: _skill(name, categories[name], tally[name], policies, tried) for name in sorted(tally)
         }
@@ -128,7 +124,7 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
     notes = []
     if unanswered := sum(tally.unanswered for tally in tallies.values()):
         notes.append(f"Unanswered questions: {unanswered:,}. Each counts as wrong, and as uniform for Brier.")
-    if any(tally.has_pair_gaps() for tally in tallies.values()):
+    if any(tally.pairs.has_gaps() for tally in tallies.values()):
         notes.append("In AUROC, each comparison with an unanswered question counts as a tie.")
     if sampled := sum(tally.sampled for tally in tallies.values()):
         notes.append(

@@ -123,7 +123,7 @@ def caveat(finding: Finding) -> str | None:
 
 def verdict(scores: Scores) -> str | None:
     """What to say when misreadings were tried and none is listed."""
-    tried = [skill for skill in scores.skills.values() if skill.policies and skill.tried]
+    tried = [skill for skill in scores.skills.values() if skill.policies and skill.tally.tried]
     if not tried or any(skill.findings for skill in tried):
         return None
     if failing := [name for skill in tried for name in skill.tally.failures]:

@@ -61,7 +61,7 @@ class Tally:
         self._followed: Counter[tuple[str, int]] = Counter()
         self._recall: dict[str, Mean] = defaultdict(Mean)
         self._picks: dict[str, Mean] = defaultdict(Mean)
-        self._pairs = Pairs()
+        self.pairs = Pairs()
 
     def add(self, item: Item, prediction: Prediction) -> None:
         wrong, telling = [], False
@@ -69,7 +69,7 @@ class Tally:
             ids, gold, probabilities = question.kind.ids, item.gold(key), prediction.probabilities[key]
             self.sampled += prediction.sampled and probabilities is not None
             if item.variant:
-                self._pairs.add(item, key, max(probabilities) if probabilities else None)
+                self.pairs.add(item, key, max(probabilities) if probabilities else None)
             if gold is None:
                 continue
             self.unanswered += probabilities is None
@@ -86,6 +86,7 @@ class Tally:
         if wrong and (telling or self.failed <= FAILURES_KEPT):
             self.failures[item.id] = Failure(item, prediction, wrong)
 
+    @property
     def tried(self) -> int:
         """How many misreadings these answers put to the test."""
         return sum(evidence.tried() for evidence in self.evidence.values())
@@ -104,15 +105,11 @@ class Tally:
                 return answer, count / n
         return None
 
-    def has_pair_gaps(self) -> bool:
-        """Whether a question that AUROC compares has no answer."""
-        return self._pairs.has_gaps()
-
     def extras(self) -> dict[str, float]:
         recalls = [mean.value for mean in self._recall.values()]
         balanced = {"balanced_accuracy": sum(recalls) / len(recalls)} if recalls else {}
         picks = {f"pick_accuracy/{split}": mean.value for split, mean in sorted(self._picks.items())}
-        return balanced | picks | self._pairs.aurocs()
+        return balanced | picks | self.pairs.aurocs()
 
     def _count(self, item: Item, key: str, gold: str, result: Mark) -> None:
         question, meta = item.questions[key], item.meta

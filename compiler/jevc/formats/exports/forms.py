@@ -17,11 +17,12 @@ def kev(item: Item, keys: list[str]) -> Lines:
 
 
 def laya(item: Item, keys: list[str]) -> Lines:
-    """Its trainer reads `gold` and its evaluator `expected`, and each passes over the other."""
+    """Its trainer reads `gold` and its evaluator `expected`. It would take an absent yes or no for 0.5."""
+    targets = {key: dict.fromkeys(item.questions[key].kind.ids, 0.0) | item.targets[key] for key in keys}
     yield {
         "state": item.state,
         "questions": {key: item.questions[key].plain() for key in keys},
-        "gold": {key: {"probabilities": _probabilities(item, key)} for key in keys},
+        "gold": {key: {"probabilities": targets[key]} for key in keys},
         "expected": {key: _value(item, key) for key in keys},
     }
 
@@ -61,16 +62,11 @@ def _question_line(item: Item, key: str, prompt: Prompt) -> dict[str, Any]:
 
 def _prompt(state: str, question: ItemQuestion) -> Prompt:
     """The prompt of `jevc eval`, or, where letters run out, one with numbers of equal length."""
-    ids, step = question.kind.ids, len(LETTERS)
-    parts = [
-        _template().render(state, question, ids[start : start + step]) for start in range(0, len(ids), step)
-    ]
-    if len(parts) == 1:
-        return parts[0]
-    options = tuple(
-        Option(str(number).zfill(len(str(len(ids)))), option.id, option.text)
-        for number, option in enumerate((option for part in parts for option in part.options), 1)
-    )
+    kind = question.kind
+    if len(kind.ids) <= len(LETTERS):
+        return _template().render(state, question, kind.ids)
+    digits = len(str(len(kind.ids)))
+    options = tuple(Option(f"{n:0{digits}}", a.id, kind.caption(a)) for n, a in enumerate(kind.answers, 1))
     question_text = _prompt_without_options(state, question)
     return Prompt(template("export/numbered.jinja").render(question=question_text, options=options), options)
 
@@ -87,8 +83,3 @@ def _template() -> PromptTemplate:
 def _value(item: Item, key: str) -> bool | str | int:
     kind = item.questions[key].kind
     return kind.golds[kind.ids.index(str(item.gold(key)))]
-
-
-def _probabilities(item: Item, key: str) -> dict[str, float]:
-    """Over every answer, since laya takes a noul's absent answer for 0.5."""
-    return {answer: item.targets[key].get(answer, 0.0) for answer in item.questions[key].kind.ids}
