@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, field_validator
 
-from jevc.eval.models.failures import Refusal, TransientError
+from jevc.eval.models.failures import Rejection, TransientError
 from jevc.eval.models.service import Api, Service
 from jevc.eval.models.usage import Metered
 
@@ -83,9 +83,9 @@ class Chat:
         body = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
         try:
             return self.service.post(body | {budget_name: max_tokens} | parameters, Completion)
-        except Refusal as refusal:
+        except Rejection as refusal:
             # Reasoning models take only the newer name, which many other servers pass over.
-            if budget_name == "max_tokens" and re.search("support.*max_completion_tokens", str(refusal)):
+            if budget_name == "max_tokens" and re.search("support.*max_completion_tokens", refusal.said):
                 self._budget_name = "max_completion_tokens"
                 raise TransientError(refusal.kind, str(refusal), wait=0) from None
             raise

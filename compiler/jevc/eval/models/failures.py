@@ -32,6 +32,14 @@ class Refusal(JevcError):
         self.kind = kind
 
 
+class Rejection(Refusal):
+    """The server will not take this request. `said` is its reason, in its own words."""
+
+    def __init__(self, message: str, said: str) -> None:
+        super().__init__("refused", message)
+        self.said = said
+
+
 class TransientError(Refusal):
     """A refusal that may not happen next time. `wait` is the pause that the server asked for, in seconds."""
 

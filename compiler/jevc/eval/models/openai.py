@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from jevc.eval.models.chat import API, Chat, Completion
-from jevc.eval.models.failures import Refusal, TransientError, with_retries
+from jevc.eval.models.failures import Refusal, Rejection, with_retries
 from jevc.eval.models.model import Settings
 from jevc.eval.models.prompted import Prompted, Response
 from jevc.eval.models.service import Service
@@ -44,9 +44,9 @@ class OpenAi(Prompted):
     def _from_odds(self, prompt: Prompt) -> Response | None:
         try:
             completion = self._complete(prompt, max_tokens=1, logprobs=True, top_logprobs=20)
-        except Refusal as refusal:
+        except Rejection as refusal:
             # A server with no odds to give may object to them, or to a budget of one token.
-            if _objects_to(refusal, r"log.?prob|max_\w*tokens(?!_exceeded)") and not self._gives_odds:
+            if re.search(r"(?i)log.?prob|max_\w*tokens(?!_exceeded)", refusal.said) and not self._gives_odds:
                 return None
             raise
         if not completion.candidates:
@@ -62,8 +62,8 @@ class OpenAi(Prompted):
         steady = {"temperature": 0} if self._takes_temperature else {}
         try:
             completion = self._complete(prompt, max_tokens=WRITING_BUDGET, **steady)
-        except Refusal as refusal:
-            if not (steady and _objects_to(refusal, "temperature")):
+        except Rejection as refusal:
+            if not (steady and "temperature" in refusal.said.lower()):
                 raise
             self._takes_temperature = False
             return self._from_text(prompt)
@@ -75,10 +75,6 @@ class OpenAi(Prompted):
         if completion.declined:
             raise Refusal("filtered", "the model, or its content filter, declined to answer")
         return completion
-
-
-def _objects_to(refusal: Refusal, parameter: str) -> bool:
-    return not isinstance(refusal, TransientError) and bool(re.search(parameter, str(refusal), re.IGNORECASE))
 
 
 def written_answer(text: str, prompt: Prompt) -> str | None:

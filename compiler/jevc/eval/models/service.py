@@ -15,7 +15,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from jevc.errors import JevcError
-from jevc.eval.models.failures import Refusal, TransientError
+from jevc.eval.models.failures import Refusal, Rejection, TransientError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -118,7 +118,7 @@ class Service:
             return TransientError("timeout" if status == 408 else "server_error", said, retry_after(headers))
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(said):
             return NotServed(f"{self.address} answered {said}")
-        return Refusal("refused", said)
+        return Rejection(said, _complaint(reply))
 
     def _quoted(self, text: str) -> str:
         """Another's words, on one short line and without our secrets."""
