@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 
 from jevc import assets
-from jevc.dataset.run import Options, Run
+from jevc.dataset.pipeline import Options, Run
 from jevc.dataset.spec import checked
 from jevc.syntax.source import Source
 

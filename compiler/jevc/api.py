@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from jevc.cases.decisions import results
-from jevc.dataset.run import Options, Run
+from jevc.dataset.pipeline import Options, Run
 from jevc.dataset.spec import Spec, load, policies_among, policy_of
 from jevc.errors import JevcError, Notice
 from jevc.formats.items.schema import SCHEMA

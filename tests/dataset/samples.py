@@ -4,7 +4,7 @@ import json
 from copy import deepcopy
 from functools import cache
 
-from jevc.dataset.run import Options, Run
+from jevc.dataset.pipeline import Options, Run
 from jevc.dataset.spec import checked
 from jevc.dataset.stored import seal_of
 from jevc.formats.items.schema import JSON_COLUMNS

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jevc import assets, load_items
-from jevc.dataset.run import Run
+from jevc.dataset.pipeline import Run
 from jevc.formats.items.schema import SCHEMA
 from tests.compiling import bundled_text
 

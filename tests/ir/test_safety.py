@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from jevc.dataset.run import Run
+from jevc.dataset.pipeline import Run
 from tests.ir.authoring import asking
 
 SOUND = "items 40\nfact x: int 0..99" + asking("x > 50")

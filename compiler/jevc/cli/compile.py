@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from jevc.dataset.exclusion import Exclusion
-    from jevc.dataset.run import Options
+    from jevc.dataset.pipeline import Options
     from jevc.dataset.spec import Spec
     from jevc.formats.records.read import RecordOptions
 
@@ -131,7 +131,7 @@ def command(
     if output and records and output.resolve() == records.resolve():
         raise typer.BadParameter("that would overwrite the records", param_hint="-o")
 
-    from jevc.dataset.run import Options
+    from jevc.dataset.pipeline import Options
     from jevc.dataset.workers import workers_for
 
     groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
@@ -183,7 +183,7 @@ def _exclusion(paths: Sequence[Path]) -> "Exclusion | None":
 def _from_specs(
     specs: Sequence["Spec"], options: "Options", output: Path, *, public: bool, named: set[str]
 ) -> None:
-    from jevc.dataset.run import Run
+    from jevc.dataset.pipeline import Run
     from jevc.dataset.spec import header_of, is_public, name_of
 
     skipped = [spec for spec in specs if is_public(spec) and not public and name_of(spec) not in named]
@@ -204,7 +204,7 @@ def _from_specs(
 def _from_records(
     groups: Sequence[Sequence["Spec"]], path: Path, reading: "RecordOptions", options: "Options", output: Path
 ) -> None:
-    from jevc.dataset.own_items import OwnItems, fields
+    from jevc.cases.records import OwnItems, fields
     from jevc.dataset.spec import policy_of
     from jevc.formats.records.read import read_records
     from jevc.ir.settings import fixed_params, refuse_unknown

@@ -66,7 +66,7 @@ def _compiled(
     path: Path, seed: int, settings: dict[str, str], skill: str | None, *, controls: bool
 ) -> Iterator["Item"]:
     """The rows that `jevc compile` would write, under the same ids."""
-    from jevc.dataset.run import Options, Run
+    from jevc.dataset.pipeline import Options, Run
     from jevc.dataset.spec import policies_among
     from jevc.formats.items.read import items_from_table
     from jevc.ir.settings import refuse_unknown

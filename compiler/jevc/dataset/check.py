@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from jevc.dataset.compilation import SMALL
-from jevc.dataset.run import Options, Run
+from jevc.cases.search.generator import SMALL
+from jevc.dataset.pipeline import Options, Run
 from jevc.dataset.spec import Spec, checked, header_of, is_public
 from jevc.errors import JevcError
 from jevc.syntax import ast

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from jevc.cases.search.identity import Identity
+from jevc.cases.identity import Identity
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Keys, absorb, below, stream

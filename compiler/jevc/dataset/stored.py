@@ -13,7 +13,7 @@ import numpy as np
 import xxhash
 
 from jevc import limits
-from jevc.dataset.own_items import fields
+from jevc.cases.records import fields
 from jevc.dataset.spec import checked, policy_of
 from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta, PolicyNote

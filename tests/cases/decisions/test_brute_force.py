@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 import jevc
-from jevc.dataset.own_items import OwnItems, fields
+from jevc.cases.records import OwnItems, fields
 from jevc.dataset.spec import checked
 from jevc.formats.records.read import from_mappings
 from jevc.syntax.source import Source

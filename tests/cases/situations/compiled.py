@@ -4,8 +4,8 @@ from functools import cache
 
 from jevc import assets
 from jevc.cases.situations import checks
+from jevc.cases.situations import selection as situations
 from jevc.cases.situations.spec import SituationSpec
-from jevc.dataset import situations
 from jevc.formats.items.row import Item
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source

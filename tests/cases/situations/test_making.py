@@ -10,8 +10,8 @@ from itertools import pairwise
 import pytest
 
 from jevc.cases import sources
-from jevc.dataset import situations
-from jevc.dataset import situations as making
+from jevc.cases.situations import selection as making
+from jevc.cases.situations import selection as situations
 from jevc.errors import JevcError
 from jevc.formats.items.schema import SCHEMA
 from jevc.situation import Gold, Situation

@@ -8,7 +8,7 @@ import pytest
 from jevc.assets import SPECS
 from jevc.cases import sources
 from jevc.cases.situations import checks
-from jevc.dataset import situations
+from jevc.cases.situations import selection as situations
 from jevc.formats.hub.benchmark import SIZES
 from jevc.formats.items.read import items_from_table
 from jevc.syntax.parse import parse

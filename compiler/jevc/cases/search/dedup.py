@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jevc.cases.search.identity import Identity
-from jevc.cases.search.seen import Seen
+from jevc.cases.identity import Identity
+from jevc.cases.seen import Seen
 from jevc.chance import Keys, Mask
 from jevc.semantics.batch import Batch
 

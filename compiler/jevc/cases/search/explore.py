@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from jevc.cases.search.identity import Identity
+from jevc.cases.identity import Identity
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Target, Targets

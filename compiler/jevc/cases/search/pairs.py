@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.identity import Identity
 from jevc.cases.search import moves
-from jevc.cases.search.identity import Identity
-from jevc.cases.search.seen import Seen
+from jevc.cases.seen import Seen
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
 from jevc.dataset.render.rows import Drafts
 from jevc.dataset.render.strings import to_json

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from jevc.cases.identity import Identity
 from jevc.cases.search import moves
-from jevc.cases.search.identity import Identity
 from jevc.cases.search.sampler import Sampler
-from jevc.cases.search.seen import repeats
 from jevc.cases.search.targets import Targets
+from jevc.cases.seen import repeats
 from jevc.chance import Ints, Keys, below, fork
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import admissible

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from jevc.cases.search.seen import repeats
+from jevc.cases.counterexamples import Search
+from jevc.cases.seen import repeats
 from jevc.chance import Dice
-from jevc.dataset.diff.search import Search
 from jevc.dataset.render.rows import ids, with_columns
 from jevc.dataset.row_builder import RowBuilder
 from jevc.semantics.batch import Batch, batch_of, joined

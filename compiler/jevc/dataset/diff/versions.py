@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 
+from jevc.cases.counterexamples import Search
 from jevc.dataset.diff.lets import changed_lets
-from jevc.dataset.diff.search import Search
 from jevc.errors import JevcError
 from jevc.ir.domains import OneOf, Options, spell
 from jevc.ir.nodes import Constant, Node, variables_in

@@ -13,7 +13,7 @@ from jevc.cases.situations.balance import Balance
 from jevc.cases.situations.spec import SituationSpec
 from jevc.cases.situations.supply import PATIENCE, Draws, Pool, Supply
 from jevc.chance import digest
-from jevc.dataset.situation_rows import Row, row_of, table_of
+from jevc.dataset.render.situations import Row, row_of, table_of
 from jevc.errors import JevcError
 from jevc.ir.header import DEFAULT_ITEMS
 

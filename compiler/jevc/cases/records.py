@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.decisions import place_of, with_params
-from jevc.cases.search.seen import Seen, repeats
+from jevc.cases.seen import Seen, repeats
 from jevc.chance import Ints, Keys, Mask, fork
 from jevc.dataset.render.rows import ids, with_columns
 from jevc.dataset.row_builder import RowBuilder

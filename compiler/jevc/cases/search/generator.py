@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.search import shortfalls
 from jevc.cases.search.balance import VerdictCounts
 from jevc.cases.search.cover import Cover
 from jevc.cases.search.dedup import Deduplicator
@@ -14,9 +15,9 @@ from jevc.cases.search.explore import Explorer
 from jevc.cases.search.filling import BlockSampler, Slots, run_pilot
 from jevc.cases.search.pairs import Pairs
 from jevc.cases.search.proposals import gather
-from jevc.cases.search.seen import Seen, repeats
+from jevc.cases.seen import Seen, repeats
 from jevc.chance import Ints, Keys, order, stream
-from jevc.dataset import bulk, shortfalls
+from jevc.dataset import bulk
 from jevc.dataset.render.rows import Drafts, ids, with_columns
 from jevc.dataset.render.strings import chosen, encoded, repeated
 from jevc.dataset.row_builder import Rendered, RowBuilder

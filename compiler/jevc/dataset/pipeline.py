@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from jevc import limits
+from jevc.cases.search.generator import Compilation, Part, Request
 from jevc.dataset.bulk import Workers
-from jevc.dataset.compilation import Compilation, Part, Request
 from jevc.dataset.spec import Spec
 from jevc.dataset.summary import Summary
 from jevc.errors import JevcError
@@ -90,7 +90,7 @@ class Run:
         ]
 
     def _of_situations(self, spec: "SituationSpec") -> list[Part]:
-        from jevc.dataset import situations
+        from jevc.cases.situations import selection as situations
 
         options, header = self._options, spec.header
         summary = Summary(spec.source.name, header.skill)
