@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 
 from jevc import assets
-from jevc.dataset.pipeline import Options, Run
+from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.spec import checked
 from jevc.syntax.source import Source
 
@@ -62,7 +62,7 @@ class Compiled:
 
 
 def compiled(text, **options):
-    run = Run([checked(Source("policy.jev", textwrap.dedent(text)))], Options(**options))
+    run = compile_specs([checked(Source("policy.jev", textwrap.dedent(text)))], Options(**options))
     return Compiled([Row(cells) for table in run.tables() for cells in table.to_pylist()], run.summaries[0])
 
 

@@ -3,6 +3,7 @@
 import operator
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,11 @@ from typing import Any
 import pyarrow as pa
 
 from jevc.cases.decisions import results
-from jevc.dataset.pipeline import Options, Run
-from jevc.dataset.spec import Spec, load, policies_among, policy_of
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import Spec, load, policy_of
 from jevc.errors import JevcError, Notice
 from jevc.formats.items.schema import SCHEMA
 from jevc.formats.records.read import RecordOptions, from_mappings, read_records
-from jevc.ir.settings import fixed_params, refuse_unknown
-from jevc.semantics.deciding.decider import fields, require_params
 
 
 def load_spec(path: str | PathLike[str]) -> Spec:
@@ -34,9 +33,7 @@ def compile(
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
-    specs = [_loaded(spec)]
-    refuse_unknown(params or {}, policies_among(specs))
-    run = Run(specs, Options(items, seed, params or {}, controls))
+    run = compile_specs([_loaded(spec)], Options(items, seed, params or {}, controls))
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
 
 
@@ -48,18 +45,16 @@ def decide(
 ) -> list[dict[str, Any]]:
     """For each record, its `answers`, `needs` and `values`, as `jevc decide --json` gives them."""
     policy = policy_of(_loaded(spec), "deciding")
-    refuse_unknown(params or {}, [policy])
-    fixed = fixed_params(params or {}, policy)
-    require_params(policy, fixed, 'params["{}"]')
     if isinstance(records, Mapping):
         raise JevcError("`records` holds many records; put a single record in a list")
     notes: list[Notice] = []
     if isinstance(records, str | PathLike):
-        batches = read_records(Path(records), fields(policy), options=RecordOptions(), notify=notes.append)
+        read = partial(read_records, Path(records), options=RecordOptions(), notify=notes.append)
     else:
         rows = records.to_pylist() if isinstance(records, pa.Table) else records
-        batches = from_mappings(rows, fields(policy), notify=notes.append)
-    decided = [row for batch in results(policy, fixed, batches, notes.append) for row in batch.dicts()]
+        read = partial(from_mappings, rows, notify=notes.append)
+    batches = results(policy, params or {}, read, notes.append, 'params["{}"]')
+    decided = [row for batch in batches for row in batch.dicts()]
     for note in notes:
         warnings.warn(note.text, stacklevel=2)
     return decided

@@ -53,6 +53,11 @@ def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:
     return _scramble(mixed)
 
 
+def keys_for(numbers: Ints, *labels: object) -> Keys:
+    """A key for each number, which it and the labels fix."""
+    return absorb(np.repeat(stream(1, *labels), len(numbers)), numbers)
+
+
 def below(keys: Keys, size: int | Ints) -> Ints:
     """For each key, an integer from 0 to size - 1."""
     sizes = np.asarray(size).astype(np.uint64)

@@ -1,8 +1,13 @@
 """What a world or a public source hands to the compiler: facts and gold, and no wording."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
+
+from jevc.errors import JevcError
 
 Facts = Mapping[str, Any]
 
@@ -26,3 +31,17 @@ class Situation:
     golds: tuple[Gold, ...]
     subtask: str = ""  # subtasks share the spec's count equally, and end the row's `source`
     label: str = ""  # within a subtask, labels are made equally frequent
+
+
+def json_form(fact: Any) -> Any:
+    """The JSON form of a fact that has none of its own."""
+    if isinstance(fact, Mapping):
+        return dict(fact)
+    if is_dataclass(fact):
+        return {each.name: getattr(fact, each.name) for each in fields(fact)}
+    if isinstance(fact, date | Decimal | Fraction):
+        return str(fact)
+    raise JevcError(
+        f"a fact is of type {type(fact).__name__}; "
+        "facts are text, numbers, booleans, dates, and lists, dicts and dataclasses of those"
+    )

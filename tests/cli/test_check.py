@@ -64,7 +64,7 @@ def test_a_large_count_is_tried_in_part(jevc, tmp_path):
 
 
 def test_a_public_source_is_not_read(jevc, monkeypatch):
-    monkeypatch.setattr("jevc.cases.situations.selection.make", None)
+    monkeypatch.setattr("jevc.cases.sources.read", None)
     run = jevc("check", assets.SPECS / "public" / "wice.jev")
     assert (run.status, run.out.partition(": ")[2]) == (0, "ok (its public source was not read)\n")
 

@@ -4,7 +4,7 @@ import json
 from copy import deepcopy
 from functools import cache
 
-from jevc.dataset.pipeline import Options, Run
+from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.spec import checked
 from jevc.dataset.stored import seal_of
 from jevc.formats.items.schema import JSON_COLUMNS
@@ -69,7 +69,7 @@ def rows_of(text, name="loan.jev"):
 
 @cache
 def _compiled(text, name):
-    run = Run([checked(Source(name, text))], Options(controls=True))
+    run = compile_specs([checked(Source(name, text))], Options(controls=True))
     rows = [row for table in run.tables() for row in table.to_pylist()]
     return [sealed(row | {column: json.loads(row[column]) for column in JSON_COLUMNS}) for row in rows]
 

@@ -187,6 +187,7 @@ def test_without_a_seal_it_says_what_it_cannot_tell():
 
 def test_a_large_set(jevc, tmp_path, monkeypatch):
     monkeypatch.setattr("jevc.cases.search.generator.SMALL", 12)
+    monkeypatch.setattr("jevc.dataset.pipeline.SMALL", 12)
     spec, items = tmp_path / "loan.jev", tmp_path / "loan.jsonl"
     spec.write_text(LOAN.replace("missing 6", ""))
     jevc("compile", spec, "--items", 60, "-o", items)

@@ -1,19 +1,22 @@
-"""Finds records of a joint policy that meet a goal."""
+"""Finds records on which two versions of a policy differ."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from jevc.cases.case import Cases, cases_of
+from jevc.cases.identity import Identity
 from jevc.cases.search.sampler import Sampler
+from jevc.cases.seen import repeats
 from jevc.chance import Dice, Mask, stream
 from jevc.ir.bounds import is_linear
 from jevc.ir.domains import Domain, Range
 from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
 from jevc.semantics import goals
-from jevc.semantics.batch import Batch, batch_of
+from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.counterexamples import ordinary
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Solver
@@ -51,6 +54,21 @@ class Search:
         """The same from the samples, so None proves nothing."""
         rows = np.flatnonzero(self.meets(self.samples, goal))
         return self._plainer(self.samples.take(rows[[turn % len(rows)]]), goal, turn) if len(rows) else None
+
+    def cases(self, identity: Identity, examples: Sequence[Batch], count: int) -> Cases:
+        """The examples and then others, up to `count`, with the gold of the host version."""
+        joint = self.joint
+        batch = joined([*examples, self.samples.take(self.meets(self.samples, joint.differs))])
+        batch = batch.take(np.flatnonzero(~repeats(identity.cases(batch)))[:count])
+        taken = [identity.case_point(batch, row) for row in range(len(batch) if len(batch) < count else 0)]
+        while len(batch) < count and self.is_trusted:
+            point = self.solver.find(joint.differs, Dice("regression", len(batch)), avoid=taken)
+            if point is None:
+                break
+            batch = joined([batch, batch_of([point], joint.policy.variables)])
+            taken.append(identity.case_point(batch, len(batch) - 1))
+        batch = batch.take(~repeats(identity.items(batch))).only(identity.policy.variables)
+        return cases_of(identity, batch, np.arange(len(batch)), 0, "diff")
 
     def _plainer(self, record: Batch, goal: Node, turn: int) -> Batch:
         """Give each name the roundest value that still meets the goal."""

@@ -1,15 +1,11 @@
 """What makes two rows the same item, or the same case."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 
 import numpy as np
 
 from jevc.chance import Keys, Mask, absorb, digest
-from jevc.dataset.render.questions import QuestionWriter
-from jevc.dataset.render.records import states
-from jevc.dataset.render.rows import shown_facts
-from jevc.dataset.render.strings import hashes
 from jevc.ir.domains import number_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -18,11 +14,26 @@ from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.solver import Point
 from jevc.semantics.usage import Usage
 
+Shown = Mapping[str, Mask]  # for each fact that some rows lack, the rows that have it
+
+
+def shown_facts(evaluator: Evaluator, removed: Mapping[str, Mask]) -> Shown:
+    return {
+        fact.name: evaluator.present(fact) & ~removed.get(fact.name, np.False_)
+        for fact in evaluator.policy.facts
+        if fact.guard or fact.name in removed
+    }
+
+
+def printed_names(policy: Policy) -> set[str]:
+    return {name for template in policy.templates for name in template.compiled.names}
+
 
 class Identity:
-    def __init__(self, policy: Policy, questions: QuestionWriter) -> None:
-        self._policy = policy
-        self._questions = questions
+    """`text_keys` hashes the questions and the state template, as the caller words them."""
+
+    def __init__(self, policy: Policy, text_keys: Callable[[Batch, Shown], Keys]) -> None:
+        self.policy, self._text_keys = policy, text_keys
 
     def cases(self, batch: Batch) -> Keys:
         """A hash of the params and the facts that each row's rule reads."""
@@ -30,12 +41,11 @@ class Identity:
 
     def items(self, batch: Batch, removed: Mapping[str, Mask] | None = None) -> Keys:
         """A hash of each row's state and questions. Another phrasing does not make another item."""
-        shown = shown_facts(Evaluator(self._policy, batch), removed or {})
-        questions = self._questions.column(batch, np.zeros(len(batch), np.int64), shown)
-        keys = hashes(questions)
-        if self._policy.state:
-            return absorb(keys, hashes(states(self._policy, batch, shown)))
-        return absorb(keys, _hashed(batch, {fact.name: shown.get(fact.name) for fact in self._policy.facts}))
+        shown = shown_facts(Evaluator(self.policy, batch), removed or {})
+        keys = self._text_keys(batch, shown)
+        if self.policy.state:
+            return keys
+        return absorb(keys, _hashed(batch, {fact.name: shown.get(fact.name) for fact in self.policy.facts}))
 
     def case_point(self, batch: Batch, row: int) -> Point:
         """What a record must change to be another case."""
@@ -44,10 +54,9 @@ class Identity:
 
     def item_point(self, batch: Batch, row: int) -> Point:
         """What a record must change to be another item."""
-        policy, one = self._policy, batch.take(np.array([row]))
+        policy, one = self.policy, batch.take(np.array([row]))
         shown = shown_facts(Evaluator(policy, one), {})
-        names = {name for template in policy.templates for name in template.compiled.names}
-        names |= set() if policy.state else {fact.name for fact in policy.facts}
+        names = printed_names(policy) | (set() if policy.state else {fact.name for fact in policy.facts})
         seen = {
             name: place
             for name, place in one.point(0).items()
@@ -56,8 +65,8 @@ class Identity:
         return self.case_point(batch, row) | seen
 
     def _in_case(self, batch: Batch) -> dict[str, Mask]:
-        usage, evaluator = Usage(self._policy.tables, batch), Evaluator(self._policy, batch)
-        return {v.name: usage.of(v) & evaluator.present(v) for v in variables_in(self._policy.tables)}
+        usage, evaluator = Usage(self.policy.tables, batch), Evaluator(self.policy, batch)
+        return {v.name: usage.of(v) & evaluator.present(v) for v in variables_in(self.policy.tables)}
 
 
 def _hashed(batch: Batch, shown: Mapping[str, Mask | None]) -> Keys:

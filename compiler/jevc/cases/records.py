@@ -1,18 +1,18 @@
-"""Items from the user's own records."""
+"""The user's own records as cases."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
+from jevc.cases.case import Cases, cases_of
 from jevc.cases.decisions import place_of, with_params
+from jevc.cases.identity import Identity, printed_names
+from jevc.cases.search.sampler import Sampler
 from jevc.cases.seen import Seen, repeats
-from jevc.chance import Ints, Keys, Mask, fork
-from jevc.dataset.render.rows import ids, with_columns
-from jevc.dataset.row_builder import RowBuilder
-from jevc.dataset.summary import Summary
+from jevc.chance import Ints, Mask, fork, keys_for
 from jevc.errors import JevcError, Notify
 from jevc.formats.records.cells import AnyText
 from jevc.formats.records.read import Records
@@ -22,93 +22,85 @@ from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, gave_up
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
+from jevc.semantics.oracle import Oracle
 from jevc.semantics.queries import GaveUp
 
-_CONFIRMED = 2_000
+_LISTED = 5  # places of records that were left out for one reason
 
 
 def fields(policy: Policy) -> list[Variable]:
     """The facts as records are read for items: an unread `one of` that no template words may be any text."""
-    bound = {v.name for v in variables_in([*policy.tables, *policy.lets, *policy.guards])}
-    bound = bound.union(*(template.compiled.names for template in policy.templates))
+    bound = printed_names(policy) | {
+        v.name for v in variables_in([*policy.tables, *policy.lets, *policy.guards])
+    }
     return [
         replace(f, domain=AnyText((), f.domain)) if isinstance(f.domain, OneOf) and f.name not in bound else f
         for f in policy.facts
     ]
 
 
-class OwnItems:
-    """One item for each record, in order, under params that are drawn for it unless they are set."""
+class RecordCases:
+    """One case for each record, in order, under params that are drawn for it unless they are set."""
 
-    def __init__(self, policy: Policy, fixed: Mapping[str, int], seed: int, notify: Notify) -> None:
-        self.summary = Summary(policy.source.name, policy.header.skill, confirmed=0)
-        self._policy, self._builder = policy, RowBuilder(policy, fixed, seed)
-        self._decider = Decider(policy, notify)
-        self._seen, self._cases = Seen(), Seen()
-        self._left_out: dict[str, list[str]] = {}
-        self._read = 0
+    def __init__(self, identity: Identity, fixed: Mapping[str, int], seed: int, notify: Notify) -> None:
+        self._policy = policy = identity.policy
+        self._identity, self._oracle, self._seed = identity, Oracle(policy), seed
+        self._sampler, self._decider = Sampler(policy, fixed), Decider(policy, notify)
+        self._seen = Seen()
+        self._left_out = Counter[str]()
+        self._places: dict[str, list[str]] = defaultdict(list)
 
-    def tables(self, batches: Iterable[Records], total: int) -> Iterator[pa.Table]:
-        """An id ends in its record's number, from 0; `total` is how many records there are."""
+    def cases(self, batches: Iterable[Records]) -> Iterator[Cases]:
+        """Each has its record's number, from 0."""
+        read = 0
         for records in batches:
-            if table := self._table(records, total):
-                yield table
-        self.summary.cases = len(self._cases)
-        for reason, places in self._left_out.items():
-            self.summary.given_up.append(
-                f"left out {len(places):,} {reason} ({', '.join(places[:5])}{', ...' * (len(places) > 5)})"
-            )
-        if not self.summary.items:
-            raise JevcError("; ".join(["the records give no item", *self.summary.given_up]))
+            if cases := self._cases(records, read + np.arange(len(records))):
+                yield cases
+            read += len(records)
+        if not len(self._seen):
+            raise JevcError("; ".join(["the records give no item", *self.given_up()]))
 
-    def _table(self, records: Records, total: int) -> pa.Table | None:
-        policy, builder = self._policy, self._builder
-        numbers = self._read + np.arange(len(records))
-        self._read += len(records)
-        batch = with_params(
-            records, builder.sampler.params(fork(builder.keys(numbers, "records"), "params")).columns
-        )
-        batch = self._as_shown(batch)
+    def given_up(self) -> list[str]:
+        return [
+            f"left out {count:,} {reason} ({', '.join(self._places[reason])}{', ...' * (count > _LISTED)})"
+            for reason, count in self._left_out.items()
+        ]
+
+    def _cases(self, records: Records, numbers: Ints) -> Cases | None:
+        params = self._sampler.params(fork(keys_for(numbers, self._seed, "records"), "params"))
+        batch = self._as_shown(with_params(records, params.columns))
         decisions = self._decider.decide(batch, partial(place_of, records))
-        lacking = self._lacking(decisions)
-        keep = np.ones(len(batch), bool)
-        self._drop(keep, decisions.undefined, records, "for which the policy has no answer")
-        self._drop(keep, self._unguardable(decisions), records, "that lack a fact which a `when` reads")
-        self._drop(
-            keep, self._unprintable(lacking, len(batch)), records, "that lack a fact which a template prints"
-        )
-        self._drop(
-            keep,
-            self._unfair(batch, decisions, keep),
-            records,
-            "that only the ranges decide, which a reader does not know",
-        )
-        rows = np.flatnonzero(keep)
-        if not len(rows):
-            return None
-        drafts = replace(
-            builder.drafts(batch.take(rows), numbers[rows]),
-            removed={n: m[rows] for n, m in lacking.items()},
-            answers=decisions.answers[:, rows],
-        )
-        fresh = _fresh(self._seen, builder.identity.items(drafts.batch, drafts.removed))
-        self._drop(keep, np.isin(np.arange(len(batch)), rows[~fresh]), records, "that repeat an earlier one")
-        if not fresh.any():
-            return None
-        drafts = drafts.take(np.flatnonzero(fresh))
-        _fresh(self._cases, builder.identity.cases(drafts.batch))
-        rendered = builder.render(drafts, small=total <= _CONFIRMED)
-        self._count(
-            rendered.gold, builder.confirm(rendered, max(8, _CONFIRMED - (self.summary.confirmed or 0)))
-        )
-        return with_columns(
-            rendered.table, id=ids(policy.header.source.replace(":", "-"), drafts.blocks, total)
-        )
+        lacking, keep = self._lacking(decisions), np.ones(len(batch), bool)
 
-    def _drop(self, keep: Mask, rows: Mask, records: Records, reason: str) -> None:
-        for row in np.flatnonzero(keep & rows).tolist():
-            self._left_out.setdefault(reason, []).append(place_of(records, row))
-        keep &= ~rows
+        def drop(mask: Mask, reason: str) -> None:
+            if len(rows := np.flatnonzero(keep & mask)):
+                self._left_out[reason] += len(rows)
+                places = self._places[reason]
+                places += [place_of(records, row) for row in rows[: _LISTED - len(places)].tolist()]
+                keep[rows] = False
+
+        def kept() -> tuple[Batch, dict[str, Mask]]:
+            return batch.take(keep), {name: mask[keep] for name, mask in lacking.items()}
+
+        drop(decisions.undefined, "for which the policy has no answer")
+        drop(self._unguardable(decisions), "that lack a fact which a `when` reads")
+        unprintable = [lacking[name] for name in printed_names(self._policy) & lacking.keys()]
+        drop(np.any(unprintable, axis=0), "that lack a fact which a template prints")
+        drop(
+            self._unfair(batch, decisions, keep), "that only the ranges decide, which a reader does not know"
+        )
+        if keep.any():
+            items, repeated = self._identity.items(*kept()), keep.copy()
+            repeated[keep] = self._seen.holds(items) | repeats(items)
+            self._seen.add(items[~repeated[keep]])
+            drop(repeated, "that repeat an earlier one")
+        if not keep.any():
+            return None
+        chosen, removed = kept()
+        cases = cases_of(
+            self._identity, chosen, numbers[keep], self._seed, "items", gold=decisions.answers[:, keep]
+        )
+        return replace(cases, numbers=cases.blocks, removed=removed)
 
     def _unguardable(self, decisions: Decisions) -> Mask:
         """A record has a guarded fact only where the guard holds, so that must be known."""
@@ -134,13 +126,6 @@ class OwnItems:
         masks = {f.name: evaluator.batch.unknown(f) & evaluator.present(f) for f in self._policy.facts}
         return {name: mask for name, mask in masks.items() if mask.any()}
 
-    def _unprintable(self, lacking: Mapping[str, Mask], size: int) -> Mask:
-        names = {name for template in self._policy.templates for name in template.compiled.names}
-        mask: Mask = np.logical_or.reduce(
-            [np.zeros(size, bool), *(lacking[n] for n in names & lacking.keys())]
-        )
-        return mask
-
     def _unfair(self, batch: Batch, decisions: Decisions, keep: Mask) -> Mask:
         policy = self._policy
         by_solver = (decisions.answers != UNDECIDED) & ~np.stack(
@@ -148,26 +133,10 @@ class OwnItems:
         )
         unfair = np.zeros(len(batch), bool)
         for row in np.flatnonzero(by_solver.any(axis=0) & keep).tolist():
+            values = {v.name: batch.value(v, row) for v in variables_in(policy.tables)}
             try:
-                answers = self._builder.oracle.answers(
-                    {v.name: batch.value(v, row) for v in variables_in(policy.tables)}, "any"
-                )
+                answers = self._oracle.answers(values, "any")
             except GaveUp:
                 raise gave_up() from None
-            unfair[row] = any(
-                answer is None
-                for answer, used_solver in zip(answers, by_solver[:, row], strict=True)
-                if used_solver
-            )
+            unfair[row] = any(answers[place] is None for place in np.flatnonzero(by_solver[:, row]))
         return unfair
-
-    def _count(self, gold: Ints, confirmed: int) -> None:
-        self.summary.items += gold.shape[1]
-        self.summary.confirmed = (self.summary.confirmed or 0) + confirmed
-        self.summary.count_answers(self._policy, gold)
-
-
-def _fresh(seen: Seen, keys: Keys) -> Mask:
-    fresh = ~seen.holds(keys) & ~repeats(keys)
-    seen.add(keys[fresh])
-    return fresh

@@ -13,6 +13,7 @@ from jevc.cli.terminal import counted, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
+    from jevc.dataset.check import Findings
     from jevc.syntax.diagnostics import Diagnostic
     from jevc.syntax.source import Source
 
@@ -46,9 +47,11 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each spec.")] = False,
 ) -> None:
     """Find every mistake in specs, and write nothing."""
+    from jevc.dataset.check import examine_files
+
     failed = False
-    for path in _files(paths):
-        report, drawn = _examine(path)
+    for path, found in examine_files(paths):
+        report, drawn = _report(path, found)
         failed |= not report.ok
         if as_json:
             say(json.dumps(asdict(report)))
@@ -60,28 +63,16 @@ def command(
         raise typer.Exit(1)
 
 
-def _files(paths: Sequence[Path]) -> list[Path]:
-    """A file that is not there is a finding like any other, and the rest are still checked."""
-    from jevc.dataset.spec import spec_files
-
-    files = [file for path in paths for file in (spec_files([path]) if path.is_dir() else [path])]
-    return list({file.resolve(): file for file in files}.values())
-
-
-def _examine(path: Path) -> tuple[_Report, list[str]]:
-    from jevc.dataset.check import examine
-    from jevc.dataset.spec import spec_files
+def _report(path: Path, found: "Findings | JevcError") -> tuple[_Report, list[str]]:
     from jevc.syntax.diagnostics import draw
-    from jevc.syntax.source import NotText, read_source
+    from jevc.syntax.source import NotText
 
-    try:
-        source = read_source(spec_files([path])[0])
-    except JevcError as error:
-        entry = _Entry("error", str(error))
-        if isinstance(error, NotText):
-            entry = _Entry("error", error.reason, error.line, error.column, error.line, error.column)
-        return _Report(str(path), diagnostics=[entry]), [error.shown]
-    found = examine(source)
+    if isinstance(found, JevcError):
+        entry = _Entry("error", str(found))
+        if isinstance(found, NotText):
+            entry = _Entry("error", found.reason, found.line, found.column, found.line, found.column)
+        return _Report(str(path), diagnostics=[entry]), [found.shown]
+    source = found.source
     entries = [_entry(source, diagnostic) for diagnostic in found.diagnostics]
     report = _Report(source.name, found.ok, found.items, found.untried or None, entries)
     return report, [draw(source, diagnostic) for diagnostic in found.diagnostics]

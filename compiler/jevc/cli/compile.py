@@ -1,27 +1,23 @@
 """`jevc compile`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption
+from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
 from jevc.cli.spec_options import SeedOption, SetOption, SpecsArgument, load_all, settings_of
 from jevc.cli.summary import show_summaries
 from jevc.cli.terminal import progress, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from jevc.dataset.exclusion import Exclusion
-    from jevc.dataset.pipeline import Options
-    from jevc.dataset.spec import Spec
-    from jevc.formats.records.read import RecordOptions
+    from jevc.dataset.pipeline import Run
 
 _LARGE, _PUBLIC = "Large sets", "Public sources"
-_FILES = (".parquet", ".jsonl")
 _MISTAKEN_FILES = (
     ".csv",
     ".tsv",
@@ -131,28 +127,32 @@ def command(
     if output and records and output.resolve() == records.resolve():
         raise typer.BadParameter("that would overwrite the records", param_hint="-o")
 
-    from jevc.dataset.pipeline import Options
+    from jevc.dataset.pipeline import Options, compile_records, compile_specs
     from jevc.dataset.workers import workers_for
 
     groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
-    targets = [output] if output else _default_outputs(paths)
-    named = {str(path) for path in paths}
+    specs, targets = list(chain(*groups)), [output] if output else _default_outputs(paths)
+    options = Options(items, seed, settings, controls, source_dir=source_dir, notify=tell)
     if records:
-        from jevc.formats.records.read import RecordOptions
-
-        _from_records(
-            groups,
-            records,
-            RecordOptions(dates, decimal, sheet, encoding),
-            Options(seed=seed, params=settings),
-            targets[0],
-        )
+        if len(specs) > 1:
+            raise typer.BadParameter("records belong to one spec", param_hint="--records")
+        read = reader_of(records, dates, decimal, sheet, encoding)
+        _write(compile_records(specs[0], read, options), targets[0])
         return
+    if exclude:
+        from jevc.dataset.exclusion import Exclusion
+
+        options = replace(options, exclusion=Exclusion(exclude))
     with workers_for(workers, scheduler) as pool:
-        options = Options(items, seed, settings, controls, _exclusion(exclude or []), pool, source_dir)
-        _refuse_unknown(settings, groups)
-        for specs, target in zip(groups, targets, strict=True):
-            _from_specs(specs, options, target, public=public, named=named)
+        options = replace(options, workers=pool, public=None if public else set(map(str, paths)))
+        for group, target in zip(groups, targets, strict=True):
+            _write(compile_specs(group, options, specs), target)
+
+
+def _write(run: "Run", output: Path) -> None:
+    with progress("compiling", run.size) as advance:
+        run.write(output, advance)
+    show_summaries(run.summaries, output)
 
 
 def _default_outputs(paths: Sequence[Path]) -> list[Path]:
@@ -162,69 +162,3 @@ def _default_outputs(paths: Sequence[Path]) -> list[Path]:
     if twice := next((output for output in outputs if outputs.count(output) > 1), None):
         raise JevcError(f"two of these specs would both be written to {twice}; name one file for all with -o")
     return outputs
-
-
-def _refuse_unknown(settings: dict[str, str], groups: Sequence[Sequence["Spec"]]) -> None:
-    from jevc.dataset.spec import policies_among
-    from jevc.ir.settings import refuse_unknown
-
-    refuse_unknown(settings, [policy for specs in groups for policy in policies_among(specs)])
-
-
-def _exclusion(paths: Sequence[Path]) -> "Exclusion | None":
-    if not paths:
-        return None
-    from jevc.dataset.exclusion import Exclusion
-    from jevc.formats.items.read import read_items
-
-    return Exclusion(item for path in paths for item in read_items(path))
-
-
-def _from_specs(
-    specs: Sequence["Spec"], options: "Options", output: Path, *, public: bool, named: set[str]
-) -> None:
-    from jevc.dataset.pipeline import Run
-    from jevc.dataset.spec import header_of, is_public, name_of
-
-    skipped = [spec for spec in specs if is_public(spec) and not public and name_of(spec) not in named]
-    if len(skipped) == len(specs):
-        raise JevcError(
-            "these specs all read public sources, which may be downloaded; give --public to compile them"
-        )
-    if skipped:
-        tell(f"note: skipped {len(skipped)} specs that download public data; give --public to take them")
-    run = Run([spec for spec in specs if spec not in skipped], options)
-    if options.controls and not any(summary.pairs for summary in run.summaries):
-        tell("note: --controls adds rows to missing-fact pairs, and no spec here has a `missing` line")
-    with progress("compiling", run.size) as advance:
-        _write(run.tables(advance), output, options.seed, sorted({header_of(spec).skill for spec in skipped}))
-    show_summaries(run.summaries, output)
-
-
-def _from_records(
-    groups: Sequence[Sequence["Spec"]], path: Path, reading: "RecordOptions", options: "Options", output: Path
-) -> None:
-    from jevc.cases.records import OwnItems, fields
-    from jevc.dataset.spec import policy_of
-    from jevc.formats.records.read import read_records
-    from jevc.ir.settings import fixed_params, refuse_unknown
-
-    if sum(map(len, groups)) > 1:
-        raise typer.BadParameter("records belong to one spec", param_hint="--records")
-    policy = policy_of(groups[0][0], "--records")
-    refuse_unknown(options.params, [policy])
-    batches = list(read_records(path, fields(policy), options=reading, notify=tell))
-    own = OwnItems(policy, fixed_params(options.params, policy), options.seed, tell)
-    _write(own.tables(batches, sum(map(len, batches))), output, options.seed, [])
-    show_summaries([own.summary], output)
-
-
-def _write(tables: Iterator["pa.Table"], output: Path, seed: int, left_out: Sequence[str]) -> None:
-    if output.suffix.lower() in _FILES:
-        from jevc.formats.items.write import write_items
-
-        write_items(tables, output)
-    else:
-        from jevc.formats.hub.dataset import write_dataset
-
-        write_dataset(tables, output, seed=seed, left_out=left_out)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jevc.cli.spec_options import SetOption, load_one, settings_of
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import counted, say, tell
 
 if TYPE_CHECKING:
     from jevc.dataset.diff.versions import Difference
@@ -38,20 +38,16 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.dataset.diff.regressions import regression_items
-    from jevc.dataset.diff.versions import Versions, described
+    from jevc.dataset.diff.versions import compare
+    from jevc.dataset.pipeline import compile_differences
     from jevc.dataset.spec import policy_of
-    from jevc.formats.items.write import write_items
-    from jevc.ir.settings import refuse_unknown
 
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
-    refuse_unknown(settings, policies)
-    versions = Versions(policies[0], policies[1], settings)
-    examples, matching = versions.examples(limit), versions.matching
-    is_alike = not (examples or matching.added or matching.removed)
-    if examples:
+    comparison = compare(policies[0], policies[1], settings, limit)
+    matching = comparison.matching
+    if comparison.differences:
         say(f"{old} and {new} decide differently.")
-    elif is_alike:
+    elif comparison.is_alike:
         scope = " and every value of the params that they share" * any(policy.params for policy in policies)
         say(f"{old} and {new} decide alike: proved for every record{scope}{', as set' * bool(settings)}.")
         if any(policy.lets for policy in policies):
@@ -61,16 +57,15 @@ def command(
         say(f"{old} and {new} ask different questions." + f" They decide {shared} alike." * bool(shared))
     if changes := list(matching.changes()):
         say("\n".join(["", *(f"- {change}" for change in changes)]))
-    for number, (search, record) in enumerate(examples, 1):
-        say("\n".join(["", *_lines(number, described(search.joint, record))]))
+    for number, difference in enumerate(comparison.differences, 1):
+        say("\n".join(["", *_lines(number, difference)]))
     if output:
-        if records := [record for search, record in examples if search is versions.under_new]:
-            table = regression_items(versions.under_new, records, items)
-            write_items([table], output)
-            say(f"\nwrote {len(table):,} item{'s' * (len(table) != 1)} to {output}")
+        if run := compile_differences(comparison, items):
+            run.write(output)
+            say(f"\nwrote {counted(run.size, 'item')} to {output}")
         else:
             tell(f"note: {output} was not written, as no record that {new} allows gets another answer")
-    if not is_alike:
+    if not comparison.is_alike:
         raise typer.Exit(1)
 
 

@@ -1,9 +1,22 @@
 """The options of the commands which read the user's records. Each is a field of RecordOptions."""
 
 from enum import StrEnum
-from typing import Annotated
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from jevc.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from jevc.cases.decisions import RecordReader
+
+
+def reader_of(path: Path, *options: Any) -> "RecordReader":
+    from jevc.formats.records.read import RecordOptions, read_records
+
+    return partial(read_records, path, options=RecordOptions(*options), notify=tell)
 
 
 class DateOrder(StrEnum):

@@ -9,7 +9,8 @@ from jevc.cli.terminal import aligned, say
 if TYPE_CHECKING:
     from collections import Counter
 
-    from jevc.dataset.summary import Coverage, Summary
+    from jevc.cases.search.shortfalls import Coverage
+    from jevc.dataset.summary import Summary
 
 _IN_FULL = 8  # specs; with more, each gets a line
 _MOST_LISTED = 12

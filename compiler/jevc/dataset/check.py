@@ -1,19 +1,23 @@
 """Finds all that is wrong with a spec, and writes nothing."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from jevc.cases.search.generator import SMALL
-from jevc.dataset.pipeline import Options, Run
-from jevc.dataset.spec import Spec, checked, header_of, is_public
+from jevc.cases.shortage import Shortage
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import Spec, checked, header_of, is_public, spec_files
 from jevc.errors import JevcError
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, has_errors, in_order
 from jevc.syntax.parse import parse
-from jevc.syntax.source import Source, Span
+from jevc.syntax.source import Source, Span, read_source
 
 
 @dataclass(frozen=True)
 class Findings:
+    source: Source
     diagnostics: tuple[Diagnostic, ...]
     items: int = 0  # made in memory
     untried: str = ""  # what a compile would do beyond that
@@ -23,38 +27,48 @@ class Findings:
         return not has_errors(self.diagnostics)
 
 
+def examine_files(paths: Sequence[Path]) -> Iterator[tuple[Path, Findings | JevcError]]:
+    """A file that cannot be read is a finding like any other, and the rest are still checked."""
+    files = [file for path in paths for file in (spec_files([path]) if path.is_dir() else [path])]
+    for file in {file.resolve(): file for file in files}.values():
+        try:
+            yield file, examine(read_source(spec_files([file])[0]))
+        except JevcError as error:
+            yield file, error
+
+
 def examine(source: Source) -> Findings:
     """Run the proofs, and then a small compile: some mistakes show only in the items."""
     try:
         spec = checked(source)
     except SpecError as error:
-        return Findings(error.diagnostics)
+        return Findings(source, error.diagnostics)
     if is_public(spec):
-        return Findings(spec._diagnostics, untried="its public source was not read")
+        return Findings(source, spec._diagnostics, untried="its public source was not read")
     header = header_of(spec)
     small = replace(
         header, items=header.items and min(header.items, SMALL), missing=min(header.missing, SMALL)
     )
     try:
-        run = Run([Spec(replace(spec._body, header=small))], Options())
+        run = compile_specs([Spec(replace(spec._body, header=small))], Options())
         for _ in run.tables():
             pass
     except JevcError as error:
         found = error.diagnostics if isinstance(error, SpecError) else [_placed(source, error)]
-        return Findings(in_order([*spec._diagnostics, *found]))
+        return Findings(source, in_order([*spec._diagnostics, *found]))
     untried = "" if small == header else "a larger count may still run out"
-    return Findings(spec._diagnostics, run.summaries[0].items, untried)
+    return Findings(source, spec._diagnostics, run.summaries[0].items, untried)
 
 
 def _placed(source: Source, error: JevcError) -> Diagnostic:
     """A refusal to make items has no place of its own: it is shown at the line that asked for them."""
-    message = str(error).removeprefix(f"{source.name}: ")
     places: dict[str, Span] = {}
     for line in parse(source).declarations:
         if isinstance(line, ast.Setting):
             places[line.key] = line.span
         elif isinstance(line, ast.QuestionDeclaration):
             places.setdefault("question", Span(line.span.start, line.key.span.end))
-    span = places.get("missing" if "missing-fact" in message else "items") or places["question"]
-    message, _, advice = message.partition("; ")
-    return Diagnostic(message, span, notes=(advice,) if advice else ())
+    if not isinstance(error, Shortage):
+        return Diagnostic(str(error), places.get("items", places["question"]))
+    span = places.get(error.setting, places["question"])
+    return Diagnostic(error.reason, span, notes=(error.advice,) if error.advice else ())

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from jevc.dataset.shown import shown_values
-from jevc.formats.items.row import Item
+from jevc.dataset.stored import shown_values
+from jevc.formats.items.read import read_items
 from jevc.ir.domains import index_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -21,13 +23,13 @@ _ABSENT, _FOREIGN = -1, -2
 class Exclusion:
     """Cases are matched by names and values, so they hold across seeds, distractors and edits of a spec."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(self, paths: Iterable[Path]) -> None:
         self.situations: set[str] = set()
         self._values: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
-        for item in items:
+        for item in chain.from_iterable(map(read_items, paths)):
             if item.meta and item.meta.case:
                 self.situations.add(item.meta.case)
-            elif values := {**(shown_values(item) or {}), **(item.meta.params if item.meta else {})}:
+            elif values := {**shown_values(item), **(item.meta.params if item.meta else {})}:
                 self._values[tuple(values)].append(tuple(values.values()))
 
     def of_policy(self, policy: Policy) -> Batch:

@@ -1,28 +1,49 @@
-"""Any number of specs to one stream of rows, sorted by category, skill and id."""
+"""The one path from cases to a file.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+Each `compile_` function joins a source of cases to the writer that words them, and gives a Run.
+A Run confirms, counts, numbers and writes the rows, wherever they come from.
+"""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from jevc import limits
-from jevc.cases.search.generator import Compilation, Part, Request
-from jevc.dataset.bulk import Workers
-from jevc.dataset.spec import Spec
+from jevc.cases.search.generator import SMALL, Generator
+from jevc.cases.search.targets import Targets
+from jevc.chance import Ints
+from jevc.dataset import bulk
+from jevc.dataset.confirm import confirm
+from jevc.dataset.render.policies import PolicyWriter
+from jevc.dataset.render.rows import Rows
+from jevc.dataset.render.strings import concatenated, digits, repeated
+from jevc.dataset.spec import Spec, header_of, is_public, name_of, policies_among, policy_of
 from jevc.dataset.summary import Summary
-from jevc.errors import JevcError
-from jevc.ir.header import DEFAULT_ITEMS
+from jevc.dataset.visibility import check_visibility
+from jevc.errors import JevcError, Notice, Notify
+from jevc.formats.items.schema import SCHEMA
+from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
-from jevc.ir.settings import fixed_params
+from jevc.ir.settings import fixed_params, refuse_unknown
+from jevc.semantics.oracle import Oracle
 from jevc.semantics.proofs import gave_up
 from jevc.semantics.queries import GaveUp
 from jevc.syntax.diagnostics import SpecError
 
 if TYPE_CHECKING:
+    from jevc.cases.decisions import RecordReader
     from jevc.cases.situations.spec import SituationSpec
+    from jevc.dataset.diff.versions import Comparison
     from jevc.dataset.exclusion import Exclusion
+
+_CONFIRMED_OF_A_LARGE_SET = 200
+_CONFIRMED_OF_A_CHUNK = 8
 
 
 @dataclass(frozen=True)
@@ -32,95 +53,208 @@ class Options:
     params: Mapping[str, object] = field(default_factory=dict)
     controls: bool = False
     exclusion: "Exclusion | None" = None
-    workers: Workers | None = None
+    workers: bulk.Workers | None = None
     source_dir: Path | None = None
+    public: Container[str] | None = None  # the specs that may download their data; None allows all
+    notify: Notify = lambda _notice: None
+
+
+@dataclass(frozen=True)
+class Part:
+    """Rows of one skill whose ids start alike."""
+
+    header: Header
+    size: int  # the ids' numbers stay below it
+    batches: Iterator[Rows]
+    summary: Summary
+    policy: Policy | None = None
+    confirmed: int = SMALL  # how many rows the solver confirms, and past those a few of each batch
+    tag: str = ""
+
+    @property
+    def prefix(self) -> str:
+        return self.header.source.replace(":", "-") + self.tag
 
 
 class Run:
-    def __init__(self, specs: Sequence[Spec], options: Options) -> None:
-        if options.items is not None and not 1 <= options.items <= limits.ITEMS:
-            raise JevcError(f"the number of items must be from 1 to {limits.ITEMS:,}")
-        self.summaries: list[Summary] = []
-        self._options = options
-        self._parts: list[Part] = []
-        owners: dict[str, str] = {}
-        for spec in specs:
-            body = spec._body
-            for part in self._of_policy(body) if isinstance(body, Policy) else self._of_situations(body):
-                if part.prefix in owners:
-                    raise JevcError(
-                        f"{owners[part.prefix]} and {body.source.name} would both have ids that start with "
-                        f'{part.prefix}; give one of them another `source "..."` line'
-                    )
-                owners[part.prefix] = body.source.name
-                self._parts.append(part)
-        self._parts.sort(key=lambda part: (part.skill.partition("/")[0], part.skill, f"{part.prefix}-0"))
+    """One stream of rows, sorted by category, skill and id. It can be read once."""
 
-    @property
-    def size(self) -> int:
-        return sum(part.size for part in self._parts)
+    def __init__(self, parts: Sequence[Part], seed: int = 0, left_out: Sequence[str] = ()) -> None:
+        owners: dict[str, Part] = {}
+        for part in parts:
+            if (owner := owners.setdefault(part.prefix, part)) is not part:
+                raise JevcError(
+                    f"{owner.summary.spec} and {part.summary.spec} would both have ids that start with "
+                    f'{part.prefix}; give one of them another `source "..."` line'
+                )
+        self.summaries = list({id(part.summary): part.summary for part in parts}.values())
+        self.size = sum(part.size for part in parts)
+        self._parts = sorted(parts, key=lambda p: (p.header.category, p.header.skill, f"{p.prefix}-0"))
+        self._seed, self._left_out = seed, left_out
 
     def tables(self, advance: Callable[[int], None] = lambda _count: None) -> Iterator[pa.Table]:
         for part in self._parts:
-            for table in part.tables:
-                yield table
-                advance(len(table))
+            with _reporting_timeouts(part.policy):
+                yield from _tables(part, advance)
 
-    def _of_policy(self, policy: Policy) -> list[Part]:
-        options = self._options
-        excluded = options.exclusion.of_policy(policy) if options.exclusion else None
-        request = Request(
-            options.items,
-            options.seed,
-            fixed_params(options.params, policy),
-            options.controls,
-            excluded,
-            options.workers,
-        )
-        try:
-            compilation = Compilation(policy, request)
-            parts = compilation.parts()
-        except GaveUp:
-            raise _given_up(policy) from None
-        self.summaries.append(compilation.summary)
-        compilation.summary.excluded = None if excluded is None else len(excluded)
-        return [
-            Part(part.skill, part.prefix, part.size, _reporting_timeouts(policy, part.tables))
-            for part in parts
-        ]
+    def write(self, output: Path, advance: Callable[[int], None] = lambda _count: None) -> None:
+        """To an item file or, under any other name, to a dataset folder."""
+        if output.suffix.lower() in (".parquet", ".jsonl"):
+            from jevc.formats.items.write import write_items
 
-    def _of_situations(self, spec: "SituationSpec") -> list[Part]:
-        from jevc.cases.situations import selection as situations
+            write_items(self.tables(advance), output)
+        else:
+            from jevc.formats.hub.dataset import write_dataset
 
-        options, header = self._options, spec.header
-        summary = Summary(spec.source.name, header.skill)
-        self.summaries.append(summary)
-
-        def tables() -> Iterator[pa.Table]:
-            exclude = options.exclusion.situations if options.exclusion else ()
-            made = situations.make(
-                spec, count=options.items, seed=options.seed, source_dir=options.source_dir, exclude=exclude
-            )
-            yield from made.tables
-            summary.items = summary.cases = made.tally.items
-            summary.answers, summary.given_up = dict(made.tally.answers), made.tally.given_up
-
-        return [
-            Part(
-                header.skill,
-                header.source.replace(":", "-"),
-                options.items or header.items or DEFAULT_ITEMS,
-                tables(),
-            )
-        ]
+            write_dataset(self.tables(advance), output, seed=self._seed, left_out=self._left_out)
 
 
-def _reporting_timeouts(policy: Policy, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
+    summary, policy = part.summary, part.policy
+    oracle = Oracle(policy) if policy else None
+    keys, done, to_confirm = [], 0, part.confirmed
+    for rows in part.batches:
+        cases = rows.cases
+        if policy and oracle and cases:
+            count = min(len(rows), max(to_confirm, _CONFIRMED_OF_A_CHUNK))
+            confirm(policy, oracle, cases, count)
+            summary.confirmed, to_confirm = (summary.confirmed or 0) + count, to_confirm - count
+        variants = cases.variants if cases else ()
+        summary.count(rows, variants)
+        keys += [] if variants else [rows.keys]
+        numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
+        yield _table(part, rows, numbers, variants)
+        advance(int(numbers[-1]) + 1 - done)
+        done = int(numbers[-1]) + 1
+    if keys:
+        in_order = np.concatenate(keys)
+        keys.clear()
+        in_order.sort()  # in place, as a large set has millions
+        summary.cases = 1 + int(np.count_nonzero(in_order[1:] != in_order[:-1]))
+
+
+def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa.Table:
+    header, size = part.header, len(rows)
+    padded = pc.ascii_lpad(digits(numbers), max(4, len(str(part.size - 1))), "0")
+    endings = pa.array([f"-{variant}" for variant in variants]) if variants else ""
+    sources = [f"{header.source}:{end}" if end else header.source for end in variants or rows.subtasks]
+    columns = {
+        "id": concatenated([f"{part.prefix}-", padded, endings], size),
+        **{name: repeated(getattr(header, name), size) for name in ("category", "skill", "split", "license")},
+        "source": pa.array(sources) if sources else repeated(header.source, size),
+        **{name: getattr(rows, name) for name in ("state", "questions", "targets", "meta")},
+        "pick": pa.array(np.full(size, header.pick)),
+        "variant": pa.array(variants) if variants else pa.nulls(size, pa.string()),
+    }
+    return pa.table({name: columns[name] for name in SCHEMA.names})
+
+
+@contextmanager
+def _reporting_timeouts(policy: Policy | None) -> Iterator[None]:
     try:
-        yield from tables
+        yield
     except GaveUp:
-        raise _given_up(policy) from None
+        assert policy
+        raise SpecError(policy.source, [gave_up(policy.questions[0].span)]) from None
 
 
-def _given_up(policy: Policy) -> SpecError:
-    return SpecError(policy.source, [gave_up(policy.questions[0].span)])
+def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Spec] = ()) -> Run:
+    """`siblings` are compiled apart under the same options, so a param may be one of theirs."""
+    if options.items is not None and not 1 <= options.items <= limits.ITEMS:
+        raise JevcError(f"the number of items must be from 1 to {limits.ITEMS:,}")
+    refuse_unknown(options.params, policies_among(siblings or specs))
+    allowed, notify = options.public, options.notify
+    skipped = [s for s in specs if is_public(s) and allowed is not None and name_of(s) not in allowed]
+    if len(skipped) == len(specs):
+        raise JevcError(
+            "these specs all read public sources, which may be downloaded; give --public to compile them"
+        )
+    if skipped:
+        notify(
+            Notice(
+                "note", f"skipped {len(skipped)} specs that download public data; give --public to take them"
+            )
+        )
+    parts: list[Part] = []
+    for body in (spec._body for spec in specs if spec not in skipped):
+        if isinstance(body, Policy):
+            with _reporting_timeouts(body):
+                parts += _searched(body, options)
+        else:
+            parts.append(_situations(body, options))
+    if options.controls and not any(header_of(spec).missing for spec in specs):
+        notify(
+            Notice(
+                "note", "--controls adds rows to missing-fact pairs, and no spec here has a `missing` line"
+            )
+        )
+    return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
+
+
+def _searched(policy: Policy, options: Options) -> list[Part]:
+    header, targets = policy.header, Targets(policy)
+    writer = PolicyWriter(policy, targets)
+    excluded = options.exclusion.of_policy(policy) if options.exclusion else None
+    fixed = fixed_params(options.params, policy)
+    generator = Generator(
+        writer.identity, targets, items=options.items, seed=options.seed, fixed=fixed, excluded=excluded
+    )
+    check_visibility(generator)
+    pairs = generator.pairs(controls=options.controls) if header.missing else None
+    first, small = generator.first_items(), generator.count <= SMALL
+    summary = Summary(policy.source.name, header.skill, excluded=None if excluded is None else len(excluded))
+
+    def items() -> Iterator[Rows]:
+        yield (rows := writer.rows(first, small=small))
+        yield from bulk.rows_after(rows, generator, writer, options.workers)
+        summary.boundaries, summary.misreadings = generator.coverage()
+        summary.given_up = generator.given_up()
+
+    parts = [
+        Part(header, generator.count, items(), summary, policy, SMALL if small else _CONFIRMED_OF_A_LARGE_SET)
+    ]
+    if pairs:
+        task = header.source.rpartition(":")[2]
+        header = replace(header, skill=f"{header.category}/missing_facts", source=f"missing:{task}")
+        rows = writer.rows(pairs, small=len(pairs.batch) <= SMALL)
+        parts.append(Part(header, header.missing, iter([rows]), summary, policy))
+    return parts
+
+
+def _situations(spec: "SituationSpec", options: Options) -> Part:
+    from jevc.cases.situations.selection import Selection
+    from jevc.dataset.render.situations import SituationWriter
+
+    writer, asked = SituationWriter(spec, options.seed), options.items or spec.header.items
+    excluded = options.exclusion.situations if options.exclusion else ()
+    selection = Selection(spec, options.seed, writer.is_new, excluded, options.source_dir)
+    summary = Summary(spec.source.name, spec.header.skill, given_up=selection.given_up)
+    return Part(spec.header, asked or DEFAULT_ITEMS, map(writer.rows, selection.cases(asked)), summary)
+
+
+def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
+    """An item of each of the user's records. Its id ends in the record's number."""
+    from jevc.cases.records import RecordCases, fields
+
+    policy = policy_of(spec, "--records")
+    refuse_unknown(options.params, [policy])
+    writer, summary = PolicyWriter(policy, Targets(policy)), Summary(name_of(spec), policy.header.skill)
+    source = RecordCases(writer.identity, fixed_params(options.params, policy), options.seed, options.notify)
+    batches = list(read(fields(policy)))
+    total = sum(map(len, batches))
+
+    def items() -> Iterator[Rows]:
+        yield from (writer.rows(cases, small=total <= SMALL) for cases in source.cases(batches))
+        summary.given_up = source.given_up()
+
+    return Run([Part(policy.header, total, items(), summary, policy)], options.seed)
+
+
+def compile_differences(comparison: "Comparison", count: int) -> Run | None:
+    """Items under the new version that the old one answers otherwise. None if it allows no such record."""
+    search, policy = comparison.search, comparison.search.joint.host.policy
+    if not comparison.records:
+        return None
+    writer, summary = PolicyWriter(policy, Targets(policy)), Summary(policy.source.name, policy.header.skill)
+    rows = writer.rows(search.cases(writer.identity, comparison.records, count), small=True)
+    return Run([Part(policy.header, len(rows), iter([rows]), summary, policy, tag="-diff")])

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -13,6 +14,7 @@ import numpy as np
 import xxhash
 
 from jevc import limits
+from jevc.cases.identity import printed_names
 from jevc.cases.records import fields
 from jevc.dataset.spec import checked, policy_of
 from jevc.errors import JevcError
@@ -23,6 +25,7 @@ from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, batch_of
 from jevc.semantics.usage import Usage
+from jevc.syntax.diagnostics import SpecError
 from jevc.syntax.source import Source
 
 _NUMBER = re.compile(r"-?[0-9]{1,200}(\.[0-9]{1,200})?")
@@ -61,7 +64,21 @@ def policy_in(note: PolicyNote) -> Policy:
     """Held to the same limits and proofs as a spec in a file."""
     if len(note.text) > limits.SPEC_BYTES or re.search("[\0\ud800-\udfff]", note.text):
         raise JevcError(f"{note.file} is too large, or is not plain text")
-    return policy_of(checked(Source(note.file, note.text)), "a row's `meta.policy`")
+    try:
+        return policy_of(checked(Source(note.file, note.text)), "a row's `meta.policy`")
+    except SpecError as error:
+        raise JevcError(next(d.message for d in error.diagnostics if d.severity == "error")) from error
+
+
+def shown_values(item: Item) -> dict[str, Any]:
+    """A row's facts, read without its policy. Those of a template come from `meta`."""
+    if item.meta and item.meta.record is not None:
+        return item.meta.record
+    with suppress(Mismatch):
+        return _object(item.state)
+    with suppress(Mismatch):
+        return _lines(item.state, re.findall(r"^(\w+): ", item.state, re.MULTILINE))
+    return {}
 
 
 class CaseReader:
@@ -110,9 +127,7 @@ class CaseReader:
         usage = Usage(
             policy.tables, batch_for(policy, [Case({}, dict(zip(self._shaping, shape, strict=True)))])
         )
-        always = {v.name for v in variables_in(policy.guards)}.union(
-            *(template.compiled.names for template in policy.templates)
-        )
+        always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
         return [param.name for param in policy.params if param.name in always or usage.of(param)[0]]
 
 

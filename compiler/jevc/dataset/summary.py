@@ -1,20 +1,11 @@
 """What a compile achieved, and what it gave up."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from jevc.chance import Ints
-from jevc.ir.policy import Policy
-
-
-@dataclass
-class Coverage:
-    reached: int = 0
-    possible: int = 0  # those that the solver did not rule out
-    impossible: int = 0
-    left: list[str] = field(default_factory=list)
+from jevc.cases.search.shortfalls import Coverage
+from jevc.dataset.render.rows import Rows
 
 
 @dataclass
@@ -38,9 +29,10 @@ class Summary:
     def rows(self) -> int:
         return self.items + 2 * self.pairs + self.controls
 
-    def count_answers(self, policy: Policy, gold: Ints) -> None:
-        for question, places in zip(policy.questions, gold, strict=True):
-            undecided, *counts = np.bincount(places + 1, minlength=len(question.answers) + 1).tolist()
-            tally = self.answers.setdefault(question.key, Counter())
-            tally.update(dict(zip(question.kind.labels, counts, strict=True)))
-            tally.update({"(undecidable)": undecided} if undecided else {})
+    def count(self, rows: Rows, variants: Sequence[str]) -> None:
+        self.pairs += variants.count("missing")
+        self.controls += variants.count("control")
+        if not variants:
+            self.items += len(rows)
+            for question, labels in rows.answers.items():
+                self.answers.setdefault(question, Counter()).update(labels)

@@ -3,28 +3,28 @@
 import numpy as np
 
 from jevc.cases.search import moves
+from jevc.cases.search.generator import Generator
 from jevc.chance import below, fork, stream
-from jevc.dataset.row_builder import RowBuilder
 from jevc.ir.domains import spell
 from jevc.ir.nodes import variables_in
-from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.syntax.diagnostics import Diagnostic, SpecError
 
 _TRIALS = 256
 
 
-def check_visibility(builder: RowBuilder, witnesses: Batch) -> None:
+def check_visibility(generator: Generator) -> None:
     """Change one value of some witnesses. Where the gold changes, the text must."""
-    policy = builder.policy
+    identity, witnesses = generator.chunks.identity, generator.pool.batch
+    policy = identity.policy
     if all(template.compiled.pieces is not None for template in policy.templates):
         return
-    keys = stream(_TRIALS, builder.seed, "visibility")
-    before = builder.sampler.finished(witnesses.take(below(keys, len(witnesses))), keys, witnesses)
+    keys = stream(_TRIALS, generator.chunks.seed, "visibility")
+    before = generator.sampler.finished(witnesses.take(below(keys, len(witnesses))), keys, witnesses)
     for variable in variables_in(policy.tables):
         values = below(fork(keys, variable.name), variable.domain.size)
         for number, threshold in enumerate(
-            crossed := [t for t in builder.targets.thresholds if variable in t.facts]
+            crossed := [t for t in generator.targets.thresholds if variable in t.facts]
         ):
             rows = np.arange(number, _TRIALS, len(crossed) + 1)
             values[rows] = moves.crossing(policy, before.take(rows), threshold.node, variable, keys[rows])
@@ -32,9 +32,7 @@ def check_visibility(builder: RowBuilder, witnesses: Batch) -> None:
         changed = (Evaluator(policy, before).gold() != Evaluator(policy, after).gold()).any(axis=0)
         rows = np.flatnonzero(changed & admissible(policy, after))
         if len(rows) and len(
-            hidden := rows[
-                builder.identity.items(before.take(rows)) == builder.identity.items(after.take(rows))
-            ]
+            hidden := rows[identity.items(before.take(rows)) == identity.items(after.take(rows))]
         ):
             one, other = (
                 spell(variable.domain.value(int(b.columns[variable.name][hidden[0]])))

@@ -5,19 +5,19 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 
 import jevc
-from jevc.cases.records import OwnItems, fields
-from jevc.dataset.spec import checked
+from jevc.dataset.pipeline import Options, compile_records
+from jevc.dataset.spec import Spec, checked
 from jevc.formats.records.read import from_mappings
 from jevc.syntax.source import Source
 from tests.naive import exact, written
 from tests.random_specs import policy_from, specs
-from tests.semantics.points import places
 from tests.semantics.test_compiled_gold import gold
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -55,17 +55,22 @@ def brute_force(sketch, point):
     return answers, [fact for fact in unknown if fact in needs], is_total
 
 
+def settings_of(sketch, params):
+    return {
+        p.name: written(p.options[params[p.name]]) if p.options else params[p.name] for p in sketch.params
+    }
+
+
 @settings(max_examples=20)
 @given(specs() | specs(gaps=True))
 def test_answers_needs_and_values(sketch):
     random = Random(0)
     drawn = sketch.point(random)
     params = {param.name: drawn[param.name] for param in sketch.params}
-    given_as = {
-        p.name: written(p.options[params[p.name]]) if p.options else params[p.name] for p in sketch.params
-    }
     records = some_records(sketch, random, 16)
-    decided = jevc.decide(checked(Source("random.jev", sketch.text)), records, params=given_as)
+    decided = jevc.decide(
+        checked(Source("random.jev", sketch.text)), records, params=settings_of(sketch, params)
+    )
     for record, result in zip(records, decided, strict=True):
         answers, needs, is_total = brute_force(sketch, params | record)
         assert result["answers"] == {key: {"yes": True, "no": False}.get(a, a) for key, a in answers.items()}
@@ -89,9 +94,9 @@ def test_the_gold_of_own_records_follows_from_the_state_shown(sketch):
         return
     params = {param.name: drawn[param.name] for param in sketch.params}
     records = [{fact.name: drawn[fact.name] for fact in sketch.facts}, *some_records(sketch, random, 12)]
-    own = OwnItems(policy, places(sketch, params), 0, lambda _note: None)
-    batches = from_mappings(records, fields(policy), notify=lambda _note: None)
-    rows = [row for table in own.tables(batches, len(records)) for row in table.to_pylist()]
+    read = partial(from_mappings, records, notify=lambda _note: None)
+    run = compile_records(Spec(policy), read, Options(params=settings_of(sketch, params)))
+    rows = [row for table in run.tables() for row in table.to_pylist()]
     assert rows[0]["id"] == "random-0000"
     assert len({row["state"] for row in rows}) == len(rows)
     for row in rows:

@@ -1,11 +1,13 @@
 """Compiles specs that name a world or a public source, for tests."""
 
 from functools import cache
+from types import SimpleNamespace
 
 from jevc import assets
 from jevc.cases.situations import checks
-from jevc.cases.situations import selection as situations
 from jevc.cases.situations.spec import SituationSpec
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import Spec
 from jevc.formats.items.row import Item
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
@@ -16,9 +18,14 @@ def checked(spec: str | Source) -> SituationSpec:
     return checks.check(parsed.source, parsed.declarations, parsed.diagnostics)
 
 
+def run_of(spec: str | Source, count=None, exclude=None, **options):
+    exclusion = exclude and SimpleNamespace(situations=exclude)
+    return compile_specs([Spec(checked(spec))], Options(count, exclusion=exclusion, **options))
+
+
 def items_of(spec: str | Source, **options) -> list[Item]:
-    made = situations.make(checked(spec), **options)
-    return [Item.model_validate(row) for table in made.tables for row in table.to_pylist()]
+    tables = run_of(spec, **options).tables()
+    return [Item.model_validate(row) for table in tables for row in table.to_pylist()]
 
 
 @cache

@@ -2,9 +2,8 @@ from typing import Literal
 
 import pytest
 
-from jevc.cases.situations.checks import is_situated
+from jevc.dataset.check import examine
 from jevc.syntax.diagnostics import SpecError
-from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 from tests.cases.situations.compiled import checked
 
@@ -82,8 +81,9 @@ def test_settings_are_checked_against_the_annotations(world):
 
 
 @pytest.mark.parametrize(
-    ("text", "situated"),
+    ("text", "names_an_origin"),
     [(NIM, True), ("world nim", True), ('dataset "x"', True), ("fact world: bool", False)],
 )
-def test_a_spec_is_situated_even_if_its_origin_is_misspelt(text, situated):
-    assert is_situated(parse(Source("test.jev", text)).declarations) == situated
+def test_a_spec_is_checked_as_one_of_situations_even_if_its_origin_is_misspelt(text, names_an_origin):
+    found = examine(Source("test.jev", text + "\nfact n: bool\n"))
+    assert any("has no `fact`" in mistake.message for mistake in found.diagnostics) == names_an_origin

@@ -10,13 +10,11 @@ from itertools import pairwise
 import pytest
 
 from jevc.cases import sources
-from jevc.cases.situations import selection as making
-from jevc.cases.situations import selection as situations
 from jevc.errors import JevcError
 from jevc.formats.items.schema import SCHEMA
 from jevc.situation import Gold, Situation
 from jevc.syntax.diagnostics import SpecError
-from tests.cases.situations.compiled import checked, items_of
+from tests.cases.situations.compiled import items_of, run_of
 
 TOY = 'world "toy"\nnoul big "Is {{ n }} big?"\n'
 POOL = 'dataset "chessbench"\nnoul big "Is {{ n }} big?"\n'
@@ -50,9 +48,9 @@ def pool(monkeypatch):
 def test_a_row(world):
     world(lambda dice: number(7, False, "small"))
     header = 'skill sums/size\nitems 1\nsource "toy:size"\nsplit "seen_game"\nlicense "MIT"\npick\n'
-    (table,) = situations.make(checked(header + TOY)).tables
+    (table,) = run_of(header + TOY).tables()
     (row,) = table.to_pylist()
-    assert table.schema == SCHEMA
+    assert table.schema.names == SCHEMA.names and table.cast(SCHEMA).to_pylist() == [row]
     meta = json.loads(row.pop("meta"))
     assert list(meta) == ["version", "spec", "case"]
     assert meta["case"] == "520632df8d1d387d"  # stored in files, so it must never change
@@ -105,11 +103,13 @@ def test_subtasks_and_labels_are_even_to_within_one(world, count):
         assert abs(golds["true"] - golds["false"]) <= 1
 
 
-def test_the_tally_counts_what_was_written(world):
+def test_the_summary_counts_what_was_written(world):
     world(lopsided)
-    made = situations.make(checked(TOY), count=60)
-    assert sum(table.num_rows for table in made.tables) == 60
-    assert made.tally == situations.Tally(60, Counter(a=20, b=20, c=20), {"big": Counter(yes=30, no=30)})
+    run = run_of(TOY, count=60)
+    sources = Counter(source for table in run.tables() for source in table["source"].to_pylist())
+    assert sources == {"test:a": 20, "test:b": 20, "test:c": 20}
+    (summary,) = run.summaries
+    assert (summary.items, summary.cases, summary.answers) == (60, 60, {"big": Counter(yes=30, no=30)})
 
 
 def test_row_order_does_not_tell_the_answer(world):
@@ -120,11 +120,12 @@ def test_row_order_does_not_tell_the_answer(world):
 
 
 def test_large_sets_come_a_table_at_a_time_in_id_order(world, monkeypatch):
-    monkeypatch.setattr(making, "_TABLE_ROWS", 50)
+    monkeypatch.setattr("jevc.cases.situations.selection._AT_ONCE", 50)
     world(lopsided)
-    made = situations.make(checked(TOY), count=100_000)
-    ids = [id_ for _ in range(3) for id_ in next(made.tables)["id"].to_pylist()]
-    assert made.tally.items == 150
+    run = run_of(TOY, count=100_000)
+    tables = run.tables()
+    ids = [id_ for _ in range(3) for id_ in next(tables)["id"].to_pylist()]
+    assert run.summaries[0].items == 150
     assert ids[0] == "test-00000" and all(a < b for a, b in pairwise(ids))
 
 
@@ -177,11 +178,11 @@ def test_text_that_does_not_fix_the_answer_is_an_error(world):
 
 def test_a_pool_is_used_as_evenly_as_it_allows(pool):
     pool([number(n, n < 5, "a") for n in range(100)] + [number(n, n < 150, "b") for n in range(100, 200)])
-    made = situations.make(checked(POOL), count=40)
-    (table,) = made.tables
-    assert made.tally.subtasks == {"a": 20, "b": 20}
-    assert made.tally.answers["big"] == {"yes": 15, "no": 25}
-    assert made.tally.given_up == [
+    run = run_of(POOL, count=40)
+    (table,) = run.tables()
+    assert Counter(table["source"].to_pylist()) == {"test:a": 20, "test:b": 20}
+    assert run.summaries[0].answers["big"] == {"yes": 15, "no": 25}
+    assert run.summaries[0].given_up == [
         'an even share for each situation of the subtask "a" with the label "True"'
     ]
     assert len(set(table["state"].to_pylist())) == 40

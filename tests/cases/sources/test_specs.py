@@ -8,7 +8,8 @@ import pytest
 from jevc.assets import SPECS
 from jevc.cases import sources
 from jevc.cases.situations import checks
-from jevc.cases.situations import selection as situations
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import Spec
 from jevc.formats.hub.benchmark import SIZES
 from jevc.formats.items.read import items_from_table
 from jevc.syntax.parse import parse
@@ -41,7 +42,7 @@ def spec_of(name):
 
 def items_of(name, folder, count):
     plenty(folder, name, 2 * count)
-    tables = situations.make(spec_of(name), count=count, source_dir=folder).tables
+    tables = compile_specs([Spec(spec_of(name))], Options(count, source_dir=folder)).tables()
     return [item for table in tables for item in items_from_table(table)]
 
 

@@ -149,16 +149,16 @@ class Explorer:
         if lacking and not self._trusted:
             candidates = joined([self.pool.batch, self._candidates(), self._candidates()])
             sample = Evaluator(self._policy, candidates.take(admissible(self._policy, candidates)))
-        aimed = []
+        aimed = {}
         for number, target in lacking:
             try:
                 gap = self._sampled_gap(target, sample) if sample else self._least_gap(number, target)
             except GaveUp:
                 raise SpecError(self._policy.source, [gave_up(target.span)]) from None
             if target.edge and gap is not None and gap != target.edge.gap:
-                target.aim(target.edge.with_gap(gap))
-                aimed.append(number)
-        self.pool.look_again(aimed)
+                aimed[number] = gap
+        self._targets.aim(aimed)
+        self.pool.look_again(list(aimed))
         if sample:
             self.pool.offer(sample.batch)
         return bool(aimed)

@@ -12,7 +12,7 @@ from jevc.cases.search.dedup import Deduplicator
 from jevc.cases.search.listing import Listing, cores_of
 from jevc.cases.search.proposals import Exemplars, Proposals
 from jevc.cases.search.sampler import Sampler
-from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, stream
+from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, keys_for
 from jevc.semantics.batch import Batch, batch_of, blank
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Point, Solver
@@ -81,14 +81,8 @@ class BlockSampler:
         return self._known_solver or Solver(self._policy, fixed=self._sampler.fixed, pinned=True)
 
     def slots(self, wanted: Ints, blocks: Ints, *labels: object) -> Slots:
-        keys = absorb(np.repeat(stream(1, *labels), len(blocks)), blocks)
-        return Slots(
-            wanted.copy(),
-            blocks,
-            keys,
-            blank(len(wanted), self._policy.variables),
-            np.zeros(len(wanted), bool),
-        )
+        batch = blank(len(wanted), self._policy.variables)
+        return Slots(wanted.copy(), blocks, keys_for(blocks, *labels), batch, np.zeros(len(wanted), bool))
 
     def finished(self, batch: Batch, keys: Keys) -> Batch:
         return self._sampler.finished(batch, keys, self.plan.exemplars.batch)

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
+from jevc.cases.case import Cases
 from jevc.cases.identity import Identity
 from jevc.cases.search import moves
 from jevc.cases.seen import Seen
+from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
-from jevc.dataset.render.rows import Drafts
-from jevc.dataset.render.strings import to_json
-from jevc.errors import JevcError
 from jevc.ir.bounds import is_linear
 from jevc.ir.domains import Range, Value, plain
 from jevc.ir.nodes import Variable, variables_in
-from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
 from jevc.semantics.oracle import Oracle
@@ -35,14 +33,12 @@ class Removals:
 
 
 class Pairs:
-    def __init__(
-        self, policy: Policy, identity: Identity, thresholds: list[moves.Threshold], oracle: Oracle, seed: int
-    ) -> None:
-        self._policy, self._identity, self._thresholds, self._oracle, self._seed = (
-            policy,
+    def __init__(self, identity: Identity, thresholds: list[moves.Threshold], seed: int) -> None:
+        self._policy = policy = identity.policy
+        self._identity, self._thresholds, self._oracle, self._seed = (
             identity,
             thresholds,
-            oracle,
+            Oracle(policy),
             seed,
         )
         kept = {v.name for v in variables_in(policy.guards)}.union(
@@ -76,27 +72,29 @@ class Pairs:
             found.facts[rows], found.others[:, rows], luck[rows] = number, others[:, decisive], own[rows]
         return found
 
-    def drafts(self, complete: Drafts, seen: Seen, *, controls: bool) -> tuple[Drafts, list[str]]:
-        """The rows of each pair side by side, and the order of their variants."""
-        batch, removals = complete.batch, self.removals(complete.batch)
-        gold = Evaluator(self._policy, batch).gold()
-        variants = {"complete": (np.full(len(batch), _NONE), gold, [""] * len(batch))}
+    def cases(self, complete: Cases, seen: Seen, *, controls: bool) -> Cases:
+        """The variants of each complete case, side by side."""
+        batch, gold, removals = complete.batch, complete.gold, self.removals(complete.batch)
+        variants: dict[str, tuple[Ints, Ints, list[Any]]]
+        variants = {"complete": (np.full(len(batch), _NONE), gold, [None] * len(batch))}
         if controls:
             idle = self._idle_facts(batch, seen)
-            variants["control"] = idle, gold, [_remark({"fact": self.removable[fact].name}) for fact in idle]
+            variants["control"] = idle, gold, [{"fact": self.removable[fact].name} for fact in idle]
         emptied = np.where(removals.others == _NONE, gold, UNDECIDED)
         variants["missing"] = removals.facts, emptied, list(self._disagreements(batch, removals))
-        facts, answers, remarks = (np.stack(part, axis=-1) for part in zip(*variants.values(), strict=True))
+        facts, answers, notes = (np.stack(part, axis=-1) for part in zip(*variants.values(), strict=True))
         rows = np.repeat(np.arange(len(batch)), len(variants))
-        drafts = Drafts(
+        return Cases(
             batch.take(rows),
+            answers.reshape(len(gold), -1),
+            complete.keys[rows],
             complete.blocks[rows],
             complete.styles[rows],
-            self._masks(facts.ravel()),
-            answers.reshape(len(gold), -1),
-            pa.array(remarks.ravel().tolist(), pa.string()),
+            numbers=rows,
+            variants=list(variants) * len(batch),
+            removed=self._masks(facts.ravel()),
+            removals=notes.ravel().tolist(),
         )
-        return drafts, list(variants)
 
     def _keys(self, batch: Batch) -> Keys:
         keys = np.repeat(stream(1, self._seed, "removal"), len(batch))
@@ -153,7 +151,7 @@ class Pairs:
         ).reshape(probes.shape)
         return np.where(differs.any(axis=2), probes[np.arange(len(batch)), differs.argmax(axis=2)], _NONE)
 
-    def _disagreements(self, batch: Batch, removals: Removals) -> Iterator[str]:
+    def _disagreements(self, batch: Batch, removals: Removals) -> Iterator[dict[str, object]]:
         for row, number in enumerate(removals.facts):
             fact = self.removable[number]
             disagree = {
@@ -163,7 +161,7 @@ class Pairs:
                 for question, other in zip(self._policy.questions, removals.others[:, row], strict=True)
                 if other != _NONE
             }
-            yield _remark({"fact": fact.name, "disagree": disagree})
+            yield {"fact": fact.name, "disagree": disagree}
 
     def _idle_facts(self, batch: Batch, seen: Seen) -> Ints:
         """For each record a fact that cannot matter there, and one that the rule reads if there is one."""
@@ -189,17 +187,15 @@ class Pairs:
                     taken.add(items[number][row])
                     break
             else:
-                raise JevcError(
-                    f"{self._policy.source.name}: some pairs can have no control row, since every fact "
-                    "matters there or the row would be a duplicate; "
-                    "add a distractor, such as `fact customer: person`"
+                raise Shortage(
+                    self._policy.source.name,
+                    "some pairs can have no control row, since every fact matters there "
+                    "or the row would be a duplicate",
+                    "add a distractor, such as `fact customer: person`",
+                    "missing",
                 )
         return chosen
 
 
 def _exact(value: Value) -> object:
     return value if isinstance(value, bool | int) else plain(value)
-
-
-def _remark(removal: dict[str, object]) -> str:
-    return f', "removed": {to_json(removal)}'

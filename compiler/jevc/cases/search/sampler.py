@@ -21,9 +21,7 @@ class Sampler:
         self.policy = policy
         self.fixed = fixed
         self.tied = _tied(policy)
-        needed = {*policy.rule_facts, *_guarding(policy.rule_facts), *variables_in(policy.assumptions)}
-        # The search needs only these. The other facts are drawn once a record is settled.
-        self.active = [fact for fact in policy.facts if fact in needed]
+        self.active = active_facts(policy)
         self._of_params = [a for a in policy.assumptions if not any(v.is_fact for v in variables_in([a]))]
 
     @property
@@ -87,6 +85,12 @@ class Sampler:
                 [fact], self.facts([fact], keys), checked=any(fact in group for group in self.tied)
             )
         return batch
+
+
+def active_facts(policy: Policy) -> list[Variable]:
+    """The search needs only these. The other facts are drawn once a record is settled."""
+    needed = {*policy.rule_facts, *_guarding(policy.rule_facts), *variables_in(policy.assumptions)}
+    return [fact for fact in policy.facts if fact in needed]
 
 
 def donated(donors: Batch, facts: Sequence[Variable], keys: Keys) -> Mapping[str, Ints]:

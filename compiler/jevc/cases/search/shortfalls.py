@@ -1,16 +1,26 @@
 """Says what ran out, and what is left uncovered."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from jevc.cases.search.balance import VerdictCounts, Verdicts
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import EXPOSURES, Targets
+from jevc.cases.shortage import Shortage
 from jevc.chance import Ints
-from jevc.dataset.summary import Coverage
 from jevc.ir.policy import Policy
 from jevc.text.misreadings import sentence
 
 _ADVICE = "ask for fewer, widen a range, or add a distractor such as `fact customer: person`"
+
+
+@dataclass
+class Coverage:
+    reached: int = 0
+    possible: int = 0  # those that the solver did not rule out
+    impossible: int = 0
+    left: list[str] = field(default_factory=list)
 
 
 def shortage(
@@ -32,17 +42,17 @@ def _counts(answers: Ints, totals: VerdictCounts) -> dict[int, int]:
     return {place: int(totals.used[answers == place].sum()) for place in np.unique(answers).tolist()}
 
 
-def refusal(policy: Policy, count: int, shortage: str) -> str:
-    wish = f"{count:,} different items with even answers"
-    return f"{policy.source.name}: cannot make {wish}: {shortage}; {_ADVICE}"
+def too_few_items(policy: Policy, count: int, shortage: str) -> Shortage:
+    reason = f"cannot make {count:,} different items with even answers: {shortage}"
+    return Shortage(policy.source.name, reason, _ADVICE)
 
 
-def too_few_pairs(policy: Policy, found: int) -> str:
-    return (
-        f"{policy.source.name}: cannot make {policy.header.missing:,} missing-fact pairs: "
-        f"only {found:,} found. Each needs a record of its own with a decisive fact "
-        f"that no `when` reads and no question prints; {_ADVICE}"
+def too_few_pairs(policy: Policy, found: int) -> Shortage:
+    reason = (
+        f"cannot make {policy.header.missing:,} missing-fact pairs: only {found:,} found. "
+        "Each needs a record of its own with a decisive fact that no `when` reads and no question prints"
     )
+    return Shortage(policy.source.name, reason, _ADVICE, "missing")
 
 
 def imbalance(policy: Policy, verdicts: Verdicts, totals: VerdictCounts) -> list[str]:

@@ -1,7 +1,8 @@
 """What a set must show: every answer, every boundary and every misreading."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 import numpy as np
@@ -37,9 +38,6 @@ class Target:
         """How many items must show it. The balance sees to the answers."""
         return _NEEDS[self.kind]
 
-    def aim(self, edge: Edge) -> None:
-        self.edge, self.goal = edge, edge.goal
-
 
 class Targets:
     def __init__(self, policy: Policy) -> None:
@@ -68,6 +66,17 @@ class Targets:
             ]
             self.all += [Target("edge", edge.goal, node.span, edge) for edge in condition.edges]
         self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
+
+    @property
+    def gaps(self) -> dict[int, Fraction]:
+        """How near to each threshold a record can be, as far as is known."""
+        return {number: target.edge.gap for number, target in enumerate(self.all) if target.edge}
+
+    def aim(self, gaps: Mapping[int, Fraction]) -> None:
+        for number, gap in gaps.items():
+            if (edge := (target := self.all[number]).edge) and edge.gap != gap:
+                target.edge = edge.with_gap(gap)
+                target.goal = target.edge.goal
 
     def crowd(self, items: int) -> bool:
         """Whether a set of this size plainly has no room to show them all."""

@@ -6,20 +6,13 @@ from typing import TypeVar
 from jevc.cases.situations.origin import read_origin
 from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
 from jevc.cases.situations.templates import Template, template_of
+from jevc.ir.answers import KINDS, Choice, Score
 from jevc.ir.header import read_header
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, SpecError, refuse_errors
 from jevc.syntax.source import Source, Span
 
 T = TypeVar("T")
-
-
-def is_situated(declarations: Iterable[ast.Declaration]) -> bool:
-    return any(
-        isinstance(line, ast.Origin)
-        or (isinstance(line, ast.Unreadable) and line.keyword in ("world", "dataset"))
-        for line in declarations
-    )
 
 
 def check(
@@ -76,7 +69,7 @@ def _out_of_place(source: Source, line: ast.Node, kind: str) -> Diagnostic:
 def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: str) -> QuestionTemplate:
     options: dict[str, Template] = {}
     levels: list[str] = []
-    each = None
+    kind, each = KINDS[question.kind], None
     for line in question.lines:
         match line:
             case ast.AnswerArm(condition=ast.Node() as condition):
@@ -85,9 +78,9 @@ def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: st
                 )
             case ast.Unstated():
                 raise Mistake("there is no rule to leave unstated", line.span, "remove this line")
-            case ast.Levels() if question.kind == "score" and not levels:
+            case ast.Levels() if kind is Score and not levels:
                 levels = _levels(line)
-            case ast.AnswerArm(label=label) if question.kind == "choice":
+            case ast.AnswerArm(label=label) if kind is Choice:
                 option = _spelled(label)
                 is_each = isinstance(label, ast.Name) and option == "each"
                 if not line.description:
@@ -103,19 +96,10 @@ def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: st
             case _:
                 raise Mistake(_SHAPES[question.kind], line.span)
     span = Span(question.span.start, question.key.span.end)
-    if (question.kind == "choice" and not each and len(options) < 2) or (
-        question.kind == "score" and len(levels) < 2
-    ):
+    if (kind is Choice and not each and len(options) < 2) or (kind is Score and len(levels) < 2):
         raise Mistake(f"`{question.key.text}` needs at least two answers", span, _SHAPES[question.kind])
-    return QuestionTemplate(
-        question.kind,
-        question.key.text,
-        span,
-        template_of(source, question.text),
-        options,
-        each,
-        tuple(levels),
-    )
+    text = template_of(source, question.text)
+    return QuestionTemplate(kind, question.key.text, span, text, options, each, tuple(levels))
 
 
 _SHAPES = {

@@ -1,123 +1,66 @@
-"""Fills a count with situations, as evenly as their supply allows, a table at a time."""
+"""Fills a count with situations, as evenly as their supply allows."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-import pyarrow as pa
-
 from jevc.cases import sources
+from jevc.cases.shortage import Shortage
 from jevc.cases.situations.balance import Balance
 from jevc.cases.situations.spec import SituationSpec
-from jevc.cases.situations.supply import PATIENCE, Draws, Pool, Supply
+from jevc.cases.situations.supply import PATIENCE, Case, Draws, Pool, Supply
 from jevc.chance import digest
-from jevc.dataset.render.situations import Row, row_of, table_of
-from jevc.errors import JevcError
 from jevc.ir.header import DEFAULT_ITEMS
 
-_TABLE_ROWS = 2_048
+_AT_ONCE = 2_048
 
 
 @dataclass
-class Tally:
-    """The figures for a summary. Every item is a case of its own."""
-
-    items: int = 0
-    subtasks: Counter[str] = field(default_factory=Counter)
-    # The spec's question -> "yes", "no", an option's id or a level -> how often it is the gold.
-    answers: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    # Each subtask and label of which a public source had too few for an even share.
+class Selection:
+    spec: SituationSpec
+    seed: int
+    is_new: Callable[[Case], bool]  # whether it reads unlike all that were asked about before
+    excluded: Container[str]  # `meta.case` values
+    source_dir: Path | None
     given_up: list[str] = field(default_factory=list)
+    _spent: list[str] = field(default_factory=list)  # the strata that ran out after the last case
 
+    def cases(self, asked: int | None) -> Iterator[list[Case]]:
+        """If nobody asked for a count, fewer than the default will do."""
+        origin, count, chosen = self.spec.origin, asked or DEFAULT_ITEMS, self._chosen()
+        for first in range(0, count, _AT_ONCE):
+            wanted = min(_AT_ONCE, count - first)
+            cases = list(islice(chosen, wanted))
+            if len(cases) < wanted and (asked or not cases):
+                is_world = origin.kind == "world"
+                cause = f"drew no new {self._spent[0]} in {PATIENCE:,} tries" if is_world else "has no more"
+                reason = f"only {first + len(cases):,} of {count:,} items can be made: {origin} {cause}"
+                raise Shortage(self.spec.source.name, reason)
+            # Labels take turns, so without a shuffle the id would tell the answer.
+            yield sorted(cases, key=lambda case: digest(self.seed, "order", case.digest))
 
-@dataclass(frozen=True)
-class Made:
-    tables: Iterator[pa.Table]  # in id order
-    tally: Tally  # complete once the tables have been read
-
-
-def make(
-    spec: SituationSpec,
-    *,
-    count: int | None = None,
-    seed: int = 0,
-    source_dir: Path | None = None,
-    exclude: Container[str] = (),
-) -> Made:
-    """`count` rows, or as many as the spec asks for. `exclude` holds `meta.case` values to pass over."""
-    origin = spec.origin
-    supply: Supply = (
-        Draws(origin, seed, exclude)
-        if origin.kind == "world"
-        else Pool(sources.read(origin.name, origin.settings, source_dir), seed, exclude)
-    )
-    tally = Tally()
-    asked = spec.header.items if count is None else count
-    return Made(_tables(spec, _Chooser(spec, supply, seed, tally), asked), tally)
-
-
-class _Chooser:
-    def __init__(self, spec: SituationSpec, supply: Supply, seed: int, tally: Tally) -> None:
-        self.seed, self.tally = seed, tally
-        self.shortage = f"{spec.origin} has no more"
-        self._spec, self._supply = spec, supply
-        self._golds: dict[int, int] = {}  # by what a model is shown
-
-    def rows(self) -> Iterator[Row]:
-        """Rows until the supply runs out: a world's first label to do so, or a public source's last."""
-        balance, origin = Balance(self.seed), self._spec.origin
-        spent: list[str] = []
-        while stratum := balance.next(self._supply.queues):
+    def _chosen(self) -> Iterator[Case]:
+        """Cases until the supply runs out: a world's first label to do so, or a public source's last."""
+        balance, origin = Balance(self.seed), self.spec.origin
+        supply: Supply = (
+            Draws(origin, self.seed, self.excluded)
+            if origin.kind == "world"
+            else Pool(sources.read(origin.name, origin.settings, self.source_dir), self.seed, self.excluded)
+        )
+        while stratum := balance.next(supply.queues):
             subtask, label = stratum
-            case = self._supply.take(subtask, label)
+            case = supply.take(subtask, label)
             if case is None:
-                spent.append(_named(subtask, label))
+                self._spent.append(_named(subtask, label))
                 if origin.kind == "world":
-                    self.shortage = f"{origin} drew no new {spent[0]} in {PATIENCE:,} tries"
                     return
-                del self._supply.queues[subtask][label]
-            elif self._is_new(row := row_of(self._spec, case, self.seed)):
+                del supply.queues[subtask][label]
+            elif self.is_new(case):
                 balance.add(subtask, label)
-                self.tally.given_up += [f"an even share for each {name}" for name in spent]
-                spent.clear()
-                self._count(row, subtask)
-                yield row
-
-    def _is_new(self, row: Row) -> bool:
-        if row.shown not in self._golds:
-            self._golds[row.shown] = row.gold
-            return True
-        if self._golds[row.shown] != row.gold:
-            raise self._spec.fault(
-                "two situations read the same and have different answers",
-                self._spec.origin.span,
-                "the templates leave out a fact that the answer needs",
-            )
-        return False
-
-    def _count(self, row: Row, subtask: str) -> None:
-        self.tally.items += 1
-        self.tally.subtasks[subtask] += 1
-        for question, answer in row.answers:
-            self.tally.answers[question][answer] += 1
-
-
-def _tables(spec: SituationSpec, chooser: _Chooser, asked: int | None) -> Iterator[pa.Table]:
-    count = DEFAULT_ITEMS if asked is None else asked
-    chosen = chooser.rows()
-    for first in range(0, count, _TABLE_ROWS):
-        wanted = min(_TABLE_ROWS, count - first)
-        rows = list(islice(chosen, wanted))
-        if len(rows) < wanted and (asked is not None or not rows):
-            raise JevcError(
-                f"{spec.source.name}: only {first + len(rows):,} of {count:,} items can be made: "
-                f"{chooser.shortage}"
-            )
-        # Labels take turns, so without a shuffle the id would tell the answer.
-        rows.sort(key=lambda row: digest(chooser.seed, "order", row.case))
-        yield table_of(spec, rows, first, digits=max(4, len(str(count - 1))))
+                self.given_up += [f"an even share for each {name}" for name in self._spent]
+                self._spent.clear()
+                yield case
 
 
 def _named(subtask: str, label: str) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 import xxhash
 
 from jevc.cases.situations.templates import Template
+from jevc.ir.answers import AnswerKind
 from jevc.ir.header import Header
 from jevc.syntax.diagnostics import Diagnostic, SpecError
 from jevc.syntax.source import Source, Span
@@ -25,7 +26,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class QuestionTemplate:
-    kind: str  # noul choice score
+    kind: type[AnswerKind]
     key: str
     span: Span
     text: Template

@@ -1,15 +1,11 @@
 """Where situations come from: a world that is drawn without end, or the finite pool of a public source."""
 
-import dataclasses
 import json
 import traceback
 from collections import deque
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
-from fractions import Fraction
-from typing import Any, Protocol
+from typing import Protocol
 
 import xxhash
 
@@ -17,7 +13,7 @@ from jevc.cases import worlds
 from jevc.cases.situations.spec import Origin
 from jevc.chance import Dice, digest
 from jevc.errors import JevcError
-from jevc.situation import Situation
+from jevc.situation import Situation, json_form
 
 PATIENCE = 10_000  # draws in a row without the wanted situation, after which it has run out
 _WAITING = 256  # situations of one label that are kept for later
@@ -116,19 +112,5 @@ def _queue(supply: Supply, situation: Situation) -> deque[Case]:
 def _case(situation: Situation) -> Case:
     """Files store this digest and `exclude` holds it, so it must never change."""
     golds = [[gold.question, gold.key, gold.answer, gold.facts, gold.options] for gold in situation.golds]
-    text = json.dumps([situation.facts, golds], sort_keys=True, default=plain)
+    text = json.dumps([situation.facts, golds], sort_keys=True, default=json_form)
     return Case(situation, xxhash.xxh3_64_hexdigest(text.encode()))
-
-
-def plain(fact: Any) -> Any:
-    """The JSON form of a fact that has none of its own."""
-    if isinstance(fact, Mapping):
-        return dict(fact)
-    if dataclasses.is_dataclass(fact):
-        return {field.name: getattr(fact, field.name) for field in dataclasses.fields(fact)}
-    if isinstance(fact, date | Decimal | Fraction):
-        return str(fact)
-    raise JevcError(
-        f"a fact is of type {type(fact).__name__}; "
-        "facts are text, numbers, booleans, dates, and lists, dicts and dataclasses of those"
-    )

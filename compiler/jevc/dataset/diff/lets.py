@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from jevc.cases.decisions import as_text, values_of
+from jevc.cases.decisions import values_of
 from jevc.chance import Mask
+from jevc.formats.decisions import as_text
 from jevc.ir.domains import spell
 from jevc.ir.nodes import Node, Term, walk
 from jevc.ir.policy import Question

@@ -12,7 +12,7 @@ from jevc.errors import JevcError
 from jevc.ir.domains import OneOf, Options, spell
 from jevc.ir.nodes import Constant, Node, variables_in
 from jevc.ir.policy import Policy, Question
-from jevc.ir.settings import fixed_params
+from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -40,10 +40,31 @@ class Difference:
     outside: Policy | None  # the version whose ranges or assumptions leave the record out
 
 
+@dataclass(frozen=True)
+class Comparison:
+    matching: Matching
+    differences: list[Difference]
+    search: Search  # under the new version
+    records: list[Batch]  # those of the differences that the new version allows
+
+    @property
+    def is_alike(self) -> bool:
+        return not (self.differences or self.matching.added or self.matching.removed)
+
+
+def compare(old: Policy, new: Policy, settings: Mapping[str, object], limit: int) -> Comparison:
+    versions = Versions(old, new, settings)
+    examples = versions.examples(limit)
+    differences = [described(search.joint, record) for search, record in examples]
+    records = [record for search, record in examples if search is versions.under_new]
+    return Comparison(versions.matching, differences, versions.under_new, records)
+
+
 class Versions:
     """`settings` fixes params by name, in each version that has them."""
 
     def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object]) -> None:
+        refuse_unknown(settings, [old, new])
         self.matching = Matching(old, new)
         self._fixed = {
             param: places[param.name]

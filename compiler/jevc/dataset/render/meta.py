@@ -9,34 +9,34 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from jevc.chance import Ints, Mask, absorb
-from jevc.dataset.render.records import Shown, exact_object
+from jevc.cases.case import Cases
+from jevc.cases.identity import Shown, printed_names
+from jevc.cases.search.targets import Targets
+from jevc.chance import Mask, absorb
+from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
 from jevc.ir.nodes import Node, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
-from jevc.semantics.mutants import Mutant
 from jevc.semantics.usage import Usage
 from jevc.text.misreadings import sentence
 from jevc.text.style import STYLES
 
+_SHORT_NOTE = 20_000
 _AT_ONCE = 4  # the work on so many goals is held together, which keeps it in the processor's cache
 
 
 class MetaWriter:
-    def __init__(self, policy: Policy, misreadings: Sequence[Mutant], edges: Sequence[Node]) -> None:
-        self._policy = policy
-        self._misreadings = misreadings
-        self._edges = edges
+    def __init__(self, policy: Policy, targets: Targets) -> None:
+        self._policy, self._targets, self._misreadings = policy, targets, targets.misreadings
         spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
         self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
-        printed = {name for template in policy.templates for name in template.compiled.names}
-        self._always = printed | {variable.name for variable in variables_in(policy.guards)}
+        self._always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
 
     @cached_property
-    def note(self) -> str:
+    def _note(self) -> str:
         """What `jevc verify` and the diagnosis need, so that they can do without the spec's file."""
         source = self._policy.source
         misreadings = [
@@ -50,16 +50,25 @@ class MetaWriter:
         note = {"file": PurePath(source.name).name, "text": source.text, "misreadings": misreadings}
         return f', "policy": {to_json(note)}'
 
-    def parts(
-        self, evaluator: Evaluator, blocks: Ints, styles: Ints, shown: Shown, whole: Mask
-    ) -> Iterator[Text]:
-        """All but the closing brace. Rows that are not `whole` lack a fact, and expose nothing."""
-        policy, batch = self._policy, evaluator.batch
-        yield from (self._opening, digits(blocks))
-        yield chosen([f',"style":{style},"params":' for style in range(STYLES)], styles)
+    def column(
+        self, cases: Cases, evaluator: Evaluator, shown: Shown, seal: Sequence[Text], *, small: bool
+    ) -> pa.Array:
+        """Every row of a small set carries the spec, unless that is long."""
+        size = len(cases.batch)
+        every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
+        note = where(np.arange(size) % every == 0, self._note)
+        return concatenated([*self._parts(cases, evaluator, shown), *seal, note, "}"], size)
+
+    def _parts(self, cases: Cases, evaluator: Evaluator, shown: Shown) -> Iterator[Text]:
+        policy, batch = self._policy, cases.batch
+        whole = np.ones(len(batch), bool)  # the other rows lack a fact, and expose nothing
+        for fact in policy.rule_facts:
+            whole &= ~(cases.removed.get(fact.name, np.False_) & evaluator.present(fact))
+        yield from (self._opening, digits(cases.blocks))
+        yield chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles)
         yield self._params(batch)
-        if self._edges:
-            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + self._on_edge(evaluator)))
+        if edges := [target.goal for target in self._targets.all if target.edge]:
+            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + _on_edge(evaluator, edges)))
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
             yield from (
@@ -70,6 +79,8 @@ class MetaWriter:
         yield "}"
         if policy.state:
             yield from (',"record":', *exact_object(policy.facts, batch, shown))
+        if cases.removals:
+            yield pa.array([f', "removed": {to_json(each)}' if each else "" for each in cases.removals])
 
     def _params(self, batch: Batch) -> Coded:
         """Those that each row uses. Rows share their params, so each draw is written once."""
@@ -80,14 +91,6 @@ class MetaWriter:
         usage = Usage(self._policy.tables, draws)
         used = {param.name: usage.of(param) for param in params if param.name not in self._always}
         return Coded(concatenated(exact_object(params, draws, used), len(draws)), places)
-
-    def _on_edge(self, evaluator: Evaluator) -> Mask:
-        on_edge = np.zeros(len(evaluator.batch), bool)
-        for start in range(0, len(self._edges), _AT_ONCE):
-            scratch = evaluator.scratch()
-            for edge in self._edges[start : start + _AT_ONCE]:
-                on_edge |= scratch.holds(edge)
-        return on_edge
 
     def _misread(self, evaluator: Evaluator, place: int) -> pa.Array:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
@@ -118,3 +121,12 @@ class MetaWriter:
             ),
             ",",
         )
+
+
+def _on_edge(evaluator: Evaluator, edges: Sequence[Node]) -> Mask:
+    on_edge = np.zeros(len(evaluator.batch), bool)
+    for start in range(0, len(edges), _AT_ONCE):
+        scratch = evaluator.scratch()
+        for edge in edges[start : start + _AT_ONCE]:
+            on_edge |= scratch.holds(edge)
+    return on_edge

@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.identity import Shown
 from jevc.chance import Dice, Ints, absorb
-from jevc.dataset.render.records import Shown, filled
+from jevc.dataset.render.records import filled
 from jevc.dataset.render.shapes import Shapes
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, distinct, encoded, to_json
 from jevc.ir.policy import Policy, Question
@@ -46,12 +47,8 @@ class QuestionWriter:
 
 
 def _criteria(question: Question, style: int) -> str:
-    if question.kind.name == "choice":
-        # A stated rule lists its options in the order of its arms.
-        answers = (
-            question.answers if question.stated else Dice(question.key, style).shuffled(question.answers)
-        )
-        return f', "criteria": {to_json({answer.id: answer.description for answer in answers})}'
-    if question.kind.name == "score":
-        return f', "criteria": {to_json([answer.symbol for answer in question.answers])}'
-    return ""
+    criteria = question.kind.criteria
+    # Options with ids can stand in any order. A stated rule lists them in that of its arms.
+    if isinstance(criteria, dict) and not question.stated:
+        criteria = dict(Dice(question.key, style).shuffled(list(criteria.items())))
+    return "" if criteria is None else f', "criteria": {to_json(criteria)}'

@@ -1,7 +1,7 @@
 """Facts and params as text: a JSON object, lines, or a spec's template."""
 
 import string
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.identity import Shown
 from jevc.chance import Mask, absorb
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
 from jevc.ir.domains import Domain, FreeText, OneOf, Range, Value, plain
@@ -19,7 +20,6 @@ from jevc.semantics.batch import Batch
 from jevc.syntax.diagnostics import Diagnostic, SpecError
 from jevc.text.templates import TemplateFault, Worded
 
-Shown = Mapping[str, Mask]  # for each name that some rows lack, the rows that have it
 Spelling = Callable[[Value], str]
 
 _SMALL_DOMAIN = 4_096

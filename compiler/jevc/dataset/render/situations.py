@@ -1,98 +1,90 @@
-"""Words a situation as a row."""
+"""Words the situations of a world or a public source, one at a time."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
-from jevc.cases.situations.supply import Case, plain
+from jevc.cases.situations.supply import Case
 from jevc.chance import Dice, digest
+from jevc.dataset.render.rows import Rows
+from jevc.dataset.render.strings import to_json
 from jevc.errors import JevcError
-from jevc.formats.items.schema import META_VERSION, SCHEMA
+from jevc.formats.items.schema import META_VERSION
+from jevc.ir.answers import Answer, AnswerKind, Choice
 from jevc.situation import Facts, Gold
 
 
-@dataclass(frozen=True)
-class Row:
-    case: str
-    subtask: str
-    state: str
-    questions: str
-    targets: str
-    answers: tuple[tuple[str, str], ...]  # the spec's question, and its gold as people name it
-    shown: int  # digests of what a model sees and of the gold, in whatever order the options stand
-    gold: int
+class SituationWriter:
+    """A situation is worded when it is asked about, and its text waits here for its row."""
+
+    def __init__(self, spec: SituationSpec, seed: int) -> None:
+        self._spec, self._seed = spec, seed
+        self._golds: dict[int, int] = {}  # by what a model is shown, in whatever order the options stand
+        self._texts: dict[str, tuple[str, ...]] = {}
+        self._answers: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def is_new(self, case: Case) -> bool:
+        """Whether it reads unlike every earlier one."""
+        spec = self._spec
+        questions, targets, labels = _asked(spec, case, Dice(self._seed, "options", case.digest))
+        state = _state(spec, case.situation.facts)
+        shown = digest(state, json.dumps(questions, sort_keys=True))
+        gold = digest(json.dumps(targets, sort_keys=True))
+        if shown in self._golds:
+            if self._golds[shown] == gold:
+                return False
+            message = "two situations read the same and have different answers"
+            raise spec.fault(
+                message, spec.origin.span, "the templates leave out a fact that the answer needs"
+            )
+        self._golds[shown] = gold
+        meta = {"version": META_VERSION, "spec": spec.digest, "case": case.digest}
+        self._texts[case.digest] = state, *map(to_json, (questions, targets, meta))
+        for question, label in labels:
+            self._answers[question][label] += 1
+        return True
+
+    def rows(self, cases: Sequence[Case]) -> Rows:
+        """Of the situations that were found new since the last call."""
+        texts = zip(*(self._texts.pop(case.digest) for case in cases), strict=True)
+        state, questions, targets, meta = (pa.array(column, pa.string()) for column in texts)
+        keys = np.array([int(case.digest, 16) for case in cases], np.uint64)
+        answers, self._answers = self._answers, defaultdict(Counter)
+        return Rows(
+            state, questions, targets, meta, keys, answers, subtasks=[c.situation.subtask for c in cases]
+        )
 
 
-@dataclass(frozen=True)
-class _Answer:
-    value: bool | str | int  # as a Gold gives it
-    id: str  # as `targets` does
-    name: str  # as people do
-
-
-def row_of(spec: SituationSpec, case: Case, seed: int) -> Row:
-    situation, dice = case.situation, Dice(seed, "options", case.digest)
+def _asked(
+    spec: SituationSpec, case: Case, dice: Dice
+) -> tuple[dict[str, Any], dict[str, Any], list[tuple[str, str]]]:
+    """A row's questions and targets, and for each the spec's question with the label of its gold."""
+    situation = case.situation
     if not situation.golds:
         raise JevcError(f"{spec.origin} gave a situation without a question")
     questions: dict[str, dict[str, Any]] = {}
-    targets, answers = {}, []
+    targets, labels = {}, []
     # The questions of a pick row are its options.
     for gold in dice.shuffled(situation.golds) if spec.header.pick else situation.golds:
         question, key = _question(spec, gold), gold.key or gold.question
         if key in questions:
             raise JevcError(f'{spec.origin} asks "{key}" twice in one situation; each Gold needs its own key')
         facts = {**situation.facts, **gold.facts}
-        questions[key] = {"type": question.kind, "instructions": question.text.render(facts)}
-        if question.kind == "choice":
-            questions[key]["criteria"] = options = _options(spec, question, gold, facts, dice)
-            possible = [_Answer(option, option, option) for option in options]
-        elif question.kind == "score":
-            questions[key]["criteria"] = question.levels
-            possible = [_Answer(index, str(index), level) for index, level in enumerate(question.levels)]
-        else:
-            possible = [_Answer(False, "false", "no"), _Answer(True, "true", "yes")]
-        right = _right(spec, question, gold, possible)
-        targets[key] = {answer.id: float(answer is right) for answer in possible}
-        answers.append((question.key, right.name))
-    state = _state(spec, situation.facts)
-    return Row(
-        case=case.digest,
-        subtask=situation.subtask,
-        state=state,
-        questions=_json(questions),
-        targets=_json(targets),
-        answers=tuple(answers),
-        shown=digest(state, json.dumps(questions, sort_keys=True)),
-        gold=digest(json.dumps(targets, sort_keys=True)),
-    )
-
-
-def table_of(spec: SituationSpec, rows: Sequence[Row], first: int, digits: int) -> pa.Table:
-    header = spec.header
-    stem = header.source.replace(":", "-")
-    return pa.Table.from_pylist(
-        [
-            {
-                "id": f"{stem}-{number:0{digits}}",
-                "category": header.category,
-                "skill": header.skill,
-                "source": f"{header.source}:{row.subtask}" if row.subtask else header.source,
-                "split": header.split,
-                "state": row.state,
-                "questions": row.questions,
-                "targets": row.targets,
-                "license": header.license,
-                "pick": header.pick,
-                "meta": _json({"version": META_VERSION, "spec": spec.digest, "case": row.case}),
-            }
-            for number, row in enumerate(rows, start=first)
-        ],
-        SCHEMA,
-    )
+        questions[key] = {"type": question.kind.name, "instructions": question.text.render(facts)}
+        kind = question.kind.of(
+            _options(spec, question, gold, facts, dice) if question.kind is Choice else list(question.levels)
+        )
+        if kind.criteria is not None:
+            questions[key]["criteria"] = kind.criteria
+        right = _right(spec, question, kind, gold)
+        targets[key] = kind.target(right)
+        labels.append((question.key, right.label))
+    return questions, targets, labels
 
 
 def _question(spec: SituationSpec, gold: Gold) -> QuestionTemplate:
@@ -102,12 +94,12 @@ def _question(spec: SituationSpec, gold: Gold) -> QuestionTemplate:
     return spec.questions[gold.question]
 
 
-def _right(spec: SituationSpec, question: QuestionTemplate, gold: Gold, possible: list[_Answer]) -> _Answer:
-    for answer in possible:
-        if answer.value == gold.answer and isinstance(answer.value, bool) == isinstance(gold.answer, bool):
+def _right(spec: SituationSpec, question: QuestionTemplate, kind: AnswerKind, gold: Gold) -> Answer:
+    for answer, value in zip(kind.answers, kind.golds, strict=True):
+        if value == gold.answer and isinstance(value, bool) == isinstance(gold.answer, bool):
             return answer
-    message = f"{spec.origin} answers {gold.answer!r}, which is no answer to this {question.kind}"
-    raise spec.fault(message, question.span, f"it takes {', '.join(repr(each.value) for each in possible)}")
+    message = f"{spec.origin} answers {gold.answer!r}, which is no answer to this {kind.name}"
+    raise spec.fault(message, question.span, f"it takes {', '.join(map(repr, kind.golds))}")
 
 
 def _options(
@@ -137,11 +129,7 @@ def _state(spec: SituationSpec, facts: Facts) -> str:
     if spec.state:
         return spec.state.render(facts)
     if spec.header.state == "json":
-        return _json(facts)
+        return to_json(facts)
     return "\n".join(
-        f"{name}: {fact if isinstance(fact, str) else _json(fact)}" for name, fact in facts.items()
+        f"{name}: {fact if isinstance(fact, str) else to_json(fact)}" for name, fact in facts.items()
     )
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=plain)

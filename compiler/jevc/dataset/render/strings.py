@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import xxhash
 
 from jevc.chance import Ints, Keys, Mask
+from jevc.situation import json_form
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in ev
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=json_form)
 
 
 def escaped(text: str) -> str:
@@ -84,8 +85,8 @@ def concatenated(parts: Iterable[Text], size: int) -> pa.Array:
     return _laid_end_to_end(merged or [_coded("", size)], size)
 
 
-def repeated(text: str | None, size: int) -> pa.Array:
-    return pa.nulls(size, pa.string()) if text is None else encoded(_coded(text, size))
+def repeated(text: str, size: int) -> pa.Array:
+    return encoded(_coded(text, size))
 
 
 def encoded(coded: Coded) -> pa.DictionaryArray:

@@ -1,17 +1,35 @@
 """Picks items out of a stream, each with the policy behind it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import Spec, name_of
 from jevc.dataset.stored import carried_note, is_of_policy, policy_in
 from jevc.errors import JevcError
 from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.read import items_from_table
 from jevc.formats.items.row import Item
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import suggest
 
 _REMEMBERED = 5_000  # ids, to suggest one from
+
+
+def compiled_items(
+    spec: Spec, seed: int, settings: Mapping[str, object], skill: str | None, *, controls: bool
+) -> Iterator[Item]:
+    """The rows that `jevc compile` would write, under the same ids."""
+    skills, found = set(), False
+    for table in compile_specs([spec], Options(seed=seed, params=settings, controls=controls)).tables():
+        for item in items_from_table(table):
+            skills.add(item.skill)
+            if skill in (None, item.skill, item.skill.partition("/")[2]):
+                found = True
+                yield item
+    if not found:
+        raise JevcError(f'{name_of(spec)} has no skill "{skill}". It has: {", ".join(sorted(skills))}')
 
 
 class Browser:
@@ -37,17 +55,20 @@ class Browser:
         example = f"its ids look like `{next(chain(some, alike), '')}`"
         raise JevcError(f"{self._name} has no item `{wanted}`; {hint or example}")
 
-    def policy_of(self, item: Item) -> Policy | None:
-        """None for a row of no policy. In a large set only some rows carry the spec, so this may read on."""
+    def policy_of(self, item: Item) -> tuple[Policy | None, str]:
+        """Or why a policy's row has none. In a large set only some rows carry it, so this may read on."""
         if not (item.meta and is_of_policy(item.meta)):
-            return None
+            return None, ""
         spec = item.meta.spec
-        while spec not in self._notes:
-            if next(self._items, None) is None:
-                raise JevcError("no row here carries its spec")
-        if spec not in self._policies:
-            self._policies[spec] = policy_in(self._notes[spec])
-        return self._policies[spec]
+        try:
+            while spec not in self._notes:
+                if next(self._items, None) is None:
+                    return None, "no row here carries its spec"
+            if spec not in self._policies:
+                self._policies[spec] = policy_in(self._notes[spec])
+        except JevcError as error:
+            return None, str(error)
+        return self._policies[spec], ""
 
     def _noting(self, items: Iterable[Item]) -> Iterator[Item]:
         for item in items:

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from jevc.cases.identity import shown_facts
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
-from jevc.dataset.render.rows import shown_facts
 from jevc.dataset.render.strings import to_json
 from jevc.dataset.stored import Case, batch_for, seal_of
 from jevc.formats.items.row import Item

@@ -154,8 +154,7 @@ def _check_for(note: PolicyNote) -> _Check | str:
     try:
         return _Check(policy_in(note))
     except JevcError as error:
-        cause = str(error).partition("\n")[0].removeprefix("error: ")
-        return f"this release of jevc does not accept its spec, {note.file} ({cause})"
+        return f"this release of jevc does not accept its spec, {note.file} ({error})"
 
 
 def _spec_of(item: Item) -> str:

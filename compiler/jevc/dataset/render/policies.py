@@ -1,0 +1,64 @@
+"""Words the cases of a policy, a column at a time."""
+
+from collections import Counter
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import xxhash
+
+from jevc.cases.case import Cases
+from jevc.cases.identity import Identity, Shown, shown_facts
+from jevc.cases.search.targets import Targets
+from jevc.chance import Ints, Keys, absorb
+from jevc.dataset.render.meta import MetaWriter
+from jevc.dataset.render.questions import QuestionWriter
+from jevc.dataset.render.records import states
+from jevc.dataset.render.rows import Rows
+from jevc.dataset.render.strings import Coded, Text, chosen, digits, distinct, encoded, hashes, to_json
+from jevc.ir.policy import Policy, Question
+from jevc.semantics.batch import Batch
+from jevc.semantics.evaluate import Evaluator
+
+
+class PolicyWriter:
+    """Its `identity` tells a source of cases which of them would read alike."""
+
+    def __init__(self, policy: Policy, targets: Targets) -> None:
+        self._policy = policy
+        self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets)
+        self.identity = Identity(policy, self._text_keys)
+
+    def rows(self, cases: Cases, *, small: bool) -> Rows:
+        policy, batch = self._policy, cases.batch
+        evaluator = Evaluator(policy, batch)
+        shown = shown_facts(evaluator, cases.removed)
+        state, questions = states(policy, batch, shown), self._questions.column(batch, cases.styles, shown)
+        seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
+        meta = self._meta.column(cases, evaluator, shown, seal, small=small)
+        answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
+        return Rows(state, questions, self._targets(cases.gold), meta, cases.keys, answers, cases)
+
+    def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
+        keys = hashes(self._questions.column(batch, np.zeros(len(batch), np.int64), shown))
+        return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
+
+    def _targets(self, gold: Ints) -> pa.DictionaryArray:
+        rows, places = distinct(reduce(absorb, gold, np.zeros(gold.shape[1], np.uint64)))
+        texts = []
+        for row in rows:
+            golds = zip(self._policy.questions, gold[:, row], strict=True)
+            texts.append(to_json({q.key: q.kind.target((*q.answers, None)[place]) for q, place in golds}))
+        return encoded(chosen(texts, places))
+
+
+def _counted(question: Question, gold: Ints) -> Counter[str]:
+    undecided, *counts = np.bincount(gold + 1, minlength=len(question.answers) + 1).tolist()
+    labels = dict(zip(question.kind.labels, counts, strict=True))
+    return Counter(labels | ({"(undecidable)": undecided} if undecided else {}))
+
+
+def _seal(state: pa.Array | None, questions: pa.Array) -> list[Text]:
+    of_state = "null" if state is None else digits(hashes(state, xxhash.xxh32_intdigest))
+    of_questions = digits(hashes(questions.dictionary, xxhash.xxh32_intdigest))
+    return [',"seal":[', of_state, ",", Coded(of_questions, questions.indices.to_numpy()), "]"]
