@@ -77,3 +77,11 @@ def test_the_templates_of_a_world_are_tried(jevc, tmp_path):
     assert run.status == 1
     assert "a.jev:2:" in run.err
     assert "heeps" in run.err
+
+
+def test_each_faulty_spec_of_a_compile_gets_its_error_once(jevc, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.jev").write_text("fact age: int 1..9\n")
+    run = jevc("compile", tmp_path, "-o", tmp_path / "items.jsonl")
+    errors = [line for line in run.err.splitlines() if line.startswith("error")]
+    assert (run.status, errors) == (1, ["error: this spec asks no question"] * 2)

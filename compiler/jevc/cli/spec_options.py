@@ -48,8 +48,10 @@ def load_all(paths: Sequence[Path]) -> list["Spec"]:
             continue
         for warning in specs[-1].warnings:
             tell(f"{warning}\n")
+    for earlier in errors[:-1]:
+        tell(f"{earlier.shown}\n")
     if errors:
-        raise JevcError("\n\n".join(error.shown for error in errors))
+        raise errors[-1]
     return specs
 
 
