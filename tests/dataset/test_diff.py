@@ -9,7 +9,7 @@ import pytest
 
 from jevc.dataset.diff.versions import Versions, described
 from jevc.errors import JevcError
-from jevc.ir.domains import Range
+from jevc.ir.domains import Decimals
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
 from jevc.semantics.versions.matching import _overlap
@@ -200,7 +200,7 @@ def test_a_ratio_exactly_on_its_limit(diff):
 
 def test_ranges_overlap_where_they_share_a_value():
     ranges = [
-        Range("decimal", Fraction(low, 10), Fraction(step, 10), size, 1)
+        Decimals(Fraction(low, 10), Fraction(step, 10), size, 1)
         for low, step, size in product([-3, 0, 4, 25], [1, 4, 6, 15], [1, 3, 6])
     ]
     for a, b in product(ranges, ranges):

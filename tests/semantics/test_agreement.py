@@ -8,7 +8,8 @@ from hypothesis import given, settings
 
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
-from jevc.ir.nodes import Kind, Table
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Table
 from jevc.semantics import goals
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.mutants import mutants
@@ -42,7 +43,7 @@ def test_the_evaluator_gives_the_naive_values(sketch):
         for let in policy.lets:
             expected = [sketch.value(("name", let.name), point) for point in rows]
             assert column(hidden, let) == expected
-            if let.kind in (Kind.NUMBER, Kind.DATE):
+            if let.kind.is_numeric:
                 bounds = bounds_of(let)
                 assert all(bounds.low <= value <= bounds.high for value in expected)
                 assert not bounds.stride or all(value % bounds.stride == 0 for value in expected)

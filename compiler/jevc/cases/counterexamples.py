@@ -1,8 +1,6 @@
 """Finds records on which two versions of a policy differ."""
 
-import math
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +11,9 @@ from jevc.cases.search.sampler import Sampler
 from jevc.cases.seen import repeats
 from jevc.chance import Dice, Mask, stream
 from jevc.ir.bounds import is_linear
-from jevc.ir.domains import Domain, Range
 from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, batch_of, joined
-from jevc.semantics.counterexamples import ordinary
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Solver
 from jevc.semantics.versions.joint import Joint
@@ -47,7 +43,7 @@ class Search:
 
     def solved(self, goal: Node, turn: int) -> Batch | None:
         """A record with round values, or None if there is none. Turn 0 keeps to the middle of the ranges."""
-        point = self.solver.find(goal, Dice("diff", turn)) if turn else self.solver.example(goal, ordinary)
+        point = self.solver.find(goal, Dice("diff", turn)) if turn else self.solver.example(goal)
         return None if point is None else self._plainer(batch_of([point], self._policy.variables), goal, turn)
 
     def sampled(self, goal: Node, turn: int) -> Batch | None:
@@ -74,7 +70,8 @@ class Search:
         """Give each name the roundest value that still meets the goal."""
         for variable in self._policy.variables:
             place = int(record.columns[variable.name][0])
-            places = np.array([*[ordinary(variable)] * (not turn), *_rounder(variable.domain, place), place])
+            domain = variable.domain
+            places = np.array([*[domain.ordinary] * (not turn), *domain.rounder(place), place])
             if places[0] != place and variable.name not in self.joint.fixed:
                 tried = record.take(np.zeros(len(places), np.int64)).with_columns({variable.name: places})
                 record = tried.take(np.flatnonzero(self.meets(tried, goal))[:1])
@@ -89,16 +86,3 @@ def _multiplied_out(node: Node) -> Node | None:
     if isinstance(ratio, Apply) and ratio.function == "/":
         return goals.compared(ratio.operands[0], node.operator, ratio.operands[1])
     return None
-
-
-def _rounder(domain: Domain, place: int) -> Iterator[int]:
-    """The places of the round numbers on either side of a value, the roundest first."""
-    if not isinstance(domain, Range) or domain.kind == "date":
-        return
-    number = domain.number(place)
-    for power in range(len(str(abs(int(number)))) - 1, -domain.digits, -1):
-        unit = Fraction(10) ** power
-        for near in math.floor(number / unit) * unit, math.ceil(number / unit) * unit:
-            steps = (near - domain.low) / domain.step
-            if steps.denominator == 1 and 0 <= steps < domain.size:
-                yield int(steps)

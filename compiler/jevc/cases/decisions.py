@@ -1,7 +1,6 @@
 """Applies a policy to the user's records."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import date
 from fractions import Fraction
 from functools import partial
 
@@ -11,8 +10,8 @@ from jevc.chance import Ints
 from jevc.errors import Notify
 from jevc.formats.decisions import Result, Results, mapped
 from jevc.formats.records.read import Records
-from jevc.ir.domains import decimal, places
-from jevc.ir.nodes import Kind, Node, Variable
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics.batch import Batch
@@ -82,7 +81,5 @@ def values_of(evaluator: Evaluator, node: Node) -> list[Result]:
 
 
 def _number(number: Fraction, kind: Kind) -> Result:
-    if kind is Kind.DATE:
-        return date.fromordinal(int(number)) if 1 <= number <= date.max.toordinal() else None
-    digits = places(number)
-    return number if digits is None else decimal(number, digits) if digits else int(number)
+    value = kind.value_of(number)
+    return number if value is None and kind is Kind.NUMBER else value

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from jevc.chance import Keys, Mask, absorb, digest
-from jevc.ir.domains import number_of
+from jevc.ir.kinds import number_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch

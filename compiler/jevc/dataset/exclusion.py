@@ -10,7 +10,6 @@ import numpy as np
 
 from jevc.dataset.stored import shown_values
 from jevc.formats.items.read import read_items
-from jevc.ir.domains import index_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, blank
@@ -44,7 +43,7 @@ class Exclusion:
             for name, parts in columns.items():
                 texts = list(map(str, cells[name])) if name in cells else [None] * len(rows)
                 places = {
-                    text: _ABSENT if text is None else index_of(domains[name], text) for text in set(texts)
+                    text: _ABSENT if text is None else domains[name].index_of(text) for text in set(texts)
                 }
                 parts.append(
                     np.array([_FOREIGN if places[text] is None else places[text] for text in texts], np.int64)

@@ -20,15 +20,13 @@ from jevc.dataset.spec import checked, policy_of
 from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta, PolicyNote
 from jevc.formats.items.row import Item
-from jevc.ir.domains import Flag, OneOf, Range, Value, index_of
+from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, batch_of
 from jevc.semantics.usage import Usage
 from jevc.syntax.diagnostics import SpecError
 from jevc.syntax.source import Source
-
-_NUMBER = re.compile(r"-?[0-9]{1,200}(\.[0-9]{1,200})?")
 
 
 class Mismatch(Exception):
@@ -87,7 +85,7 @@ class CaseReader:
         self._facts = {fact.name: fact for fact in fields(policy)}
         self._params = {param.name: param for param in policy.params}
         self._needed = lru_cache(4096)(self._params_needed)
-        self._shaping = [p.name for p in policy.params if not isinstance(p.domain, Range)]
+        self._shaping = [p.name for p in policy.params if not p.domain.is_ordered]
 
     def read(self, item: Item) -> Case:
         """The facts come from `state`, unless that is a template. Raises Mismatch."""
@@ -104,7 +102,7 @@ class CaseReader:
         for name, cell in cells.items():
             if name not in self._facts:
                 raise Mismatch(f"the record has `{name}`, which is no fact of the policy")
-            value = _value(self._facts[name], _as_text(cell) if in_text else cell, in_text=in_text)
+            value = _value(self._facts[name], cell, in_text=in_text)
             if value is None:
                 raise Mismatch(f"the record gives `{name}` as {_as_text(cell)[:60]}, which it cannot be")
             facts[name] = value
@@ -113,7 +111,7 @@ class CaseReader:
     def _places(self, params: Mapping[str, Any]) -> dict[str, int]:
         places = {}
         for name, value in params.items():
-            place = index_of(self._params[name].domain, value) if name in self._params else None
+            place = self._params[name].domain.index_of(value) if name in self._params else None
             if place is None:
                 raise Mismatch(f"meta.params sets `{name}` to {value}, which the policy does not allow")
             places[name] = place
@@ -165,27 +163,12 @@ def _lines(state: str, names: Iterable[str]) -> dict[str, str]:
 
 
 def _as_text(cell: Any) -> str:
+    if isinstance(cell, Decimal) and abs(cell.adjusted()) < 200:
+        return f"{cell:f}"
     return str(cell) if isinstance(cell, str | Decimal) else json.dumps(cell, default=str)
 
 
 def _value(fact: Variable, cell: Any, *, in_text: bool) -> Value | None:
-    domain = fact.domain
-    if isinstance(domain, Flag):
-        truth = {"true": True, "false": False}.get(cell) if in_text else cell
-        return truth if isinstance(truth, bool) else None
-    if isinstance(domain, Range) and domain.kind != "date":
-        if not in_text and isinstance(cell, Decimal) and abs(cell.adjusted()) < 200:
-            cell = f"{cell:f}"
-        elif not in_text:
-            cell = str(cell) if type(cell) is int else ""
-        if not _NUMBER.fullmatch(cell) or (domain.kind == "int" and "." in cell):
-            return None
-        return int(cell) if domain.kind == "int" else Decimal(cell)
-    if not isinstance(cell, str) or re.search("[\ud800-\udfff]", cell):
-        return None
-    if isinstance(domain, Range):
-        try:
-            return date.fromisoformat(cell)
-        except ValueError:
-            return None
-    return None if isinstance(domain, OneOf) and cell not in domain.values else cell
+    """In JSON, only text and dates stand in quotes."""
+    value = fact.domain.read(_as_text(cell))
+    return value if in_text or isinstance(cell, str) == isinstance(value, str | date) else None

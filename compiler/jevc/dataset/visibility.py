@@ -5,7 +5,7 @@ import numpy as np
 from jevc.cases.search import moves
 from jevc.cases.search.generator import Generator
 from jevc.chance import below, fork, stream
-from jevc.ir.domains import spell
+from jevc.ir.kinds import spell
 from jevc.ir.nodes import variables_in
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.syntax.diagnostics import Diagnostic, SpecError

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from jevc.formats.records.read import Records
-from jevc.ir.domains import plain
+from jevc.ir.kinds import plain
 
 Result = bool | int | Decimal | Fraction | date | str | tuple[str, ...] | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

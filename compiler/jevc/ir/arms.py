@@ -5,9 +5,9 @@ from functools import partial
 
 from jevc import limits
 from jevc.ir.answers import AnswerKind, Choice, Noul, Score
-from jevc.ir.domains import spell
 from jevc.ir.expressions import Checker
-from jevc.ir.nodes import Arm, Constant, Kind, Node, Points, Table
+from jevc.ir.kinds import Kind, spell
+from jevc.ir.nodes import Arm, Constant, Node, Points, Table
 from jevc.ir.policy import Question, Template
 from jevc.ir.scope import Reported, Scope
 from jevc.syntax import ast, habits

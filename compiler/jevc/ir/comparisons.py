@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.declared import empty_range
-from jevc.ir.domains import Options, spell
-from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Kind, Member, Node, Not, Pick, Term, walk
+from jevc.ir.domains import Options
+from jevc.ir.kinds import Kind, spell
+from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Member, Node, Not, Pick, Term, walk
 from jevc.ir.scope import Scope
 from jevc.syntax.diagnostics import Mistake, shortened, suggest
 from jevc.syntax.source import Span
@@ -65,7 +66,7 @@ class Comparer:
             if answer in self.scope.scales and isinstance(level, Constant):
                 return self._on_scale(turned, answer, level, span)
         kind = self.alike((left, right))
-        if kind in (Kind.NUMBER, Kind.DATE):
+        if kind.is_numeric:
             return Compare(span, Kind.BOOL, sign, left, right)
         if sign in _ORDER:
             hint = 'list the values: x in ("a", "b")' if kind is Kind.SYMBOL else ""

@@ -8,8 +8,9 @@ from datetime import date
 from fractions import Fraction
 
 from jevc import limits
-from jevc.ir.domains import NAMED, Flag, FreeText, OneOf, Range, spell
-from jevc.ir.nodes import Constant, Kind, Wording
+from jevc.ir.domains import NAMED, RANGES, Domain, FreeText, OneOf, Range
+from jevc.ir.kinds import Kind, spell
+from jevc.ir.nodes import Constant, Wording
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, warning
 from jevc.syntax.source import Span
@@ -44,7 +45,7 @@ def empty_range(span: Span) -> Mistake:
 
 def domain_of(
     declared: ast.NamedType | ast.RangeType | ast.OneOfType | ast.CodeType, report: Report
-) -> Flag | Range | OneOf | FreeText:
+) -> Domain:
     match declared:
         case ast.NamedType():
             return NAMED[declared.kind]
@@ -77,9 +78,9 @@ def _range(declared: ast.RangeType, report: Report) -> Range:
     if size > limits.RANGE_SIZE:
         message = f"a range may hold at most {limits.RANGE_SIZE:,} values"
         raise Mistake(message, declared.span, "give it a `step`")
-    domain = Range(declared.kind, low, step, size, digits)
+    domain = RANGES[declared.kind](low, step, size, digits)
     if domain.high != high:
-        hint = f"the last value is {spell(domain.value(size - 1))}"
+        hint = f"the last value is {domain.label(size - 1)}"
         report(warning("the steps do not land on the end of the range", declared.high.span, hint))
     return domain
 

@@ -9,7 +9,8 @@ from jevc import limits
 from jevc.ir.bounds import bounds_of
 from jevc.ir.comparisons import Comparer
 from jevc.ir.declared import literal
-from jevc.ir.nodes import Apply, Constant, Function, Junction, Kind, Node, Not, Unless
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Apply, Constant, Function, Junction, Node, Not, Unless
 from jevc.ir.scope import Place, Scope
 from jevc.ir.sizes import Ruler, too_deep
 from jevc.syntax import ast, times

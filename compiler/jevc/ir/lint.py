@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from jevc import limits
-from jevc.ir.domains import Options, Range
+from jevc.ir.domains import Range
 from jevc.ir.nodes import Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
 from jevc.ir.policy import Policy
 from jevc.ir.scope import Scope
@@ -41,7 +41,7 @@ def _printed_names(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
     for template in policy.templates:
         for name in sorted(template.compiled.names):
             message = f"the template prints `{name}`, which "
-            if name in variables and _is_rule(variables[name]):
+            if name in variables and variables[name].domain.is_rule:
                 yield Diagnostic(message + "picks a rule and not a value", template.span)
             elif name in lets or any(question.key == name for question in policy.questions):
                 hint = "print the facts that it is made of"
@@ -66,12 +66,8 @@ def _unshown(policy: Policy) -> Iterator[Diagnostic]:
             elif not question.stated:
                 message = f"`{question.key}` is unstated, so nothing shows the param `{variable.name}`"
                 yield Diagnostic(
-                    message, question.span, "take `unstated` out" if _is_rule(variable) else hint
+                    message, question.span, "take `unstated` out" if variable.domain.is_rule else hint
                 )
-
-
-def _is_rule(variable: Variable) -> bool:
-    return isinstance(variable.domain, Options) and variable.domain.constants is None
 
 
 def _unused(policy: Policy, used: set[str]) -> Iterator[Diagnostic]:

@@ -4,20 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, assert_never
 
 from jevc.ir.domains import Domain
+from jevc.ir.kinds import Kind
 from jevc.syntax.source import Span
-
-
-class Kind(Enum):
-    BOOL = "a condition"
-    NUMBER = "a number"
-    DATE = "a date"
-    SYMBOL = "a `one of` value"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import dataclass
-from datetime import date
 from fractions import Fraction
 from functools import partial
 
@@ -11,10 +10,11 @@ from jevc.ir import lint
 from jevc.ir.answers import Noul, Score
 from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
-from jevc.ir.domains import Flag, FreeText, OneOf, Options, Range, Value, decimal
+from jevc.ir.domains import Options
 from jevc.ir.expressions import Checker
 from jevc.ir.header import read_header
-from jevc.ir.nodes import Constant, Kind, Member, Node, Pick, Read, Term, Variable, Wording
+from jevc.ir.kinds import Kind, Value, scalar
+from jevc.ir.nodes import Constant, Member, Node, Pick, Read, Term, Variable, Wording
 from jevc.ir.policy import Expectation, Policy, Question, Template
 from jevc.ir.scope import Meaning, Named, Reported, Scope
 from jevc.ir.sizes import excesses
@@ -128,7 +128,7 @@ class _Resolver:
                 raise Mistake("`pick` is for params", declaration.type.span, hint)
             return self._picks(declaration, declaration.type)
         domain = domain_of(declaration.type, self.scope.report)
-        kind = _kind(domain)
+        kind = domain.kind
         wording = wording_of(declaration.phrases, kind, self.scope.report)
         if is_fact and declaration.guard and not guard:
             raise Reported
@@ -137,8 +137,10 @@ class _Resolver:
             variable = Variable(name.text, name.span, is_fact, domain, wording, guard)
             if kind is None:
                 meanings[name.text] = variable
-            elif not is_fact and isinstance(domain, Flag | OneOf):
-                options = tuple(Constant(name.span, kind, domain.value(i)) for i in range(domain.size))
+            elif not is_fact and not kind.is_numeric:
+                options = tuple(
+                    Constant(name.span, kind, scalar(domain.value(i))) for i in range(domain.size)
+                )
                 meanings[name.text] = Pick(name.span, kind, variable, options)
             else:
                 meanings[name.text] = Read(name.span, kind, variable)
@@ -170,21 +172,9 @@ class _Resolver:
         return meanings
 
 
-def _kind(domain: Flag | Range | OneOf | FreeText) -> Kind | None:
-    match domain:
-        case Flag():
-            return Kind.BOOL
-        case Range():
-            return Kind.DATE if domain.kind == "date" else Kind.NUMBER
-        case OneOf():
-            return Kind.SYMBOL
-        case FreeText():
-            return None
-
-
 def _value(constant: Constant) -> Value:
     if not isinstance(constant.value, Fraction):
         return constant.value
-    if constant.kind is Kind.DATE:
-        return date.fromordinal(int(constant.value))
-    return decimal(constant.value, constant.digits) if constant.digits else int(constant.value)
+    value = constant.kind.value_of(constant.value, constant.digits)
+    assert value is not None
+    return value

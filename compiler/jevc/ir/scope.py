@@ -6,7 +6,8 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from jevc import limits
-from jevc.ir.nodes import Constant, Drawn, Kind, Node, Pick, Read, Term, Variable
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Constant, Drawn, Node, Pick, Read, Term, Variable
 from jevc.ir.sizes import TOO_DEEP
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 
 from jevc.errors import JevcError
-from jevc.ir.domains import Domain, Flag, FreeText, Range, index_of, plain
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import suggest
 
@@ -26,23 +25,12 @@ def fixed_params(settings: Mapping[str, object], policy: Policy) -> dict[str, in
     for param in policy.params:
         if param.name not in settings:
             continue
-        place = index_of(param.domain, settings[param.name])
+        place = param.domain.index_of(settings[param.name])
         if place is None:
             bare = re.sub(r"[,$€£¥%]", "", str(settings[param.name]))
-            advice = _allowed(param.domain) if index_of(param.domain, bare) is None else f"write {bare}"
+            advice = param.domain.allowed if param.domain.index_of(bare) is None else f"write {bare}"
             raise JevcError(f"`{param.name}` cannot be {settings[param.name]}: {advice}")
         if twin := next((rival for rival in param.rivals if fixed.get(rival) == place), None):
             raise JevcError(f"`{twin}` and `{param.name}` come from one pick, so they must differ")
         fixed[param.name] = place
     return fixed
-
-
-def _allowed(domain: Domain) -> str:
-    match domain:
-        case Range():
-            return f"its range is {domain}"
-        case Flag():
-            return "it is true or false"
-        case FreeText():
-            return "fictional filler cannot be set"
-    return "it is one of: " + "; ".join(plain(domain.value(place)) for place in range(domain.size))

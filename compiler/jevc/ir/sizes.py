@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 
 from jevc import limits
 from jevc.ir.bounds import bounds_of, symbols
-from jevc.ir.nodes import Kind, Member, Node, Pick, Read, Term, children, is_condition, is_defined, walk
+from jevc.ir.nodes import Member, Node, Pick, Read, Term, children, is_condition, is_defined, walk
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, Mistake
 from jevc.syntax.source import Span
@@ -37,7 +37,7 @@ class Ruler:
         for parts, most in ((size.written, limits.WRITTEN_SIZE), (size.expanded, limits.EXPANDED_SIZE)):
             if parts > most:
                 raise Mistake(f"with its lets written out, this has more than {most:,} parts", node.span)
-        if node.kind in (Kind.NUMBER, Kind.DATE):
+        if node.kind.is_numeric:
             bounds = bounds_of(node)
             if max(bounds.magnitude, bounds.denominator) > 10**limits.RESULT_DIGITS:
                 raise Mistake(f"this can reach more than {limits.RESULT_DIGITS} digits", node.span)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from jevc.chance import Ints, Mask
-from jevc.ir.domains import Value
+from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 
-from jevc.ir.domains import Options, Range, Value, decimal, places, spell
-from jevc.ir.nodes import Drawn, Kind, Member, Node, Pick, Read, Variable, variables_in, walk
+from jevc.ir.domains import Decimals, Range
+from jevc.ir.kinds import Kind, Value, decimal, places, spell
+from jevc.ir.nodes import Drawn, Member, Node, Pick, Read, Variable, variables_in, walk
 from jevc.ir.policy import Policy, Question
 from jevc.semantics import goals
 from jevc.semantics.batch import batch_of
@@ -34,7 +35,7 @@ class Example:
 
     @staticmethod
     def find(policy: Policy, solver: Solver, goal: Node) -> Example | None:
-        point = solver.example(goal, ordinary)
+        point = solver.example(goal)
         return None if point is None else Example(policy, solver, goal, _rounded(policy, goal, point))
 
     @property
@@ -64,9 +65,9 @@ class Example:
         )
         texts = dict.fromkeys(test.text for test in (present if suffices else [*tests.values(), *draws]))
         picked = [
-            f"{variable.name} is `{variable.domain.labels[self._point[variable.name]]}`"
+            f"{variable.name} is `{variable.domain.label(self._point[variable.name])}`"
             for variable in uses
-            if isinstance(variable.domain, Options) and variable.domain.constants is None
+            if variable.domain.is_rule
         ]
         return (" and ".join(texts) or "true") + ("  # where " + ", ".join(picked) if picked else "")
 
@@ -102,7 +103,7 @@ def _rounded(policy: Policy, goal: Node, point: dict[str, int]) -> dict[str, int
     wanted = goals.all_of(goal, *policy.assumptions)
     for variable in variables_in([goal]):
         domain = variable.domain
-        if not isinstance(domain, Range) or domain.kind == "date":
+        if not isinstance(domain, Decimals):
             continue
         value = domain.number(point[variable.name])
         length = len(str(int(abs(value) * 10**domain.digits)))
@@ -110,9 +111,8 @@ def _rounded(policy: Policy, goal: Node, point: dict[str, int]) -> dict[str, int
             continue
         unit = Fraction(10) ** (length - 1 - domain.digits)
         for near in sorted((value // unit * unit, -(-value // unit) * unit), key=lambda n: abs(n - value)):
-            place = (near - domain.low) / domain.step
-            trial = {**point, variable.name: int(place)}
-            if place.denominator == 1 and 0 <= place < domain.size and _holds(policy, wanted, trial):
+            place = domain.index_at(near)
+            if place is not None and _holds(policy, wanted, trial := {**point, variable.name: place}):
                 point = trial
                 break
     return point
@@ -138,20 +138,3 @@ def equality(name: str, value: Value) -> str:
     if isinstance(value, bool):
         return name if value else f"not {name}"
     return f"{name} = {spell(value)}"
-
-
-def ordinary(variable: Variable) -> int:
-    """The place of a value that a person would think of: a round one, well inside the range."""
-    domain = variable.domain
-    if not isinstance(domain, Range):
-        return 0
-    middle = domain.number(domain.size // 2)
-    if domain.kind == "date":
-        round_values = [Fraction(date.fromordinal(int(middle)).replace(day=1).toordinal())]
-    else:
-        units = (
-            Fraction(10) ** power for power in range(len(str(int(domain.high - domain.low))) - 1, -2, -1)
-        )
-        round_values = [round(middle / unit) * unit for unit in units]
-    places = ((value - domain.low) / domain.step for value in round_values)
-    return next((int(p) for p in places if p.denominator == 1 and 0 < p < domain.size - 1), domain.size // 2)

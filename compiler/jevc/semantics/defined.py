@@ -6,12 +6,12 @@ assumptions, and users' own records need not keep to those.
 
 from fractions import Fraction
 
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Constant,
     Junction,
-    Kind,
     Node,
     Pick,
     Points,

@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jevc.chance import Ints, Mask
-from jevc.ir.domains import Range, number_of
+from jevc.ir.domains import Range
+from jevc.ir.kinds import Kind, number_of
 from jevc.ir.nodes import (
     Apply,
     Compare,
     Constant,
     Drawn,
     Junction,
-    Kind,
     Member,
     Node,
     Not,

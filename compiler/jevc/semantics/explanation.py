@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from fractions import Fraction
 
-from jevc.ir.domains import decimal, places, spell
+from jevc.ir.kinds import Kind, decimal, plain, spell
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Compare,
     Constant,
     Junction,
-    Kind,
     Node,
     Not,
     Pick,
@@ -186,7 +184,7 @@ class Reasons:
             return spell(list(self._policy.codes)[int(self._evaluator.value(node)[0])])
         if node.kind is Kind.BOOL:
             return spell(bool(self._truth(node)))
-        return _number(self._evaluator.number(node).at(0), dated=node.kind is Kind.DATE)
+        return _number(self._evaluator.number(node).at(0), node.kind)
 
 
 def _names(node: Node) -> Iterator[Node]:
@@ -197,8 +195,7 @@ def _names(node: Node) -> Iterator[Node]:
             yield from _names(part)
 
 
-def _number(number: Fraction, *, dated: bool) -> str:
-    if dated and 1 <= number <= date.max.toordinal():
-        return date.fromordinal(int(number)).isoformat()
-    digits = places(number)
-    return f"{decimal(number, _ROUNDED):f}..." if digits is None else f"{decimal(number, digits):f}"
+def _number(number: Fraction, kind: Kind) -> str:
+    if (value := kind.value_of(number)) is not None:
+        return plain(value)
+    return str(number) if number.denominator == 1 else f"{decimal(number, _ROUNDED):f}..."

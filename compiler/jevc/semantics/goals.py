@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from jevc.ir.answers import Answer
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Compare,
     Constant,
     Junction,
-    Kind,
     Member,
     Node,
     Not,

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Junction,
-    Kind,
     Node,
     Pick,
     Points,

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Compare, Kind, Node, Read, Variable, is_condition, variables_in
+from jevc.ir.nodes import Compare, Node, Read, Variable, is_condition, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.mutants import Editor
@@ -62,7 +62,7 @@ def conditions(policy: Policy) -> tuple[Condition, ...]:
 
 
 def is_threshold(node: Node) -> bool:
-    numeric = isinstance(node, Compare) and node.left.kind in (Kind.NUMBER, Kind.DATE)
+    numeric = isinstance(node, Compare) and node.left.kind.is_numeric
     return numeric and any(variable.is_fact for variable in variables_in([node]))
 
 

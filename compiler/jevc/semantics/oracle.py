@@ -7,7 +7,8 @@ from typing import Literal
 
 import z3
 
-from jevc.ir.domains import Range, Value, index_of, number_of, places
+from jevc.ir.domains import Range
+from jevc.ir.kinds import Value, number_of, places
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.defined import has_value
@@ -101,7 +102,7 @@ class Oracle:
                 unit = units[variable.name] = Fraction(1, 10 ** max(domain.digits, places(number) or 0))
                 given[variable.name] = number.numerator * unit.denominator // number.denominator
             else:
-                place = index_of(domain, value)
+                place = domain.index_of(value)
                 if place is None:
                     raise ValueError(f"{value!r} is not a value of {variable.name}")
                 units[variable.name], given[variable.name] = None, place

@@ -91,11 +91,9 @@ class Solver:
         )
         return None if found is None else {**(at or {}), **found}
 
-    def example(self, goal: Node, usual: Callable[[Variable], int]) -> Point | None:
-        """A point that meets the goal, with each value as near to its usual one as may be."""
-        return self._settle(
-            [self._encoder.term(goal)], self._policy.variables, lambda v: self._nearest(v, usual(v))
-        )
+    def example(self, goal: Node) -> Point | None:
+        """A point that meets the goal, with each value as near to an ordinary one as may be."""
+        return self._settle([self._encoder.term(goal)], self._policy.variables, self._nearest)
 
     def reads_absent(self, node: Node, facts: Sequence[Variable]) -> bool:
         """Whether the node's value can depend on one of these facts while it is not in the record.
@@ -144,7 +142,8 @@ class Solver:
             if self._queries.possible(place == pivot):
                 return pivot
 
-    def _nearest(self, variable: Variable, usual: int) -> int:
+    def _nearest(self, variable: Variable) -> int:
+        usual = variable.domain.ordinary
         place, low, high = self._places[variable.name], 0, variable.domain.size
         while low < high:
             middle = (low + high) // 2 if low else 0

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from jevc.ir.bounds import symbols
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     MIRROR,
     NEGATION,
@@ -11,7 +12,6 @@ from jevc.ir.nodes import (
     Compare,
     Constant,
     Junction,
-    Kind,
     Member,
     Node,
     Not,

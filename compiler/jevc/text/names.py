@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from jevc.ir.bounds import bounds_of
-from jevc.ir.nodes import Kind, Read, Term, Variable, Wording, is_defined
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Read, Term, Variable, Wording, is_defined
 from jevc.ir.policy import Policy
 from jevc.text.outline import is_loose
 from jevc.text.values import inflected

@@ -5,19 +5,9 @@ from datetime import date
 from fractions import Fraction
 
 from jevc.ir.bounds import bounds_of, symbols
-from jevc.ir.domains import Range, places
-from jevc.ir.nodes import (
-    Apply,
-    Constant,
-    Kind,
-    Node,
-    Pick,
-    Read,
-    Term,
-    children,
-    is_defined,
-    variables_in,
-)
+from jevc.ir.domains import Range
+from jevc.ir.kinds import Kind, places
+from jevc.ir.nodes import Apply, Constant, Node, Pick, Read, Term, children, is_defined, variables_in
 from jevc.syntax.source import Source
 from jevc.text import units
 from jevc.text.names import Names, is_plural
@@ -55,7 +45,7 @@ class Nouns:
     def is_value(self, node: Node) -> bool:
         """Whether the text shows one number or date here: a constant, a param, or arithmetic on params."""
         node = self.drawn(node)
-        if node.kind not in (Kind.NUMBER, Kind.DATE) or not _is_settled(node):
+        if not node.kind.is_numeric or not _is_settled(node):
             return False
         if not isinstance(node, Apply):
             return True

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Constant,
-    Kind,
     Node,
     Pick,
     Points,

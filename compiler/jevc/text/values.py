@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 
-from jevc.ir.domains import decimal, places
-from jevc.ir.nodes import Kind, Node
+from jevc.ir.kinds import Kind, decimal, places
+from jevc.ir.nodes import Node
 
 _PLURAL = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
 CURRENCY = "[$€£¥₹]"

@@ -8,7 +8,7 @@ import pytest
 
 from jevc.chance import below, stream
 from jevc.dataset.render.records import states
-from jevc.ir.domains import plain
+from jevc.ir.kinds import plain
 from jevc.ir.resolve import resolve
 from jevc.semantics.batch import Batch
 from jevc.syntax.parse import parse

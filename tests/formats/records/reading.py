@@ -4,7 +4,7 @@ from datetime import date
 from fractions import Fraction
 
 from jevc.formats.records.read import RecordOptions, read_records
-from jevc.ir.domains import NAMED, Flag, OneOf, Range
+from jevc.ir.domains import NAMED, Dates, Decimals, Flag, Integers, OneOf
 from jevc.ir.nodes import Variable, Wording
 from jevc.syntax.source import Span
 
@@ -14,18 +14,18 @@ def fact(name, domain, **wording):
 
 
 def days(first, last):
-    return Range("date", Fraction(first.toordinal()), Fraction(1), (last - first).days + 1)
+    return Dates(Fraction(first.toordinal()), Fraction(1), (last - first).days + 1)
 
 
 FACTS = [
-    fact("age", Range("int", Fraction(0), Fraction(1), 121)),
-    fact("income", Range("int", Fraction(0), Fraction(1), 10**7), called="the yearly income"),
-    fact("limit", Range("int", Fraction(500), Fraction(250), 5)),
-    fact("amount", Range("decimal", Fraction(-(10**7)), Fraction(1, 1000), 2 * 10**10, 3)),
-    fact("price", Range("decimal", Fraction(0), Fraction(1, 100), 10**6, 2), unit="${}"),
-    fact("weight", Range("int", Fraction(0), Fraction(1), 100), unit="{} kg"),
-    fact("ratio", Range("decimal", Fraction(0), Fraction(1, 100), 101, 2)),
-    fact("rate", Range("decimal", Fraction(0), Fraction(1, 100), 501, 2), unit="{}%"),
+    fact("age", Integers(Fraction(0), Fraction(1), 121)),
+    fact("income", Integers(Fraction(0), Fraction(1), 10**7), called="the yearly income"),
+    fact("limit", Integers(Fraction(500), Fraction(250), 5)),
+    fact("amount", Decimals(Fraction(-(10**7)), Fraction(1, 1000), 2 * 10**10, 3)),
+    fact("price", Decimals(Fraction(0), Fraction(1, 100), 10**6, 2), unit="${}"),
+    fact("weight", Integers(Fraction(0), Fraction(1), 100), unit="{} kg"),
+    fact("ratio", Decimals(Fraction(0), Fraction(1, 100), 101, 2)),
+    fact("rate", Decimals(Fraction(0), Fraction(1, 100), 501, 2), unit="{}%"),
     fact("is_member", Flag()),
     fact("day", days(date(2025, 1, 1), date(2026, 12, 31))),
     fact("born", days(date(1920, 1, 1), date(2026, 12, 31))),

@@ -11,7 +11,8 @@ from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, order, stream
 from jevc.ir.bounds import is_linear
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Kind, Node, Read, Variable, variables_in
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Node, Read, Variable, variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import Evaluator, admissible
@@ -63,7 +64,7 @@ def cores_of(verdict: int, verdicts: Verdicts, sampler: Sampler, solver: Solver)
     waiting = [whole | {v: range(fixed[v.name], fixed[v.name] + 1) for v in variables if v.name in fixed}]
     # The solver sees an absent fact at one value. That loses no row, unless an assumption needs another.
     assumed = variables_in(policy.assumptions)
-    ranges = [v for v in variables if isinstance(v.domain, Range) and not (v.guard and v in assumed)]
+    ranges = [v for v in variables if v.domain.is_ordered and not (v.guard and v in assumed)]
     trusted = is_linear(*policy.tables, *policy.assumptions, *policy.guards)  # or the solver may give up
     found = [blank(0, variables)]
     for _ in range(_MOST_BOXES):

@@ -8,7 +8,8 @@ import numpy as np
 
 from jevc.chance import Ints, Keys, Mask, below, fork
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Compare, Kind, Node, Read, Variable, children, variables_in
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Compare, Node, Read, Variable, children, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -29,7 +30,7 @@ def threshold_of(node: Compare) -> Threshold:
     waiting = list(children(node))
     while waiting:
         part = waiting.pop()
-        if isinstance(part, Read) and part.variable.is_fact and part.kind in (Kind.NUMBER, Kind.DATE):
+        if isinstance(part, Read) and part.variable.is_fact and part.kind.is_numeric:
             facts[part.variable] = None
         waiting += [child for child in children(part) if child.kind is not Kind.BOOL]
     return Threshold(node, tuple(facts), tuple(variables_in([node])))
@@ -43,7 +44,7 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
         own, old, size = fork(keys, "redraw", fact.name), batch.columns[fact.name], fact.domain.size
         rows = np.flatnonzero((one == number) | (many & (own % np.uint64(max(3, len(facts) // 4)) == 0)))
         new = below(fork(own[rows], "value"), size)
-        if isinstance(fact.domain, Range):
+        if fact.domain.is_ordered:
             # Shrink the jump by a random power of two, so that narrow regions are explored too.
             shift = below(fork(own[rows], "reach"), 2 * size.bit_length()) - size.bit_length()
             jump = (new - old[rows]) >> np.maximum(shift, 0)
@@ -60,7 +61,7 @@ def blended(batch: Batch, start: Batch, end: Batch, facts: Sequence[Variable]) -
     """Move numbers as they move from `start` to `end`. That keeps any equation which all three meet."""
     columns = {}
     for fact in facts:
-        if isinstance(fact.domain, Range):
+        if fact.domain.is_ordered:
             moved = batch.columns[fact.name] + end.columns[fact.name] - start.columns[fact.name]
             columns[fact.name] = np.clip(moved, 0, fact.domain.size - 1)
     return batch.only(facts).with_columns(columns)

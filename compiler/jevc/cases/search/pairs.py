@@ -13,7 +13,7 @@ from jevc.cases.seen import Seen
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
 from jevc.ir.bounds import is_linear
-from jevc.ir.domains import Range, Value, plain
+from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable, variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
@@ -128,7 +128,7 @@ class Pairs:
             halves = np.array_split(np.arange(len(batch)), 2)
             return np.hstack([self._probed(batch.take(half), fact, keys[half]) for half in halves])
         size = fact.domain.size
-        if size <= _PROBES or not isinstance(fact.domain, Range):
+        if size <= _PROBES or not fact.domain.is_ordered:
             values = [
                 np.full(len(batch), place) for place in range(size if fact in self._policy.rule_facts else 1)
             ]

@@ -9,7 +9,6 @@ from jevc.cases.search import moves
 from jevc.cases.search.balance import Verdicts
 from jevc.cases.search.sampler import Sampler, donated
 from jevc.chance import Ints, Keys, below, fork, stream
-from jevc.ir.domains import Range
 from jevc.ir.nodes import Variable
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.evaluate import Evaluator, admissible
@@ -97,7 +96,7 @@ class Proposals:
         for fact in self._sampler.active:
             lows = np.sort(self._exemplars.batch.columns[fact.name].reshape(-1, each), axis=1)
             widths = np.ones_like(lows)
-            if isinstance(fact.domain, Range):
+            if fact.domain.is_ordered:
                 widths[:, :-1] = np.maximum(np.diff(lows, axis=1), 1)
             anywhere = np.zeros((len(lows), each // 16), np.int64)
             spreads[fact] = np.hstack([lows, anywhere]), np.hstack([widths, anywhere + fact.domain.size])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jevc.cases.decisions import values_of
 from jevc.chance import Mask
 from jevc.formats.decisions import as_text
-from jevc.ir.domains import spell
+from jevc.ir.kinds import spell
 from jevc.ir.nodes import Node, Term, walk
 from jevc.ir.policy import Question
 from jevc.semantics.evaluate import Evaluator

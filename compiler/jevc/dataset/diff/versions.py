@@ -9,7 +9,8 @@ from itertools import islice
 from jevc.cases.counterexamples import Search
 from jevc.dataset.diff.lets import changed_lets
 from jevc.errors import JevcError
-from jevc.ir.domains import OneOf, Options, spell
+from jevc.ir.domains import OneOf
+from jevc.ir.kinds import spell
 from jevc.ir.nodes import Constant, Node, variables_in
 from jevc.ir.policy import Policy, Question
 from jevc.ir.settings import fixed_params, refuse_unknown
@@ -180,7 +181,7 @@ def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict
     for own, variable in side.variables.items():
         if usage.of(variable)[0] and (not own.guard or evaluator.holds(side.node(own.guard))[0]):
             domain, place = variable.domain, int(evaluator.batch.columns[variable.name][0])
-            text = domain.labels[place] if isinstance(domain, Options) else spell(domain.value(place))
+            text = domain.label(place)
             values[own.is_fact, own.name] = text
     return values
 

@@ -13,7 +13,8 @@ import pyarrow as pa
 from jevc.cases.identity import Shown
 from jevc.chance import Mask, absorb
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
-from jevc.ir.domains import Domain, FreeText, OneOf, Range, Value, plain
+from jevc.ir.domains import Dates, Decimals, Domain, FreeText, OneOf
+from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Template
 from jevc.semantics.batch import Batch
@@ -107,13 +108,13 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
             pieces.append(Coded(group, place))
         return pieces[::-1]
     if (
-        not isinstance(domain, Range)
+        not isinstance(domain, Decimals | Dates)
         or max(-domain.low, domain.high, domain.step) * 10**domain.digits >= 10**18
     ):
         return None
     scale = 10**domain.digits
     units = indices * int(domain.step * scale) + int(domain.low * scale)
-    if domain.kind == "date":
+    if isinstance(domain, Dates):
         return [pa.array((units - _EPOCH).astype(np.int32)).cast(pa.date32()).cast(pa.string())]
     if not domain.digits:
         return [digits(units)]

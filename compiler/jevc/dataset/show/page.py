@@ -8,7 +8,7 @@ from typing import Any
 from jevc.dataset.stored import Case, CaseReader, Mismatch, batch_for
 from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
-from jevc.ir.domains import index_of, spell
+from jevc.ir.kinds import spell
 from jevc.semantics.explanation import Reasons
 
 
@@ -79,7 +79,7 @@ def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -
         yield f"  The policy gives {labels[derived]}, which is not this row's gold; run jevc verify."
     elif fact and removed and question.key in removed.disagree:
         yield f"  The state lacks {fact.name}, and the answer depends on it:"
-        for place in (index_of(fact.domain, value) for value in removed.disagree[question.key]):
+        for place in (fact.domain.index_of(value) for value in removed.disagree[question.key]):
             if place is not None:
                 value = fact.domain.value(place)
                 filled = batch_for(policy, [Case({**case.facts, fact.name: value}, case.params)])

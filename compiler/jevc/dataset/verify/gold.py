@@ -6,7 +6,7 @@ from functools import lru_cache
 from jevc.dataset.stored import Case
 from jevc.formats.items.meta import Removal
 from jevc.formats.items.row import Item
-from jevc.ir.domains import Value, index_of
+from jevc.ir.kinds import Value
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.oracle import Oracle
@@ -53,7 +53,7 @@ class GoldCheck:
             values |= {
                 name: value
                 for name, value in case.facts.items()
-                if index_of(self._facts[name].domain, value) is not None
+                if self._facts[name].domain.index_of(value) is not None
             }
             views.append(self._oracle.answers(values, "assumed"))
         return {q for q, *found in zip(policy.questions, *views, strict=True) if found == [None] * len(views)}
@@ -77,7 +77,7 @@ class GoldCheck:
         domain = self._facts[removed.fact].domain
         for number, question in enumerate(self._policy.questions):
             if pair := removed.disagree.get(question.key):
-                places = [place for value in pair if (place := index_of(domain, value)) is not None]
+                places = [place for value in pair if (place := domain.index_of(value)) is not None]
                 records = ({**case.facts, removed.fact: domain.value(place)} for place in places)
                 answers = {self._derived(self._known(record, case.params))[number] for record in records}
                 if len(answers - {None}) < 2:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jevc.ir.domains import Value
+from jevc.ir.kinds import Value
 
 ROWS = 50_000
 RECORD_CHARACTERS = 16_000_000

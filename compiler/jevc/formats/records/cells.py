@@ -17,7 +17,8 @@ from jevc.formats.records.dates import date_of
 from jevc.formats.records.heading import listed, quoted
 from jevc.formats.records.numbers import Numbers
 from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Flag, FreeText, OneOf, Range, Value, decimal, places, plain
+from jevc.ir.domains import Decimals, Flag, FreeText, OneOf, Range
+from jevc.ir.kinds import Value, decimal, places, plain
 from jevc.ir.nodes import Variable
 from jevc.syntax.diagnostics import suggest
 
@@ -86,7 +87,7 @@ class CellParser:
     def __init__(self, fact: Variable) -> None:
         self.fact = fact
         domain = fact.domain.usual if isinstance(fact.domain, AnyText) else fact.domain
-        self._numbers = Numbers(fact, domain) if isinstance(domain, Range) and domain.kind != "date" else None
+        self._numbers = Numbers(fact, domain) if isinstance(domain, Decimals) else None
         self._exactly: dict[str, str] = {}
         self._loosely: dict[str, set[str]] = {}
         if isinstance(domain, OneOf):

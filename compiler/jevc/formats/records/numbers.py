@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from jevc import limits
 from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Range, Value
+from jevc.ir.domains import Integers, Range
+from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
 
 CONVENTIONS = ("point", "comma")
@@ -48,7 +49,7 @@ class Numbers:
 
     def __init__(self, fact: Variable, domain: Range) -> None:
         self.domain = domain
-        self.whole = domain.kind == "int"
+        self.whole = isinstance(domain, Integers)
         wording = " ".join((*units_of(fact), fact.wording.says or ""))
         self.currencies = {_CODES.get(sign, sign)[-1] for sign in _CURRENCY.findall(" ".join(units_of(fact)))}
         last_word = fact.name.rpartition("_")[2] if "_" in fact.name else ""

@@ -16,7 +16,8 @@ from jevc.formats.records.cells import CellParser, Unreadable
 from jevc.formats.records.heading import Heading, quoted
 from jevc.formats.records.options import RecordOptions
 from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Range, Value, number_of, plain
+from jevc.ir.domains import Dates, Range
+from jevc.ir.kinds import Value, number_of, plain
 
 Reader = Callable[[Heading], Iterator[Batch]]
 
@@ -116,11 +117,7 @@ class Parsing:
                         if isinstance(value := self._parsers[name].parse(cell), Readings):
                             fitting[name] &= _conventions(value, batch.separator)
         # A file has one order of day and month, unless its columns show otherwise.
-        orders = [
-            fitting[name]
-            for name, fact in facts.items()
-            if isinstance(fact.domain, Range) and fact.domain.kind == "date"
-        ]
+        orders = [fitting[name] for name, fact in facts.items() if isinstance(fact.domain, Dates)]
         if any(len(order) == 1 for order in orders) and (shared := set.intersection(*orders)):
             for order in orders:
                 order &= shared

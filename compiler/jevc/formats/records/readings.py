@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from jevc.ir.domains import Value
+from jevc.ir.kinds import Value
 
 
 class BadCell(Exception):

@@ -7,7 +7,7 @@ from typing import Any
 from jevc.errors import JevcError, Notice
 from jevc.formats.records.batch import Batch, batches
 from jevc.formats.records.heading import Heading
-from jevc.ir.domains import OneOf, Range
+from jevc.ir.domains import Decimals, OneOf
 
 Row = Sequence[Any]
 
@@ -118,6 +118,6 @@ def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
         if row[position] is label:
             if isinstance(domain, OneOf) and any(map(_TOTAL.fullmatch, domain.values + domain.wordings)):
                 return False
-        elif _filled([row[position]]) and not (isinstance(domain, Range) and domain.kind != "date"):
+        elif _filled([row[position]]) and not isinstance(domain, Decimals):
             return False
     return True

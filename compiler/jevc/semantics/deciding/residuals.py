@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from jevc.chance import Mask
-from jevc.ir.nodes import Constant, Kind, Node, Pick, Points, Read, Table, children, walk
+from jevc.ir.nodes import Constant, Node, Pick, Points, Read, Table, children, walk
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.three_valued import Certainty
 
@@ -50,7 +50,7 @@ def residuals(evaluator: Evaluator, certainty: Certainty, roots: Sequence[Node],
 
 def _parts(evaluator: Evaluator, node: Node) -> list[Any]:
     """The node's value as columns of integers, the last of which is never below 0."""
-    if node.kind in (Kind.NUMBER, Kind.DATE):
+    if node.kind.is_numeric:
         number = evaluator.number(node)
         return [number.top.values, number.bottom.values]
     return [evaluator.value(node)]

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from jevc.ir.domains import OneOf, Range
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     Apply,
     Arm,
     Constant,
     Drawn,
-    Kind,
     Member,
     Node,
     Pick,

@@ -9,7 +9,7 @@ from itertools import product
 
 from jevc.errors import JevcError
 from jevc.ir.answers import Score
-from jevc.ir.domains import Domain, Flag, FreeText, OneOf, Options, Range, index_of, spell
+from jevc.ir.domains import Domain, FreeText, OneOf, Options, Range
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question
 
@@ -38,11 +38,11 @@ class Matching:
             self.questions.append((self.removed.pop(), self.added.pop()))
 
     def _is_one_fact(self, old: Variable, new: Variable) -> bool:
-        if _kind(old.domain) == _kind(new.domain):
+        if old.domain.noun == new.domain.noun:
             return True
         if old in self.old.rule_facts and new in self.new.rule_facts:
             raise JevcError(
-                f"`{old.name}` is {_kind(old.domain)} in {self.old.source.name} and {_kind(new.domain)} in "
+                f"`{old.name}` is {old.domain.noun} in {self.old.source.name} and {new.domain.noun} in "
                 f"{self.new.source.name}, so no record fits both and they cannot be compared"
             )
         return False
@@ -97,7 +97,7 @@ def _param_changes(old: Domain, new: Domain, link: Link | None) -> Iterator[str]
     places = link.places or ()
     if isinstance(old, Options) and isinstance(new, Options):
         for i, j in places:
-            if index_of(new, old.value(i)) != j:
+            if new.index_of(old.value(i)) != j:
                 yield f"has `{new.labels[j]}` in place of `{old.labels[i]}`"
     if not len(places) == old.size == new.size and (change := _change(old, new)):
         yield f"{change}; only the values that both have are compared"
@@ -108,24 +108,18 @@ def _namesakes(old: tuple[Variable, ...], new: tuple[Variable, ...]) -> list[tup
     return [(variable, named[variable.name]) for variable in old if variable.name in named]
 
 
-def _kind(domain: Domain) -> str:
-    if isinstance(domain, Range):
-        return "a date" if domain.kind == "date" else "a number"
-    return "a bool" if isinstance(domain, Flag) else "a `one of`" if isinstance(domain, OneOf) else "filler"
-
-
 def _link(old: Variable, new: Variable) -> Link | None:
     a, b = old.domain, new.domain
     if a == b:
         return Link(old, new, None)
     if isinstance(a, Range) and isinstance(b, Range):
-        return Link(old, new, None) if _kind(a) == _kind(b) and _overlap(a, b) else None
-    if isinstance(a, FreeText) or isinstance(b, FreeText):
+        return Link(old, new, None) if a.noun == b.noun and _overlap(a, b) else None
+    if FreeText.noun in (a.noun, b.noun):
         return None
-    if isinstance(a, Range):
-        places = [(i, j) for j in range(b.size) if (i := index_of(a, b.value(j))) is not None]
+    if a.is_ordered:
+        places = [(i, j) for j in range(b.size) if (i := a.index_of(b.value(j))) is not None]
     else:
-        places = [(i, k) for i in range(a.size) if (k := index_of(b, a.value(i))) is not None]
+        places = [(i, k) for i in range(a.size) if (k := b.index_of(a.value(i))) is not None]
     if isinstance(a, Options) and isinstance(b, Options) and not (a.constants and b.constants):
         places += _edited(a, b, places)
     return Link(old, new, tuple(places)) if places else None
@@ -170,15 +164,11 @@ def _come_and_gone(
 def _change(old: Domain, new: Domain) -> str:
     if old == new:
         return ""
-    if isinstance(old, Range) and isinstance(new, Range):
+    if old.is_ordered and new.is_ordered:
         return f"was {old} and is {new}"
     if isinstance(old, OneOf | Options) and isinstance(new, OneOf | Options):
-        return _gains_and_losses(_spelled(old), _spelled(new))
+        return _gains_and_losses(*(list(map(d.label, range(d.size))) for d in (old, new)))
     return "has another type"
-
-
-def _spelled(domain: OneOf | Options) -> list[str]:
-    return list(domain.labels if isinstance(domain, Options) else map(spell, domain.values))
 
 
 def _gains_and_losses(old: list[str], new: list[str]) -> str:

@@ -1,0 +1,80 @@
+"""The types of expressions, and their values."""
+
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from typing import assert_never
+
+Value = bool | int | Decimal | date | str
+
+
+class Kind(Enum):
+    BOOL = "a condition"
+    NUMBER = "a number"
+    DATE = "a date"
+    SYMBOL = "a `one of` value"
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the core holds it as an exact number. A date is the number of its day."""
+        match self:
+            case Kind.NUMBER | Kind.DATE:
+                return True
+            case Kind.BOOL | Kind.SYMBOL:
+                return False
+            case _:
+                assert_never(self)
+
+    def value_of(self, number: Fraction, digits: int = 0) -> Value | None:
+        """The value that a number of the core stands for. None if its digits never end, or it is no date."""
+        match self:
+            case Kind.NUMBER:
+                if (needed := places(number)) is None:
+                    return None
+                return decimal(number, max(digits, needed)) if digits or needed else int(number)
+            case Kind.DATE:
+                return date.fromordinal(int(number)) if 1 <= number <= date.max.toordinal() else None
+            case Kind.BOOL | Kind.SYMBOL:
+                raise TypeError(f"{self.value} is no number")
+            case _:
+                assert_never(self)
+
+
+def decimal(number: Fraction, digits: int) -> Decimal:
+    """A number that ends within `digits` places, exactly and with that many."""
+    return Decimal(f"{int(number * 10**digits)}E-{digits}")
+
+
+def places(number: Fraction) -> int | None:
+    """How many decimal places a number has; None if they never end."""
+    rest, counts = number.denominator, []
+    for prime in (2, 5):
+        count = 0
+        while rest % prime == 0:
+            rest, count = rest // prime, count + 1
+        counts.append(count)
+    return max(counts) if rest == 1 else None
+
+
+def number_of(value: Value) -> Fraction:
+    return Fraction(value.toordinal() if isinstance(value, date) else value)
+
+
+def scalar(value: Value) -> bool | Fraction | str:
+    """A value as the core holds it."""
+    return value if isinstance(value, bool | str) else number_of(value)
+
+
+def plain(value: Value) -> str:
+    """A value as text, without quotes."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
+
+
+def spell(value: Value) -> str:
+    """A value as the language spells it."""
+    if isinstance(value, str):
+        return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    return plain(value)
