@@ -1,6 +1,7 @@
-"""A spec as plain tuples, with its text and a naive interpreter. It shares nothing with jevc.
+"""A naive interpreter, which shares no logic with jevc.
 
-A tree is `(form, *parts)`. A point gives each fact and param its value, and each pick its option's number.
+It takes a spec as plain tuples, which also give the spec's text, or any node of the IR. A tree is
+`(form, *parts)`. A point gives each fact and param its value, and each pick its option's number.
 """
 
 import math
@@ -12,6 +13,8 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
+from jevc.ir import nodes
+
 TRUE, FALSE = ("bool", True), ("bool", False)
 COMPARISONS = {
     "<": operator.lt,
@@ -21,7 +24,7 @@ COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
 }
-_STRICT = COMPARISONS | {
+STRICT = COMPARISONS | {
     "not": operator.not_,
     "in": lambda x, *values: x in values,
     "not in": lambda x, *values: x not in values,
@@ -185,7 +188,7 @@ class Sketch:
         if form in ("and", "or"):
             settling = form == "or"
             return settling if settling in values else None if None in values else not settling
-        return None if None in values else _STRICT[form](*values)
+        return None if None in values else STRICT[form](*values)
 
     @property
     def text(self):
@@ -219,6 +222,45 @@ class Sketch:
                 lines += _indented(["levels " + ", ".join(map(label, question.labels))])
             lines += _indented(_arm(label(arm[1][1]), arm[2], "first") for arm in question.table[1:])
         return "\n".join(lines) + "\n"
+
+
+def interpret(node, places):
+    """The value of a node of the IR, with no lowering. `places` numbers each name's value in its domain."""
+    return Sketch().value(_tree(node, places), {})
+
+
+def _tree(node, places):
+    def trees(parts):
+        return [_tree(part, places) for part in parts]
+
+    match node:
+        case nodes.Constant():
+            return "number", node.value
+        case nodes.Read():
+            return "number", node.variable.domain.value(places[node.variable.name])
+        case nodes.Term():
+            return _tree(node.body, places)
+        case nodes.Pick():
+            return _tree(node.options[places[node.variable.name]], places)
+        case nodes.Drawn():
+            return "bool", any(places[pick.name] == option for pick, option in node.choices)
+        case nodes.Not() | nodes.Unless():
+            return type(node).__name__.lower(), *trees(nodes.children(node))
+        case nodes.Junction() | nodes.Compare():
+            return node.operator, *trees(nodes.children(node))
+        case nodes.Member():
+            values = (("text", value) for value in node.values)
+            return "not in" if node.negated else "in", _tree(node.subject, places), *values
+        case nodes.Apply():
+            name = "negate" if node.operator.name == "-" and len(node.operands) == 1 else node.operator.name
+            return name, *trees(node.operands), *(("number", n) for n in node.constants)
+        case nodes.Points():
+            return "points", *(("arm", *trees([arm.value, arm.condition])) for arm in node.arms)
+        case nodes.Table():
+            # Where a misreading leaves no arm that holds, the last one gives the answer.
+            arms = [("arm", *trees([arm.value, arm.condition])) for arm in node.arms]
+            return "first", *arms, (*arms[-1][:2], TRUE)
+    raise TypeError(node)
 
 
 def exact(value):

@@ -8,6 +8,7 @@ from jevc.errors import JevcError
 from jevc.ir.resolve import resolve
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
+from jevc.text.templates import UserTemplate
 from tests.ir.authoring import asking, errors_of, gold, rows_of
 
 pytestmark = pytest.mark.slow
@@ -25,7 +26,7 @@ def chain(step, length):
 
 
 def static_errors(text):
-    found = resolve(parse(Source("t.jev", text))).diagnostics
+    found = resolve(parse(Source("t.jev", text)), UserTemplate).diagnostics
     return [diagnostic.message for diagnostic in found if diagnostic.severity == "error"]
 
 

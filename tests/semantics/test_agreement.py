@@ -1,6 +1,5 @@
 """The evaluator, the three-valued evaluator, Z3 and a naive interpreter agree on random specs."""
 
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -9,13 +8,13 @@ from hypothesis import given, settings
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Table
 from jevc.semantics import goals
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.mutants import mutants
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.solver import Solver
 from jevc.semantics.three_valued import Certainty
+from tests.naive import interpret
 from tests.random_specs import policy_from, specs
 from tests.semantics import points
 
@@ -76,32 +75,18 @@ def test_the_solver_gives_the_naive_answers(sketch):
 
 @settings(max_examples=8)
 @given(ANY_SIZE)
-def test_misread_tables_mean_the_same_to_the_evaluator_and_the_solver(sketch):
+def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
     policy, random = policy_from(sketch.text), Random(0)
     some = [sketch.point(random) for _ in range(12)]
     batch = points.batch(sketch, policy, some)
-    evaluator = Evaluator(policy, batch)
-    solvers = [Solver(policy, fixed=batch.point(row), assumed=False, pinned=True) for row in range(2)]
+    evaluator = Evaluator(policy, batch, pinned=False)
+    solvers = [Solver(policy, fixed=batch.point(row), assumed=False) for row in range(2)]
     for mutant in mutants(policy):
         for table in mutant.tables:
-            assert column(evaluator, table) == column(evaluator, without_origins(table))
+            naive = [interpret(table, batch.point(row)) for row in range(len(batch))]
+            assert column(evaluator, table) == naive
         exposed = evaluator.holds(mutant.exposed)[:2].tolist()
         assert [solver.possible(mutant.exposed) for solver in solvers] == exposed
-
-
-def without_origins(table):
-    """The same table, worked out in full and not from the true one."""
-
-    def change(node):
-        if not isinstance(node, Table):
-            return None
-        arms = (
-            replace(arm, value=without_origins(arm.value), condition=without_origins(arm.condition))
-            for arm in node.arms
-        )
-        return Table(node.span, node.kind, tuple(arms))
-
-    return goals.substituted(table, change)
 
 
 @settings(max_examples=20)

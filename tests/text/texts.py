@@ -11,11 +11,12 @@ from jevc.semantics.batch import batch_of
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 from jevc.text.style import STYLES
+from jevc.text.templates import UserTemplate
 
 
 def unproved(text):
     """The policy, or None if it has an error. The proofs are skipped, since wording needs none."""
-    resolved = resolve(parse(Source("worded.jev", text)))
+    resolved = resolve(parse(Source("worded.jev", text)), UserTemplate)
     return None if any(d.severity == "error" for d in resolved.diagnostics) else resolved.policy
 
 
@@ -28,5 +29,5 @@ def in_every_style(policy, places):
 
 def texts(spec, **params):
     policy = unproved(spec)
-    assert policy, [d.message for d in resolve(parse(Source("worded.jev", spec))).diagnostics]
+    assert policy, [d.message for d in resolve(parse(Source("worded.jev", spec)), UserTemplate).diagnostics]
     return in_every_style(policy, fixed_params(params, policy))

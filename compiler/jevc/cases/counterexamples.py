@@ -10,11 +10,12 @@ from jevc.cases.identity import Identity
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.seen import repeats
 from jevc.chance import Dice, Mask, stream
-from jevc.ir.bounds import is_linear
 from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
+from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.lowering import is_linear
 from jevc.semantics.solver import Solver
 from jevc.semantics.versions.joint import Joint
 
@@ -83,6 +84,6 @@ def _multiplied_out(node: Node) -> Node | None:
     if not (isinstance(node, Compare) and isinstance(node.right, Constant)):
         return None
     ratio = node.left.body if isinstance(node.left, Term) else node.left
-    if isinstance(ratio, Apply) and ratio.function == "/":
+    if isinstance(ratio, Apply) and ratio.operator is DIVIDE:
         return goals.compared(ratio.operands[0], node.operator, ratio.operands[1])
     return None

@@ -24,6 +24,7 @@ from jevc.ir.nodes import walk
 from jevc.ir.resolve import resolve
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
+from jevc.text.templates import UserTemplate
 
 CHUNK = 65_536
 _CHUNK_BYTES = 1 << 27  # of text. An Arrow column holds at most 2 GiB.
@@ -104,7 +105,7 @@ class _Compressed:
 
 def _made_in_worker(job: _Job, span: range) -> _Compressed:
     if getattr(_local, "token", None) != job.token:
-        policy = resolve(parse(job.source)).policy
+        policy = resolve(parse(job.source), UserTemplate).policy
         targets = Targets(policy)
         targets.aim(job.gaps)
         _local.writer = PolicyWriter(policy, targets)

@@ -15,6 +15,7 @@ from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors, suggest
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source, read_source
+from jevc.text.templates import UserTemplate
 
 if TYPE_CHECKING:
     from jevc.cases.situations.spec import SituationSpec
@@ -47,7 +48,7 @@ def checked(source: Source) -> Spec:
         from jevc.cases.situations.checks import check
 
         return Spec(check(source, parsed.declarations, parsed.diagnostics), parsed.diagnostics)
-    resolved = resolve(parsed)
+    resolved = resolve(parsed, UserTemplate)
     diagnostics = list(resolved.diagnostics)
     if resolved.provable:
         diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))

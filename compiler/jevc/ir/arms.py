@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from jevc import limits
+from jevc.errors import JevcError
 from jevc.ir.answers import AnswerKind, Choice, Noul, Score
 from jevc.ir.expressions import Checker
 from jevc.ir.kinds import Kind, spell
@@ -13,7 +14,6 @@ from jevc.ir.scope import Reported, Scope
 from jevc.syntax import ast, habits
 from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
 from jevc.syntax.source import Span
-from jevc.text.templates import TemplateFault, UserTemplate
 
 _NOUL = {"yes": "true", "no": "false", "true": "true", "false": "false"}
 _ARM_SHAPES = {
@@ -26,10 +26,10 @@ _ARM_SHAPES = {
 def template_of(text: str, span: Span, scope: Scope) -> Template:
     """A faulty template is reported, and an empty one stands in for it, so that the rule is still proved."""
     try:
-        return Template(UserTemplate(text), span)
-    except TemplateFault as fault:
+        return Template(scope.compile_template(text), span)
+    except JevcError as fault:
         scope.report(Diagnostic(str(fault), span))
-        return Template(UserTemplate(""), span)
+        return Template(scope.compile_template(""), span)
 
 
 def check_loose_arm(line: ast.ValueArm | ast.AnswerArm, checker: Checker) -> None:

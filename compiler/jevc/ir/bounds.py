@@ -1,159 +1,163 @@
-"""What the ranges alone say of an expression: its bounds, its stride, its possible symbols."""
+"""What the ranges alone say of an expression: the bounds of a number, and the values of a symbol."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import assert_never
 from weakref import WeakKeyDictionary
 
+from jevc.ir.core import Sign
 from jevc.ir.domains import OneOf, Range
-from jevc.ir.nodes import Apply, Constant, Node, Pick, Points, Read, Table, Term, Variable, walk
-
-_ZERO = Fraction(0)
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import (
+    Apply,
+    Claim,
+    Constant,
+    Node,
+    Pick,
+    Points,
+    Read,
+    Table,
+    Term,
+)
 
 
 @dataclass(frozen=True)
 class Bounds:
+    """An interval with a stride."""
+
     low: Fraction
     high: Fraction
-    # Every value is a multiple of the stride. None: the values are ratios with a varying divisor.
-    stride: Fraction | None
-    denominator: int  # no value has a larger one
+    stride: Fraction | None  # every value is a multiple of it; None for ratios with a varying divisor
+    ratio_denominator: int = 1  # the largest that such a ratio can have
+
+    @staticmethod
+    def of(low: Fraction | int, high: Fraction | int, stride: Fraction | int = 1) -> Bounds:
+        return Bounds(Fraction(low), Fraction(high), Fraction(stride))
 
     @property
     def magnitude(self) -> Fraction:
         return max(abs(self.low), abs(self.high))
 
+    @property
+    def denominator(self) -> int:
+        """No value has a larger one."""
+        return self.ratio_denominator if self.stride is None else self.stride.denominator
 
-_KNOWN: WeakKeyDictionary[Node, Bounds] = WeakKeyDictionary()
+    def may_be(self, sign: Sign) -> bool:
+        """Whether some value may compare so with zero."""
+        below, above = self.low < 0, self.high > 0
+        if sign == "!=":
+            return below or above
+        return (
+            ("<" in sign and below) or (">" in sign and above) or ("=" in sign and self.low <= 0 <= self.high)
+        )
+
+    def __add__(self, other: Bounds) -> Bounds:
+        stride, denominator = _common(self.stride, other.stride), self.denominator * other.denominator
+        return Bounds(self.low + other.low, self.high + other.high, stride, denominator)
+
+    def __neg__(self) -> Bounds:
+        return Bounds(-self.high, -self.low, self.stride, self.denominator)
+
+    def __sub__(self, other: Bounds) -> Bounds:
+        return self + -other
+
+    def __mul__(self, other: Bounds) -> Bounds:
+        corners = [x * y for x in (self.low, self.high) for y in (other.low, other.high)]
+        stride = None if self.stride is None or other.stride is None else self.stride * other.stride
+        return Bounds(min(corners), max(corners), stride, self.denominator * other.denominator)
+
+    def __truediv__(self, other: Bounds) -> Bounds:
+        if other.low == other.high != 0:
+            return self * Bounds(1 / other.low, 1 / other.low, abs(1 / other.low))
+        denominator = max(1, math.ceil(other.magnitude * other.denominator))
+        if other.may_be("="):
+            return self * Bounds(Fraction(-other.denominator), Fraction(other.denominator), None, denominator)
+        return self * Bounds(1 / other.high, 1 / other.low, None, denominator)
+
+    def __abs__(self) -> Bounds:
+        return Bounds(max(Fraction(0), self.low, -self.high), self.magnitude, self.stride, self.denominator)
+
+    def rounded(self, digits: int = 0) -> Bounds:
+        """Whichever way it is rounded."""
+        unit = Fraction(10) ** -digits
+        return Bounds(math.floor(self.low / unit) * unit, math.ceil(self.high / unit) * unit, unit)
+
+
+ZERO = Bounds.of(0, 0, 0)
+
+
+def hull(*parts: Bounds) -> Bounds:
+    """For a value that is any one of these."""
+    low, high = min(part.low for part in parts), max(part.high for part in parts)
+    return Bounds(low, high, _common(*(p.stride for p in parts)), max(p.denominator for p in parts))
+
+
+def _common(*strides: Fraction | None) -> Fraction | None:
+    known = [stride for stride in strides if stride is not None]
+    if len(known) < len(strides):
+        return None
+    return Fraction(math.gcd(*(s.numerator for s in known)), math.lcm(*(s.denominator for s in known)))
+
+
+_BOUNDS: WeakKeyDictionary[Node, Bounds] = WeakKeyDictionary()
 _SYMBOLS: WeakKeyDictionary[Node, dict[str, str]] = WeakKeyDictionary()
 
 
 def bounds_of(node: Node) -> Bounds:
-    """Bounds that hold for every record in range. They may be wider than the truth."""
-    if node not in _KNOWN:
-        _KNOWN[node] = _bounds_of(node)
-    return _KNOWN[node]
+    """Bounds that hold for every record in range. They may be wider than the truth. A condition is 0 or 1."""
+    if node not in _BOUNDS:
+        _BOUNDS[node] = Bounds.of(0, 1) if node.kind is Kind.BOOL else _bounds_of(node)
+    return _BOUNDS[node]
 
 
-def common_stride(strides: Iterable[Fraction | None]) -> Fraction | None:
-    common = _ZERO
-    for stride in strides:
-        if stride is None:
-            return None
-        across = math.gcd(common.numerator * stride.denominator, stride.numerator * common.denominator)
-        common = Fraction(across, common.denominator * stride.denominator)
-    return common
+def _bounds_of(node: Node) -> Bounds:
+    assert not isinstance(node, Claim)
+    match node:
+        case Constant(value=value):
+            assert isinstance(value, Fraction)
+            return Bounds(value, value, abs(value))
+        case Read(variable=variable):
+            domain = variable.domain
+            assert isinstance(domain, Range)
+            return Bounds(domain.low, domain.high, _common(domain.low, domain.step))
+        case Term():
+            return bounds_of(node.body)
+        case Pick():
+            return hull(*map(bounds_of, node.options))
+        case Table():
+            return hull(*(bounds_of(arm.value) for arm in node.arms))
+        case Points():
+            return sum((hull(bounds_of(arm.value), ZERO) for arm in node.arms), ZERO)
+        case Apply():
+            return node.operator.bounds(*map(bounds_of, node.operands), *node.constants)
+        case _:
+            assert_never(node)
 
 
 def symbols(node: Node) -> dict[str, str]:
     """The values that a `one of` expression can take, each with its wording."""
-    match node:
-        case Constant(value=str(value)):
-            return {value: value}
-        case (
-            Read(variable=Variable(domain=OneOf() as domain))
-            | Pick(variable=Variable(domain=OneOf() as domain))
-        ):
-            return dict(zip(domain.values, domain.wordings, strict=True))
-        case Term():
-            return symbols(node.body)
-        case Pick():
-            parts: Iterable[Node] = node.options
-        case Table():
-            parts = (arm.value for arm in node.arms)
-        case _:
-            raise TypeError(f"{node.kind} has no symbols")
     if node not in _SYMBOLS:
-        _SYMBOLS[node] = {value: words for part in parts for value, words in symbols(part).items()}
+        _SYMBOLS[node] = _symbols(node)
     return _SYMBOLS[node]
 
 
-def is_linear(*roots: Node) -> bool:
-    """Whether no two varying numbers are multiplied or divided: the solver decides such rules."""
-    for node in walk(*roots):
-        if isinstance(node, Apply) and node.function in ("*", "/"):
-            varies = [bounds_of(operand).low != bounds_of(operand).high for operand in node.operands]
-            if varies[1] and (varies[0] or node.function == "/"):
-                return False
-    return True
-
-
-def _bounds_of(node: Node) -> Bounds:
+def _symbols(node: Node) -> dict[str, str]:
+    assert not isinstance(node, Claim | Points | Apply)
+    if isinstance(node, Read | Pick) and isinstance(domain := node.variable.domain, OneOf):
+        return dict(zip(domain.values, domain.wordings, strict=True))
+    assert not isinstance(node, Read)
     match node:
-        case Constant(value=Fraction() as value):
-            return _strided(value, value, abs(value))
-        case Read(variable=Variable(domain=Range() as domain)):
-            return _strided(domain.low, domain.high, common_stride([domain.low, domain.step]))
+        case Constant():
+            return {str(node.value): str(node.value)}
         case Term():
-            return bounds_of(node.body)
+            return symbols(node.body)
         case Pick():
-            return _either([bounds_of(option) for option in node.options])
+            return {value: words for option in node.options for value, words in symbols(option).items()}
         case Table():
-            return _either([bounds_of(arm.value) for arm in node.arms])
-        case Points():
-            nothing = _strided(_ZERO, _ZERO, _ZERO)
-            return _sum([_either([bounds_of(arm.value), nothing]) for arm in node.arms])
-        case Apply(function="count"):
-            return _strided(_ZERO, Fraction(len(node.operands)), Fraction(1))
-        case Apply():
-            return _applied(node, [bounds_of(operand) for operand in node.operands])
+            return {value: words for arm in node.arms for value, words in symbols(arm.value).items()}
         case _:
-            raise TypeError(f"{node.kind} has no bounds")
-
-
-def _applied(node: Apply, parts: list[Bounds]) -> Bounds:
-    a, b = parts[0], parts[-1]
-    match node.function:
-        case "+":
-            return _sum(parts)
-        case "-":
-            return _sum([a, _negated(b)])
-        case "negate":
-            return _negated(a)
-        case "abs":
-            return Bounds(max(_ZERO, a.low, -a.high), a.magnitude, a.stride, a.denominator)
-        case "*":
-            return _product(a, b)
-        case "/":
-            return _product(a, _reciprocal(b))
-        case "min" | "max":
-            return _either(parts)
-        case _:
-            unit = Fraction(10) ** -node.digits
-            return _strided(math.floor(a.low / unit) * unit, math.ceil(a.high / unit) * unit, unit)
-
-
-def _strided(low: Fraction, high: Fraction, stride: Fraction | None, denominator: int = 1) -> Bounds:
-    return Bounds(low, high, stride, denominator if stride is None else stride.denominator)
-
-
-def _either(parts: list[Bounds]) -> Bounds:
-    low, high = min(part.low for part in parts), max(part.high for part in parts)
-    return _strided(low, high, common_stride(p.stride for p in parts), max(p.denominator for p in parts))
-
-
-def _sum(parts: list[Bounds]) -> Bounds:
-    low, high = sum((part.low for part in parts), _ZERO), sum((part.high for part in parts), _ZERO)
-    return _strided(
-        low, high, common_stride(p.stride for p in parts), math.prod(p.denominator for p in parts)
-    )
-
-
-def _negated(a: Bounds) -> Bounds:
-    return Bounds(-a.high, -a.low, a.stride, a.denominator)
-
-
-def _product(a: Bounds, b: Bounds) -> Bounds:
-    corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
-    stride = None if a.stride is None or b.stride is None else a.stride * b.stride
-    return _strided(min(corners), max(corners), stride, a.denominator * b.denominator)
-
-
-def _reciprocal(a: Bounds) -> Bounds:
-    if a.low == a.high != 0:
-        return _strided(1 / a.low, 1 / a.low, abs(1 / a.low))
-    denominator = max(1, math.ceil(a.magnitude * a.denominator))
-    if a.low > 0 or a.high < 0:
-        return Bounds(1 / a.high, 1 / a.low, None, denominator)
-    return Bounds(Fraction(-a.denominator), Fraction(a.denominator), None, denominator)
+            assert_never(node)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from jevc.ir.bounds import bounds_of, symbols
+from jevc.ir.core import Sign
 from jevc.ir.declared import empty_range
 from jevc.ir.domains import Options
 from jevc.ir.kinds import Kind, spell
@@ -35,7 +36,7 @@ class Comparer:
                 raise Mistake(message, node.span, self._respelling(node, first.kind))
         return first.kind
 
-    def chain(self, signs: Sequence[str], operands: Sequence[Node], span: Span) -> Node:
+    def chain(self, signs: Sequence[Sign], operands: Sequence[Node], span: Span) -> Node:
         if len(signs) == 1:
             return self._compare(signs[0], operands[0], operands[1], span)
         if {sign[0] for sign in signs} not in ({"<"}, {">"}):
@@ -61,7 +62,7 @@ class Comparer:
             raise empty_range(Span(low.span.start, high.span.end))
         return Junction(span, Kind.BOOL, "or" if negated else "and", ends)
 
-    def _compare(self, sign: str, left: Node, right: Node, span: Span) -> Node:
+    def _compare(self, sign: Sign, left: Node, right: Node, span: Span) -> Node:
         for answer, level, turned in ((left, right, sign), (right, left, MIRROR[sign])):
             if answer in self.scope.scales and isinstance(level, Constant):
                 return self._on_scale(turned, answer, level, span)
@@ -80,7 +81,7 @@ class Comparer:
             self._need_common_value(left, right, span)
         return Compare(span, Kind.BOOL, sign, left, right)
 
-    def _on_scale(self, sign: str, answer: Node, level: Constant, span: Span) -> Node:
+    def _on_scale(self, sign: Sign, answer: Node, level: Constant, span: Span) -> Node:
         """In an expectation, a score may be compared by the order of its levels."""
         scale = self.scope.scales[answer]
         place = scale.index(self._value_of(answer, level))

@@ -1,16 +1,19 @@
-"""Checked expressions. A node is one place in the spec, so nodes compare by identity."""
+"""The IR's expressions, shaped as the author wrote them. A node is one place in the spec."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import Literal, assert_never
+from typing import TYPE_CHECKING, Literal, assert_never
 
+from jevc.ir.core import Sign
 from jevc.ir.domains import Domain
 from jevc.ir.kinds import Kind
 from jevc.syntax.source import Span
+
+if TYPE_CHECKING:
+    from jevc.ir.operators.entry import Operator
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class Pick(_Node):
 
     variable: Variable
     options: tuple[Node, ...]
+    origin: Pick | None = None  # of a mutant; see Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +100,7 @@ class Unless(_Node):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Compare(_Node):
-    operator: str  # = != < <= > >=
+    operator: Sign
     left: Node
     right: Node
 
@@ -109,17 +113,15 @@ class Member(_Node):
 
 
 # What each comparison turns into when it is denied, and when its sides change places.
-NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
-MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-
-Function = Literal["+", "-", "*", "/", "negate", "abs", "min", "max", "floor", "ceil", "round", "count"]
+NEGATION: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+MIRROR: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Apply(_Node):
-    function: Function
+    operator: Operator
     operands: tuple[Node, ...]
-    digits: int = 0  # of `round`
+    constants: tuple[int, ...] = ()  # the operator's setting, if it has one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,32 +141,23 @@ class Table(_Node):
     """The first arm that holds gives the value. Tables are proved complete, so the last one is not tested."""
 
     arms: tuple[Arm, ...]
-    # A misread table names the true one, so that the work on the arms that they share is done once.
+    # A mutant names the true table, so that the work on the arms that they share is done once.
     origin: Table | None = None
 
-    @cached_property
-    def changed(self) -> range:
-        """The places from the first to the last arm in which a misread table differs from its origin."""
-        assert self.origin
-        places = [place for place, arm in enumerate(self.origin.arms) if arm is not self.arms[place]]
-        return range(places[0], places[-1] + 1)
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Defined(_Node):
+    """That the operand has a value: some arm holds, and no divisor is zero. No spec can say this."""
+
+    operand: Node
 
 
-Node = (
-    Constant
-    | Read
-    | Term
-    | Pick
-    | Drawn
-    | Not
-    | Junction
-    | Unless
-    | Compare
-    | Member
-    | Apply
-    | Points
-    | Table
-)
+Claim = Drawn | Not | Junction | Unless | Compare | Member | Defined  # these are always conditions
+Node = Constant | Read | Term | Pick | Apply | Points | Table | Claim
+
+NOWHERE = Span(0, 0)
+TRUE = Constant(NOWHERE, Kind.BOOL, True)
+FALSE = Constant(NOWHERE, Kind.BOOL, False)
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -175,7 +168,7 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.body,)
         case Pick():
             return node.options
-        case Not():
+        case Not() | Defined():
             return (node.operand,)
         case Junction() | Apply():
             return node.operands
@@ -198,7 +191,7 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
         for place, child in changes.items():
             arm = arms[place // 2]
             arms[place // 2] = replace(arm, condition=child) if place % 2 else replace(arm, value=child)
-        return with_arms(node, tuple(arms))
+        return type(node)(node.span, node.kind, tuple(arms))
     parts = tuple(changes.get(place, child) for place, child in enumerate(children(node)))
     match node:
         case Constant() | Read() | Drawn():
@@ -206,8 +199,8 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
         case Term():
             return replace(node, body=parts[0])
         case Pick():
-            return replace(node, options=parts)
-        case Not():
+            return replace(node, options=parts, origin=None)
+        case Not() | Defined():
             return replace(node, operand=parts[0])
         case Junction() | Apply():
             return replace(node, operands=parts)
@@ -219,12 +212,6 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
             return replace(node, subject=parts[0])
         case _:
             assert_never(node)
-
-
-def with_arms(node: Points | Table, arms: tuple[Arm, ...]) -> Points | Table:
-    if isinstance(node, Points):
-        return Points(node.span, node.kind, arms)
-    return Table(node.span, node.kind, arms, node.origin or node)
 
 
 def walk(*roots: Node) -> Iterator[Node]:

@@ -3,18 +3,28 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Protocol
 
 from jevc.ir.answers import Answer, AnswerKind
 from jevc.ir.domains import OneOf
 from jevc.ir.header import Header
 from jevc.ir.nodes import Constant, Member, Node, Table, Term, Variable, variables_in, walk
 from jevc.syntax.source import Source, Span
-from jevc.text.templates import UserTemplate
+
+
+class CompiledTemplate(Protocol):
+    """What the sandbox in jevc.text makes of a template."""
+
+    text: str
+    names: frozenset[str]  # those that it reads
+    pieces: tuple[tuple[str, str | None], ...] | None  # if it is only literal text and bare names
+
+    def render(self, values: Mapping[str, Any]) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    compiled: UserTemplate
+    compiled: CompiledTemplate
     span: Span
 
 
@@ -39,6 +49,15 @@ class Expectation:
     span: Span
     claim: Node
     condition: Node | None
+
+
+@dataclass(frozen=True)
+class Misreading:
+    """One small change to a policy, such as `<` for `<=`."""
+
+    kind: str
+    clause: int  # the id of the clause that is changed
+    place: int  # which of its operands or arms
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +93,11 @@ class Policy:
         """The facts that some draw of the rule reads. The others are distractors."""
         read = set(variables_in(self.tables))
         return tuple(fact for fact in self.facts if fact in read)
+
+    @cached_property
+    def clauses(self) -> tuple[Node, ...]:
+        """Every part of the questions' rules, each after its own parts. A clause's id is its place here."""
+        return tuple(walk(*self.tables))
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

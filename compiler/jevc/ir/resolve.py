@@ -1,6 +1,7 @@
 """From declarations to a policy."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -15,7 +16,7 @@ from jevc.ir.expressions import Checker
 from jevc.ir.header import read_header
 from jevc.ir.kinds import Kind, Value, scalar
 from jevc.ir.nodes import Constant, Member, Node, Pick, Read, Term, Variable, Wording
-from jevc.ir.policy import Expectation, Policy, Question, Template
+from jevc.ir.policy import CompiledTemplate, Expectation, Policy, Question, Template
 from jevc.ir.scope import Meaning, Named, Reported, Scope
 from jevc.ir.sizes import excesses
 from jevc.syntax import ast
@@ -35,14 +36,14 @@ class Resolved:
     warned: tuple[Span, ...] = ()  # comparisons that already have a warning
 
 
-def resolve(parsed: Parsed) -> Resolved:
-    return _Resolver(parsed).run()
+def resolve(parsed: Parsed, compile_template: Callable[[str], CompiledTemplate]) -> Resolved:
+    return _Resolver(parsed, compile_template).run()
 
 
 class _Resolver:
-    def __init__(self, parsed: Parsed) -> None:
+    def __init__(self, parsed: Parsed, compile_template: Callable[[str], CompiledTemplate]) -> None:
         self.parsed = parsed
-        self.scope = Scope(parsed.source, parsed.declarations, self._define)
+        self.scope = Scope(parsed.source, parsed.declarations, self._define, compile_template)
         self.checker = Checker(self.scope)
         self.questions: dict[str, Question] = {}
 

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 from jevc import limits
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Constant, Drawn, Node, Pick, Read, Term, Variable
+from jevc.ir.policy import CompiledTemplate
 from jevc.ir.sizes import TOO_DEEP
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
@@ -32,8 +33,10 @@ class Scope:
         source: Source,
         declarations: Iterable[ast.Declaration],
         define: Callable[[Named], dict[str, Meaning]],
+        compile_template: Callable[[str], CompiledTemplate],
     ) -> None:
         self.source = source
+        self.compile_template = compile_template
         self.diagnostics: list[Diagnostic] = []
         self.meanings: dict[str, Meaning] = {}
         self.scales: dict[Node, tuple[str, ...]] = {}  # the levels of each use of a score's key

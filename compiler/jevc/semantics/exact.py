@@ -128,9 +128,6 @@ class Exact:
         sign = Whole(np.where(divisor.top.values < 0, -1, 1), 1)
         return Exact(self.top * divisor.bottom * sign, self.bottom * divisor.top * sign)
 
-    def __abs__(self) -> Exact:
-        return Exact(Whole(np.abs(self.top.values), self.top.bound), self.bottom)
-
     def floor(self) -> Exact:
         return Exact(self.top // self.bottom)
 

@@ -151,7 +151,7 @@ class Reasons:
                 yield from self._named(
                     node, _MARKS[self._truth(node)] if node.kind is Kind.BOOL else "", depth
                 )
-        elif isinstance(node, Apply) and node.function == "count":
+        elif _counts(node):
             yield from self._parts(node, depth)
         else:
             for part in children(node):
@@ -187,10 +187,14 @@ class Reasons:
         return _number(self._evaluator.number(node).at(0), node.kind)
 
 
+def _counts(node: Node) -> bool:
+    return isinstance(node, Apply) and node.operands[0].kind is Kind.BOOL
+
+
 def _names(node: Node) -> Iterator[Node]:
     if isinstance(node, Read | Term | Pick):
         yield from [node] * (node.kind is not Kind.BOOL)
-    elif not (isinstance(node, Apply) and node.function == "count"):
+    elif not _counts(node):
         for part in children(node):
             yield from _names(part)
 

@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from jevc.ir.answers import Answer
+from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
+    FALSE,
+    NOWHERE,
+    TRUE,
     Apply,
     Arm,
     Compare,
     Constant,
+    Defined,
     Junction,
     Member,
     Node,
@@ -20,12 +25,8 @@ from jevc.ir.nodes import (
     walk,
     with_children,
 )
+from jevc.ir.operators.arithmetic import SUBTRACT
 from jevc.ir.policy import Question
-from jevc.syntax.source import Span
-
-NOWHERE = Span(0, 0)
-TRUE = Constant(NOWHERE, Kind.BOOL, True)
-FALSE = Constant(NOWHERE, Kind.BOOL, False)
 
 
 def all_of(*claims: Node) -> Node:
@@ -40,7 +41,7 @@ def negated(claim: Node) -> Node:
     return Not(NOWHERE, Kind.BOOL, claim)
 
 
-def compared(left: Node, operator: str, right: Node | Fraction) -> Node:
+def compared(left: Node, operator: Sign, right: Node | Fraction) -> Node:
     return Compare(
         NOWHERE, Kind.BOOL, operator, left, number(right) if isinstance(right, Fraction) else right
     )
@@ -51,7 +52,11 @@ def number(value: Fraction) -> Node:
 
 
 def minus(left: Node, right: Node) -> Node:
-    return Apply(NOWHERE, Kind.NUMBER, "-", (left, right))
+    return Apply(NOWHERE, Kind.NUMBER, SUBTRACT, (left, right))
+
+
+def has_value(node: Node) -> Node:
+    return Defined(NOWHERE, Kind.BOOL, node)
 
 
 def answers(question: Question, answer: Answer) -> Node:

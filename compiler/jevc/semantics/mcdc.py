@@ -1,10 +1,11 @@
-"""The places where one condition alone settles an answer."""
+"""MC/DC coverage and boundary values: the records on which one condition alone settles an answer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from jevc.ir.bounds import bounds_of
+from jevc.ir.core import Sign
 from jevc.ir.domains import Range
 from jevc.ir.nodes import Compare, Node, Read, Variable, is_condition, variables_in
 from jevc.ir.policy import Policy
@@ -12,7 +13,7 @@ from jevc.semantics import goals
 from jevc.semantics.mutants import Editor
 
 # Operator -> the sides of its threshold, as tests of left - right against 0.
-_SIDES = {
+_SIDES: dict[Sign, tuple[Sign, ...]] = {
     "<": ("<", ">="),
     ">=": ("<", ">="),
     ">": ("<=", ">"),
@@ -52,7 +53,7 @@ class Condition:
 def conditions(policy: Policy) -> tuple[Condition, ...]:
     editor = Editor(policy)
     found = []
-    for node in filter(is_condition, editor.nodes):
+    for node in filter(is_condition, policy.clauses):
         flipped = editor.with_node(node, goals.negated(node))
         decides = goals.differs(policy.tables, flipped)
         if guards := goals.in_record([node]):

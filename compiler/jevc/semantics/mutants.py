@@ -1,53 +1,47 @@
-"""A mutant is the policy with one slip."""
+"""Mutation testing: a mutant is the policy with one small change, which a user reads as a misreading."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import assert_never
 
+from jevc.ir.core import Sign
 from jevc.ir.nodes import (
+    FALSE,
     MIRROR,
+    TRUE,
     Apply,
     Compare,
+    Constant,
+    Defined,
+    Drawn,
     Junction,
     Member,
     Node,
+    Not,
+    Pick,
     Points,
+    Read,
     Table,
+    Term,
     Unless,
     children,
     is_otherwise,
-    walk,
-    with_arms,
     with_children,
 )
-from jevc.ir.policy import Policy
-from jevc.semantics.goals import FALSE, TRUE, differs
+from jevc.ir.policy import Misreading, Policy
+from jevc.semantics.goals import differs
 from jevc.syntax.source import Span
 
-Mutation = Literal[
-    "end_included",
-    "end_excluded",
-    "reversed",
-    "condition_ignored",
-    "unless_ignored",
-    "and_or_swapped",
-    "arms_swapped",
-    "arm_skipped",
-    "points_skipped",
-]
-
-_OTHER_END = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_REVERSE = MIRROR | {"=": "!=", "!=": "="}
+_OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_REVERSE: dict[Sign, Sign] = {**MIRROR, "=": "!=", "!=": "="}
 
 
 @dataclass(frozen=True, eq=False)
 class Mutant:
-    slip: Mutation
-    node: Node  # the part that is misread
-    place: int  # which of its operands or arms
+    misreading: Misreading
     span: Span
-    tables: tuple[Table, ...]  # each question's table, with the slip
+    tables: tuple[Table, ...]  # each question's table, with the change
     exposed: Node  # holds where it answers wrongly
 
 
@@ -56,10 +50,9 @@ class Editor:
 
     def __init__(self, policy: Policy) -> None:
         self._tables = policy.tables
-        self.nodes = list(walk(*policy.tables))
-        self._order = {node: place for place, node in enumerate(self.nodes)}
+        self._ids = {node: id for id, node in enumerate(policy.clauses)}
         self._parents: dict[Node, list[tuple[Node, int]]] = defaultdict(list)
-        for node in self.nodes:
+        for node in policy.clauses:
             for place, child in enumerate(children(node)):
                 self._parents[child].append((node, place))
 
@@ -71,57 +64,71 @@ class Editor:
                 waiting[parent][place] = new[node]
             if not waiting:
                 return tuple(table for old in self._tables if isinstance(table := new.get(old, old), Table))
-            node = min(waiting, key=self._order.__getitem__)
-            new[node] = with_children(node, waiting.pop(node))
+            node = min(waiting, key=self._ids.__getitem__)
+            new[node] = _mutated(node, waiting.pop(node))
 
 
 def mutants(policy: Policy) -> tuple[Mutant, ...]:
     editor = Editor(policy)
     found = []
-    for node in editor.nodes:
-        for slip, place, span, replacement in _mutations(node):
+    for clause, node in enumerate(policy.clauses):
+        for kind, place, span, replacement in _mutations(node):
             tables = editor.with_node(node, replacement)
-            found.append(Mutant(slip, node, place, span, tables, differs(policy.tables, tables)))
+            found.append(
+                Mutant(Misreading(kind, clause, place), span, tables, differs(policy.tables, tables))
+            )
     return tuple(found)
 
 
-def _mutations(node: Node) -> Iterator[tuple[Mutation, int, Span, Node]]:
+def _mutated(node: Node, changes: dict[int, Node]) -> Node:
+    copy = with_children(node, changes)
+    if isinstance(copy, Table) and isinstance(node, Table):
+        return replace(copy, origin=node)
+    return replace(copy, origin=node) if isinstance(copy, Pick) and isinstance(node, Pick) else copy
+
+
+def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
+    """Each one's kind, the operand or arm that it concerns, that part's span, and the node's replacement."""
     match node:
         case Compare():
             if other := _OTHER_END.get(node.operator):
-                yield (
-                    "end_included" if "=" in other else "end_excluded",
-                    0,
-                    node.span,
-                    replace(node, operator=other),
-                )
+                kind = "end_included" if "=" in other else "end_excluded"
+                yield kind, 0, node.span, replace(node, operator=other)
             yield "reversed", 0, node.span, replace(node, operator=_REVERSE[node.operator])
         case Member():
             yield "reversed", 0, node.span, replace(node, negated=not node.negated)
         case Unless():
             yield "unless_ignored", 1, node.exception.span, node.body
-        case Junction() | Apply(function="count"):
-            neutral = TRUE if isinstance(node, Junction) and node.operator == "and" else FALSE
-            for place, operand in enumerate(node.operands):
-                yield "condition_ignored", place, operand.span, with_children(node, {place: neutral})
-            if isinstance(node, Junction) and not _is_one_test(node):
+        case Junction():
+            is_and = node.operator == "and"
+            for place, part in enumerate(node.operands):
                 yield (
-                    "and_or_swapped",
-                    0,
-                    node.span,
-                    replace(node, operator="or" if node.operator == "and" else "and"),
+                    "condition_ignored",
+                    place,
+                    part.span,
+                    _mutated(node, {place: TRUE if is_and else FALSE}),
                 )
+            if not _is_one_test(node):
+                yield "and_or_swapped", 0, node.span, replace(node, operator="or" if is_and else "and")
+        case Apply():
+            for mutator in node.operator.mutators:
+                for place, replacement in mutator.replacements(node):
+                    yield mutator.kind, place, node.operands[place].span, replacement
         case Points():
             for place, arm in enumerate(node.arms):
-                yield "points_skipped", place, arm.span, with_children(node, {2 * place + 1: FALSE})
+                yield "points_skipped", place, arm.span, _mutated(node, {2 * place + 1: FALSE})
         case Table():
             for place, (arm, following) in enumerate(zip(node.arms, node.arms[1:], strict=False)):
                 if len(node.arms) > 2:  # or no rule would be left to misread
-                    yield "arm_skipped", place, arm.span, with_children(node, {2 * place + 1: FALSE})
+                    yield "arm_skipped", place, arm.span, _mutated(node, {2 * place + 1: FALSE})
                 # The last arm is never tested, so it can only move up if it has a condition of its own.
                 if not is_otherwise(following):
                     arms = (*node.arms[:place], following, arm, *node.arms[place + 2 :])
-                    yield "arms_swapped", place, arm.span, with_arms(node, arms)
+                    yield "arms_swapped", place, arm.span, replace(node, arms=arms, origin=node)
+        case Constant() | Read() | Term() | Pick() | Drawn() | Not() | Defined():
+            return
+        case _:
+            assert_never(node)
 
 
 def _is_one_test(junction: Junction) -> bool:

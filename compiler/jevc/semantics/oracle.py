@@ -7,13 +7,14 @@ from typing import Literal
 
 import z3
 
+from jevc.ir import core
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Value, number_of, places
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
-from jevc.semantics.defined import has_value
 from jevc.semantics.encode import Z3, Encoder, Unknown
-from jevc.semantics.goals import TRUE
+from jevc.semantics.goals import has_value
+from jevc.semantics.lowering import lower
 from jevc.semantics.queries import Queries
 
 Values = Mapping[str, Value | None]  # facts and params; one that is absent or None is unknown
@@ -41,8 +42,7 @@ class Oracle:
         self._read = variables_in(policy.tables)
         self._variables = variables_in([*policy.tables, *policy.assumptions])
         self._setups: dict[object, _Setup] = {}
-        claims = has_value(*policy.tables)
-        self._answered = [claims[table] for table in policy.tables]
+        self._answered = list(map(has_value, policy.tables))
 
     def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
         """Each question's answer, or None where the unknown facts leave it open or the record is in a gap."""
@@ -56,7 +56,7 @@ class Oracle:
                 )
             return [
                 self._symbols[model.eval(term).as_long()]
-                if answered is TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
+                if lower(answered) is core.TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
                 else None
                 for term, answered in zip(terms, self._answered, strict=True)
             ]

@@ -9,8 +9,10 @@ from fractions import Fraction
 from functools import cached_property, partial
 
 from jevc import limits
-from jevc.ir.bounds import bounds_of
+from jevc.ir.calls import margin
 from jevc.ir.nodes import (
+    NOWHERE,
+    TRUE,
     Apply,
     Node,
     Table,
@@ -20,6 +22,7 @@ from jevc.ir.nodes import (
     variables_in,
     walk,
 )
+from jevc.ir.operators.entry import Precondition
 from jevc.ir.policy import Expectation, Policy
 from jevc.semantics import goals
 from jevc.semantics.counterexamples import Example
@@ -50,7 +53,7 @@ class _Prover:
         self.policy = policy
         self.solver = Solver(policy)
         self.deadline = time.process_time() + limits.PROOF_SECONDS
-        self.undefined: set[Node] = set()  # tables with gaps, and divisions by zero
+        self.undefined: set[Node] = set()  # tables with gaps, and operators whose preconditions fail
         self.blamed: set[Variable] = set()  # facts that are read where the record lacks them
 
     @cached_property
@@ -59,9 +62,9 @@ class _Prover:
 
     def errors(self) -> list[Diagnostic]:
         policy, found = self.policy, list[Diagnostic]()
-        span = policy.assumptions[-1].span if policy.assumptions else goals.NOWHERE
+        span = policy.assumptions[-1].span if policy.assumptions else NOWHERE
         try:
-            if not self.solver.possible(goals.TRUE):
+            if not self.solver.possible(TRUE):
                 return [self.contradiction()]
             for span, proof in self.obligations():
                 if time.process_time() > self.deadline:
@@ -78,8 +81,8 @@ class _Prover:
         """Each thing to prove, with its place. What a later one reads is proved to be defined first."""
         policy = self.policy
         for node in policy.nodes:
-            if isinstance(node, Apply) and node.function == "/":
-                yield node.operands[1].span, partial(self.zero_divisor, node)
+            if isinstance(node, Apply) and (needed := node.operator.requires):
+                yield node.operands[needed.operand].span, partial(self.precondition, node, needed)
             elif isinstance(node, Table) and not any(map(is_otherwise, node.arms)):
                 yield node.span, partial(self.gap, node)
         for fact in policy.facts:
@@ -115,18 +118,18 @@ class _Prover:
         hint = f"this contradicts {lines or 'the ranges'}"
         return Diagnostic("no record can meet the assumptions", culprit.span, hint)
 
-    def zero_divisor(self, division: Apply) -> Iterator[Diagnostic]:
-        divisor = division.operands[1]
-        if bounds_of(divisor).low <= 0 <= bounds_of(divisor).high and self.is_defined(divisor):
-            plain = Diagnostic(
-                "this divisor can be zero", divisor.span, "narrow its range, or divide by max(..., 1)"
-            )
-            for error in self.refuted(
-                goals.compared(divisor, "=", Fraction(0)),
-                plain,
-                lambda example: replace(plain, notes=(f"it is zero if {example.condition}",)),
-            ):
-                self.undefined.add(division)
+    def precondition(self, node: Apply, needed: Precondition) -> Iterator[Diagnostic]:
+        subject = node.operands[needed.operand]
+        other = Fraction(0) if needed.other is None else node.operands[needed.other]
+        fault = goals.compared(subject, needed.sign, other)
+        plain = Diagnostic(f"{needed.subject} can be {needed.fault}", subject.span, needed.hint)
+
+        def illustrate(example: Example) -> Diagnostic:
+            return replace(plain, notes=(f"it is {needed.fault} if {example.condition}",))
+
+        if margin(node, needed).may_be(needed.sign) and self.is_defined(fault):
+            for error in self.refuted(fault, plain, illustrate):
+                self.undefined.add(node)
                 yield error
 
     def gap(self, table: Table) -> Iterator[Diagnostic]:
@@ -164,7 +167,7 @@ class _Prover:
             )
 
     def disappointment(self, expectation: Expectation) -> Iterator[Diagnostic]:
-        claim, condition = expectation.claim, expectation.condition or goals.TRUE
+        claim, condition = expectation.claim, expectation.condition or TRUE
         if not self.is_defined(goals.all_of(claim, condition)):
             return
         if not self.solver.possible(condition):

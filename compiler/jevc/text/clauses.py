@@ -19,6 +19,7 @@ from jevc.ir.nodes import (
     Term,
     Unless,
 )
+from jevc.ir.operators.functions import COUNT
 from jevc.ir.policy import Policy
 from jevc.syntax.source import Source
 from jevc.text import units
@@ -185,7 +186,7 @@ class Speaker:
             text = f"{_DENIAL * is_denial}{before}{amount('clause')}{after}"
             return Clause(text, is_denial or is_long or is_loose(says))
         predicate = denied(values) if is_denial else amount("noun")
-        if isinstance(drawn, Apply) and drawn.function == "count":
+        if isinstance(drawn, Apply) and drawn.operator is COUNT:
             if is_long or is_denial:
                 return self.counted(f"the number of these that hold is {predicate}", drawn)
             return self.counted(f"{amount('count')} of these {nouns.agreeing('[holds|hold]', last)}", drawn)

@@ -2,8 +2,9 @@
 
 import textwrap
 
-from jevc.ir.nodes import Compare, Junction, Node, Points, Table, children
-from jevc.syntax.source import Source
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Apply, Compare, Junction, Node, Points, Table, children
+from jevc.ir.policy import Misreading, Policy
 from jevc.text.clauses import Speaker
 from jevc.text.style import Style
 from jevc.text.values import Holes
@@ -11,7 +12,9 @@ from jevc.text.values import Holes
 _LONGEST_QUOTATION = 200
 
 
-def sentence(source: Source, slip: str, node: Node, place: int) -> str:
+def sentence(policy: Policy, misreading: Misreading) -> str:
+    source, node = policy.source, policy.clauses[misreading.clause]
+    slip, place = misreading.kind, misreading.place
     speaker = Speaker(source, None, Style(0), Holes())
 
     def quoted(part: Node) -> str:
@@ -21,6 +24,11 @@ def sentence(source: Source, slip: str, node: Node, place: int) -> str:
         )
 
     match slip, node:
+        case _, Apply():
+            (words,) = (mutator.sentence for mutator in node.operator.mutators if mutator.kind == slip)
+            part = node.operands[place]
+            named = quoted(part) if part.kind is Kind.BOOL else f"`{_short(source.quote(part.span))}`"
+            return words.format(part=named, whole=_short(source.quote(node.span)))
         case "end_included" | "end_excluded", Compare():
             subject, _, limit = speaker.test(node)
             end = _short(speaker.nouns.noun(limit, speaker.nouns.unit(subject)))

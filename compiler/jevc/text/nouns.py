@@ -8,15 +8,14 @@ from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, places
 from jevc.ir.nodes import Apply, Constant, Node, Pick, Read, Term, children, is_defined, variables_in
+from jevc.ir.operators.arithmetic import SUBTRACT
+from jevc.ir.operators.calendar import DAYS_BETWEEN
+from jevc.ir.operators.entry import Use, Words
+from jevc.ir.operators.functions import ABS, COUNT
 from jevc.syntax.source import Source
 from jevc.text import units
 from jevc.text.names import Names, is_plural
-from jevc.text.values import Hole, Holes, inflected, listed, split_plurals
-
-_WORDS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-_ROUNDINGS = ("floor", "ceil", "round")
-_OPEN = (*_WORDS, *_ROUNDINGS, "negate")  # these have no parentheses of their own
-_DAYS = "{} [day|days]"
+from jevc.text.values import Hole, Holes, inflected, split_plurals
 
 
 class Nouns:
@@ -106,12 +105,12 @@ class Nouns:
             return self.unit(node.options[self._choices[node.variable.name]])
         if isinstance(node, Term) and not is_defined(node):
             return self.unit(node.body)
-        if not isinstance(node, Apply) or node.function == "count":
+        if not isinstance(node, Apply) or node.operator.wording.unit == "none":
             return None
-        if node.function in ("*", "/"):
+        if node.operator.wording.unit != "shared":
             # Only a plain factor keeps a unit, and a percentage of something is no percentage.
             a, b = node.operands
-            scaled, factor = (b, a) if node.function == "*" and self.unit(b) else (a, b)
+            scaled, factor = (b, a) if node.operator.wording.unit == "product" and self.unit(b) else (a, b)
             is_plain = _is_settled(factor) and not self.unit(factor)
             return self.unit(scaled) if is_plain and not units.is_percent(self.unit(scaled)) else None
         return next(filter(None, map(self.unit, node.operands)), None)
@@ -126,11 +125,11 @@ class Nouns:
                 return str(node.value)
             case Read() | Term():
                 return self._names.noun(node)
-            case Apply(function="abs") if pair := self._difference(node.operands[0]):
+            case Apply() if node.operator is ABS and (pair := self._difference(node.operands[0])):
                 a, b = (self.noun(part, unit) for part in pair)
                 days = " in days" * (pair[0].kind is Kind.DATE)
                 return f"the absolute difference{days} between {a} and {b}"
-            case Apply() if node.function == "count" or all(map(self._is_simple, node.operands)):
+            case Apply() if all(map(self._is_simple, node.operands)):
                 return self._in_words(node, unit)
             case Apply():
                 return self._formula(node, unit)
@@ -141,91 +140,66 @@ class Nouns:
 
     def _difference(self, node: Node) -> tuple[Node, ...] | None:
         node = self.drawn(node)
-        is_plain = isinstance(node, Apply) and node.function == "-" and not self.is_value(node)
+        is_plain = (
+            isinstance(node, Apply) and node.operator in (SUBTRACT, DAYS_BETWEEN) and not self.is_value(node)
+        )
         return children(node) if is_plain and all(map(self._is_simple, children(node))) else None
 
     def _is_simple(self, node: Node) -> bool:
         return self.is_value(node) or not isinstance(self.drawn(node), Apply)
 
     def _operand_unit(self, node: Apply, operand: Node, unit: str | None) -> str | None:
-        if node.kind is Kind.DATE and operand.kind is Kind.NUMBER:
-            return _DAYS
-        return None if operand.kind is Kind.DATE else units.BARE if node.function in ("*", "/") else unit
+        if operand.kind is not Kind.NUMBER:
+            return None
+        if step := node.operator.typing.steps:
+            return f"{{}} [{step}|{step}s]"
+        return unit if node.operator.wording.unit == "shared" else units.BARE
+
+    def _said(self, words: Words, node: Apply, parts: list[tuple[str, bool]]) -> str:
+        texts, bracketed = zip(*parts, strict=True)
+        if isinstance(words, str):
+            return words.format(*texts)
+        are_values, bounds = list(map(self.is_value, node.operands)), list(map(bounds_of, node.operands))
+        return words(Use(texts, bracketed, are_values, bounds, node.constants))
 
     def _in_words(self, node: Apply, unit: str | None) -> str:
-        if node.function == "count":
-            conditions = "; ".join(f"[{self._condition(part)}]" for part in node.operands)
-            return f"(how many of these hold: {conditions})"
-        parts = [self.noun(part, self._operand_unit(node, part, unit)) for part in node.operands]
-        a, b = parts[0], parts[-1]
-        if is_day_count(node):
-            return f"the number of days from {b} to {a}"
-        if node.kind is Kind.DATE and node.function in ("+", "-"):
-            days_first = node.operands[0].kind is Kind.NUMBER
-            day, days = (b, a) if days_first else (a, b)
-            if self.is_value(node.operands[not days_first]):
-                return f"the date {days} {'after' if node.function == '+' else 'before'} {day}"
-            return f"{day} {_WORDS[node.function]} {days} (in days)"
-        match node.function:
-            case "negate":
-                return f"the negative of {a}"
-            case "abs":
-                return f"the absolute value of {a}"
-            case "min" | "max":
-                ends = (
-                    (("earlier", "earliest"), ("later", "latest"))
-                    if node.kind is Kind.DATE
-                    else (("smaller", "smallest"), ("larger", "largest"))
-                )
-                return f"the {ends[node.function == 'max'][len(parts) > 2]} of {listed(parts, 'and')}"
-            case "floor" | "ceil" | "round":
-                return f"{a} (rounded {', '.join(filter(None, _rounding(node)))})"
-        return f"{a} {_WORDS[node.function]} {b}"
+        parts = [
+            self._condition(part)
+            if part.kind is Kind.BOOL
+            else self.noun(part, self._operand_unit(node, part, unit))
+            for part in node.operands
+        ]
+        return self._said(node.operator.wording.words, node, [(part, False) for part in parts])
 
     def _formula(self, node: Apply, unit: str | None) -> str:
-        nested = node.function in _OPEN
+        is_closed = node.operator.wording.binding == "closed"
         parts = [
             self._in_formula(
                 part,
                 self._operand_unit(node, part, unit),
-                bare=not nested or (place == 0 and self._chains(node, part)),
+                bare=is_closed or (place == 0 and self._chains(node, part)),
             )
             for place, part in enumerate(node.operands)
         ]
-        if is_day_count(node):
-            return f"the number of days from {parts[1]} to {parts[0]}"
-        if node.function in _WORDS:
-            return f" {node.function} ".join(parts)
-        if node.function in _ROUNDINGS:
-            way, doubt = _rounding(node)
-            return f"the result of rounding {parts[0]} {way}" + f" ({doubt})" * bool(doubt)
-        if node.function == "negate":
-            return f"-{parts[0]}" if parts[0].startswith("(") else f"-({parts[0]})"
-        return f"{node.function}({', '.join(parts)})"
+        return self._said(node.operator.wording.formula, node, parts)
 
     def _chains(self, node: Apply, left: Node) -> bool:
         """a + b - c and a * b * c need no parentheses."""
-        left = self.drawn(left)
-        if not isinstance(left, Apply) or self.is_value(left) or is_day_count(left) or is_day_count(node):
+        left, binding = self.drawn(left), node.operator.wording.binding
+        if not isinstance(left, Apply) or self.is_value(left):
             return False
-        return {node.function, left.function} <= {"+", "-"} or node.function == left.function == "*"
+        return binding != "open" and left.operator.wording.binding == binding
 
-    def _in_formula(self, part: Node, unit: str | None, *, bare: bool) -> str:
+    def _in_formula(self, part: Node, unit: str | None, *, bare: bool) -> tuple[str, bool]:
+        """The operand, and whether it stands in brackets."""
         unit, node = units.chosen(self.unit(part), unit), self.drawn(part)
         if self.is_value(node):
-            return (
-                f"({self.noun(node, unit)})"
-                if bounds_of(node).low < 0 and not bare
-                else self.noun(node, unit)
-            )
-        if not isinstance(node, Apply) or node.function == "count":
-            return self.noun(node)
-        closed = bare or node.function not in _OPEN
-        return self._formula(node, unit) if closed else f"({self._formula(node, unit)})"
-
-
-def is_day_count(node: Node) -> bool:
-    return isinstance(node, Apply) and node.kind is Kind.NUMBER and node.operands[0].kind is Kind.DATE
+            text, is_open = self.noun(node, unit), bounds_of(node).low < 0
+        elif isinstance(node, Apply) and node.operator is not COUNT:
+            text, is_open = self._formula(node, unit), node.operator.wording.binding != "closed"
+        else:
+            return self.noun(node), isinstance(node, Apply)
+        return (f"({text})", True) if is_open and not bare else (text, False)
 
 
 def _is_settled(node: Node) -> bool:
@@ -234,16 +208,3 @@ def _is_settled(node: Node) -> bool:
         return not node.variable.is_fact
     plain = isinstance(node, Constant | Pick | Apply) or (isinstance(node, Term) and not is_defined(node))
     return plain and node.kind is not Kind.BOOL and all(map(_is_settled, children(node)))
-
-
-def _rounding(node: Apply) -> tuple[str, str]:
-    """Which way it goes, and what settles the case that a reader may doubt."""
-    signed = bounds_of(node.operands[0]).low < 0
-    if node.function == "round":
-        if node.digits > 0:
-            target = f"{node.digits} decimal place{'s' * (node.digits > 1)}"
-        else:
-            target = f"the nearest {10**-node.digits}" if node.digits else "the nearest whole number"
-        return f"to {target}", f"with halves going {'to the greater number' if signed else 'up'}"
-    way, infinity = ("down", "minus") if node.function == "floor" else ("up", "plus")
-    return f"{way} to a whole number", f"towards {infinity} infinity" * signed

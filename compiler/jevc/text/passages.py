@@ -21,10 +21,11 @@ from jevc.ir.nodes import (
     is_defined,
     walk,
 )
+from jevc.ir.operators.arithmetic import NEGATE
+from jevc.ir.operators.functions import COUNT
 from jevc.ir.policy import Question
 from jevc.text.clauses import Speaker
 from jevc.text.names import is_plural
-from jevc.text.nouns import is_day_count
 from jevc.text.outcomes import Outcome, outcomes
 from jevc.text.outline import Laid, lay_out
 from jevc.text.style import opening, phrases
@@ -50,8 +51,10 @@ def passages(question: Question) -> list[Passage]:
     found = [passage for term in terms.values() for passage in _definition(term)]
     table = partial(_table, question.table.arms, outcomes(question), None)
     found.append(Passage(lambda speaker: table(speaker) + _GAP, _picks(question.table), (question.table,)))
-    if day_counts := tuple(filter(is_day_count, nodes)):
-        found.append(Passage(lambda _: phrases().days + _GAP, (), day_counts))
+    uses = [(node.operator.wording.convention, node) for node in nodes if isinstance(node, Apply)]
+    for convention in dict.fromkeys(words for words, _ in uses if words):
+        shown = tuple(node for words, node in uses if words == convention)
+        found.append(Passage(partial(_convention, convention), (), shown))
     return found
 
 
@@ -79,6 +82,10 @@ def _definition(term: Term) -> Iterator[Passage]:
     yield Passage(lambda speaker: _reading(term, speaker) + _GAP, (), shown)
 
 
+def _convention(words: str, _speaker: Speaker) -> str:
+    return words + _GAP
+
+
 def _verb(noun: str) -> str:
     return "are" if is_plural(noun) else "is"
 
@@ -103,8 +110,8 @@ def _meaning(term: Term, speaker: Speaker) -> Any:
         if isinstance(condition, bool):
             return f"In every case, {speaker.statement(term, condition).text}."
         return phrases().definition(frame, opening(speaker.statement(term, True).text), condition)
-    noun, function = speaker.names.noun(term), body.function if isinstance(body, Apply) else None
-    if isinstance(body, Apply) and function == "count":
+    noun, function = speaker.names.noun(term), body.operator if isinstance(body, Apply) else None
+    if isinstance(body, Apply) and function is COUNT:
         meaning = lay_out(speaker.counted("the number of these that hold", body), speaker.style)
     else:
         meaning = Laid(_value(term, term.body, speaker))
@@ -126,11 +133,11 @@ def _points_line(term: Term, arm: Arm, speaker: Speaker) -> str:
     verb, value = "add", speaker.nouns.drawn(arm.value)
     if isinstance(value, Constant) and isinstance(value.value, Fraction) and value.value < 0:
         verb, value = "subtract", Constant(value.span, value.kind, -value.value, value.digits)
-    elif isinstance(value, Apply) and value.function == "negate":
+    elif isinstance(value, Apply) and value.operator is NEGATE:
         verb, value = "subtract", value.operands[0]
     amount = _value(term, value, speaker)
     drawn = speaker.nouns.drawn(value)
-    if isinstance(drawn, Apply) and drawn.function != "count" and not speaker.nouns.is_value(value):
+    if isinstance(drawn, Apply) and drawn.operator is not COUNT and not speaker.nouns.is_value(value):
         amount = f"({amount})"
     return "\n" + str(
         phrases().points_line(

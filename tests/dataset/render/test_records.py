@@ -13,6 +13,7 @@ from jevc.ir.resolve import resolve
 from jevc.semantics.batch import Batch
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
+from jevc.text.templates import UserTemplate
 
 FACTS = r"""
 fact flag: bool
@@ -29,7 +30,7 @@ fact code: code "A\"#-#####"
 
 
 def policy_with(state):
-    return resolve(parse(Source("policy.jev", f"state {state}\n{FACTS}"))).policy
+    return resolve(parse(Source("policy.jev", f"state {state}\n{FACTS}")), UserTemplate).policy
 
 
 @pytest.mark.parametrize("size", [1, 40, 5_000])

@@ -12,9 +12,9 @@ from jevc.cases.search.pool import Pool
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Target, Targets
 from jevc.chance import Dice, below, fork, stream
-from jevc.ir.bounds import is_linear
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.lowering import is_linear
 from jevc.semantics.proofs import gave_up
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Point, Solver

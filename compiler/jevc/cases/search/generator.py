@@ -21,7 +21,7 @@ from jevc.cases.seen import Seen, repeats
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, keys_for, order, stream
 from jevc.ir.header import DEFAULT_ITEMS
-from jevc.semantics import goals
+from jevc.ir.nodes import TRUE
 from jevc.semantics.batch import Batch
 from jevc.semantics.solver import Solver
 
@@ -46,7 +46,7 @@ class Generator:
         self._asked = items or policy.header.items
         self.count = self._asked or DEFAULT_ITEMS
         self.sampler, solver = Sampler(policy, fixed), Solver(policy, fixed=fixed, pinned=True)
-        if not solver.possible(goals.TRUE):
+        if not solver.possible(TRUE):
             raise Shortage(
                 policy.source.name, "no record meets the assumptions under the params that were set"
             )

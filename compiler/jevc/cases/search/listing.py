@@ -9,13 +9,13 @@ import numpy as np
 from jevc.cases.search.balance import Verdicts
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, order, stream
-from jevc.ir.bounds import is_linear
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, Read, Variable, variables_in
+from jevc.ir.nodes import NOWHERE, Node, Read, Variable, variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.lowering import is_linear
 from jevc.semantics.solver import Solver
 
 _LISTABLE = 1 << 20
@@ -103,6 +103,6 @@ def _points(box: Box, numbers: Ints) -> dict[str, Ints]:
 def _bounds(box: Box) -> Iterator[Node]:
     for variable, stretch in box.items():
         if isinstance(variable.domain, Range) and len(stretch) < variable.domain.size:
-            value = Read(goals.NOWHERE, Kind.NUMBER, variable)
+            value = Read(NOWHERE, Kind.NUMBER, variable)
             yield goals.compared(value, ">=", variable.domain.number(stretch[0]))
             yield goals.compared(value, "<=", variable.domain.number(stretch[-1]))

@@ -12,11 +12,11 @@ from jevc.cases.search import moves
 from jevc.cases.seen import Seen
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
-from jevc.ir.bounds import is_linear
 from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable, variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
+from jevc.semantics.lowering import is_linear
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage

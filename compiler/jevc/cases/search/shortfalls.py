@@ -82,7 +82,7 @@ def coverage(policy: Policy, targets: Targets, shown: Ints, pool: Pool) -> tuple
         if count >= (EXPOSURES if slip else 1):
             tally.reached += 1
         elif slip:
-            words = sentence(source, slip.slip, slip.node, slip.place)
+            words = sentence(policy, slip.misreading)
             scarcity = (
                 f" (cases that expose it: {pool.all_cases[number]})" if number in pool.all_cases else ""
             )

@@ -11,7 +11,7 @@ from jevc.dataset.diff.lets import changed_lets
 from jevc.errors import JevcError
 from jevc.ir.domains import OneOf
 from jevc.ir.kinds import spell
-from jevc.ir.nodes import Constant, Node, variables_in
+from jevc.ir.nodes import TRUE, Constant, Node, variables_in
 from jevc.ir.policy import Policy, Question
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics import goals
@@ -92,7 +92,7 @@ class Versions:
         try:
             # One hard query may be answered, and the next not: ask no more than the verdict needs.
             found = list(islice(self._examples(Search.solved), limit if is_trusted else 1))
-            if not found and not any(search.solver.possible(goals.TRUE) for search in searches):
+            if not found and not any(search.solver.possible(TRUE) for search in searches):
                 raise JevcError("no values of the params meet the assumptions of both versions")
         except GaveUp:
             raise JevcError(

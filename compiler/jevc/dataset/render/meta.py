@@ -42,8 +42,8 @@ class MetaWriter:
         misreadings = [
             {
                 "line": source.line(m.span.start),
-                "kind": m.slip,
-                "text": sentence(source, m.slip, m.node, m.place),
+                "kind": m.misreading.kind,
+                "text": sentence(self._policy, m.misreading),
             }
             for m in self._misreadings
         ]

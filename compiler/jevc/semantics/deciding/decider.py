@@ -13,8 +13,8 @@ from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import trials
-from jevc.semantics.defined import has_value
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
+from jevc.semantics.goals import has_value
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.three_valued import Certainty
@@ -66,7 +66,7 @@ class Decider:
         self._policy, self._notify = policy, notify
         self._oracle = Oracle(policy)
         self._roots: list[Node] = [*policy.tables, *policy.lets, *policy.guards]
-        self._has_value = has_value(*self._roots)
+        self._has_value = {root: has_value(root) for root in self._roots}
         self._answered = [self._has_value[table] for table in policy.tables]
         self._verdicts: dict[Residual, Verdict] = {}
         self._has_warned = False
@@ -76,7 +76,7 @@ class Decider:
     ) -> Decisions:
         """Three-valued logic settles most records, trying values settles more, and the solver the rest."""
         policy, evaluator = self._policy, Evaluator(self._policy, batch, pinned=False)
-        unknown: dict[str | Node, Mask] = {fact.name: batch.unknown(fact) for fact in policy.facts}
+        unknown: dict[str, Mask] = {fact.name: batch.unknown(fact) for fact in policy.facts}
         unknown |= {name: np.ones(len(batch), bool) for name in unset}
         certainty = Certainty(evaluator, unknown)
         known = {n: certainty.of(n) & certainty.surely(self._has_value[n], True) for n in self._roots}

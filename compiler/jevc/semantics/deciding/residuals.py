@@ -1,4 +1,4 @@
-"""What is left of a rule once a record's known facts are put in."""
+"""Partial evaluation: what is left of a rule once a record's known facts are put in."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from jevc.chance import Mask
-from jevc.ir.nodes import Constant, Node, Pick, Points, Read, Table, children, walk
+from jevc.ir.core import Expression, Input, Operation, Scalar, fold
+from jevc.ir.nodes import Node
 from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.exact import Exact
+from jevc.semantics.lowering import lower
 from jevc.semantics.three_valued import Certainty
 
 Residual = tuple[Any, ...]
@@ -25,49 +28,42 @@ def residuals(evaluator: Evaluator, certainty: Certainty, roots: Sequence[Node],
     """Go down from the roots through all that is uncertain in these rows, and note what is certain below."""
     facts, size = evaluator.policy.rule_facts, int(rows.sum())
     suspects = {fact: np.zeros(size, bool) for fact in facts}
-    reached: dict[Node, Mask] = dict.fromkeys(roots, rows)
+    reached = dict.fromkeys(map(lower, roots), rows)
+    bottom_up: dict[Expression, None] = {}
+    for root in reached:
+        fold(root, bottom_up, lambda *_: None)
     columns: list[list[Any]] = []
     names: list[int] = []
-    for number, node in enumerate(reversed(list(walk(*roots)))):
-        if node not in reached or isinstance(node, Constant):
+    for number, expression in enumerate(reversed(bottom_up)):
+        if expression not in reached or isinstance(expression, Scalar):
             continue
-        is_open = reached[node] & ~certainty.of(node)
-        if (settled := reached[node] & ~is_open).any():
+        is_open = reached[expression] & ~certainty.of(expression)
+        if (settled := reached[expression] & ~is_open).any():
             names.append(number)
-            columns += [np.where(settled, part, -1)[rows].tolist() for part in _parts(evaluator, node)]
-        if not is_open.any():
-            continue
-        if isinstance(node, Read):
-            suspects[node.variable] |= is_open[rows]
-        elif isinstance(node, Pick):
-            names.append(~number)
-            columns.append(np.where(is_open, evaluator.batch.columns[node.variable.name], -1)[rows].tolist())
-        for child, mask in _followed(evaluator, certainty, node, is_open):
-            reached[child] = reached[child] | mask if child in reached else mask
+            columns += [np.where(settled, part, -1)[rows].tolist() for part in _parts(evaluator, expression)]
+        if isinstance(expression, Input) and is_open.any():
+            suspects[expression.variable] |= is_open[rows]
+        elif isinstance(expression, Operation) and is_open.any():
+            for operand, mask in _followed(certainty, expression, is_open):
+                reached[operand] = reached[operand] | mask if operand in reached else mask
     layout = " ".join(map(str, names))
     return Residuals(list(zip([layout] * size, *columns, strict=True)), np.stack(list(suspects.values())))
 
 
-def _parts(evaluator: Evaluator, node: Node) -> list[Any]:
-    """The node's value as columns of integers, the last of which is never below 0."""
-    if node.kind.is_numeric:
-        number = evaluator.number(node)
-        return [number.top.values, number.bottom.values]
-    return [evaluator.value(node)]
+def _parts(evaluator: Evaluator, expression: Expression) -> list[Any]:
+    """Its value as columns of integers, the last of which is never below 0."""
+    value = evaluator.value(expression)
+    return [value.top.values, value.bottom.values] if isinstance(value, Exact) else [value]
 
 
-def _followed(
-    evaluator: Evaluator, certainty: Certainty, node: Node, rows: Mask
-) -> Iterator[tuple[Node, Mask]]:
-    """Each child, with the rows in which it can still count."""
-    if isinstance(node, Pick):
-        chosen = evaluator.batch.columns[node.variable.name]
-        yield from ((option, rows & (chosen == place)) for place, option in enumerate(node.options))
-    elif isinstance(node, Table | Points):
-        for arm in node.arms:
-            yield arm.condition, rows
-            yield arm.value, rows & ~certainty.surely(arm.condition, False)
-            if isinstance(node, Table):
-                rows = rows & ~certainty.surely(arm.condition, True)
+def _followed(certainty: Certainty, operation: Operation, rows: Mask) -> Iterator[tuple[Expression, Mask]]:
+    """Each operand, with the rows in which it can still count."""
+    if operation.primitive == "if":
+        test, chosen, other = operation.operands
+        yield from ((test, rows), (chosen, rows & ~certainty.surely(test, False)))
+        yield other, rows & ~certainty.surely(test, True)
+    elif operation.primitive == "given":
+        value, test = operation.operands
+        yield from ((test, rows), (value, rows & ~certainty.surely(test, False)))
     else:
-        yield from ((child, rows) for child in children(node))
+        yield from ((operand, rows) for operand in operation.operands)

@@ -12,6 +12,9 @@ from fractions import Fraction
 from jevc.ir.domains import OneOf, Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
+    FALSE,
+    NOWHERE,
+    TRUE,
     Apply,
     Arm,
     Constant,
@@ -29,10 +32,10 @@ from jevc.ir.nodes import (
     walk,
     with_children,
 )
+from jevc.ir.operators.arithmetic import DIVIDE
+from jevc.ir.operators.functions import FLOOR
 from jevc.ir.policy import Policy, Question
 from jevc.semantics import goals
-from jevc.semantics.goals import FALSE, NOWHERE, TRUE
-from jevc.semantics.holes import hole
 from jevc.semantics.versions.matching import Link, Matching
 
 
@@ -70,12 +73,6 @@ class Joint:
         stands_for = {**self.host.variables, **variables}
         self.fixed = {stands_for[variable].name: place for variable, place in fixed.items()}
         shared = [(fact, variables[fact]) for fact in guest.facts if fact.name in matching.facts]
-        self._unreadable = {
-            mine: _among(mine, strange)
-            for theirs, mine in shared
-            if isinstance(mine.domain, OneOf) and isinstance(theirs.domain, OneOf)
-            if (strange := [value for value in mine.domain.values if value not in theirs.domain.values])
-        }
         self.contests = [self._contest(old, new) for old, new in matching.questions]
         self.differs = goals.any_of(*(contest.differs for contest in self.contests))
         assumed = [self.guest.node(assumption) for assumption in guest.assumptions]
@@ -94,10 +91,6 @@ class Joint:
             expectations=(),
         )
 
-    def hole(self, side: Side, node: Node) -> Node:
-        """Where a node of that side's rules has no value."""
-        return hole(node, {} if side is self.host else self._unreadable)
-
     def _contest(self, old: Question, new: Question) -> Contest:
         (old_arm, old_answer), (new_arm, new_answer) = (
             self._outcome(self.old, old),
@@ -109,7 +102,7 @@ class Joint:
         """The arm and the answer. Answers are compared as the specs spell them; "" is none."""
         table = side.node(question.table)
         assert isinstance(table, Table)
-        undefined = FALSE if side is self.host else self.hole(side, table)
+        undefined = FALSE if side is self.host else goals.negated(goals.has_value(table))
         labels = {answer.symbol: answer.label for answer in question.answers}
         answers = [labels[str(arm.value.value)] for arm in table.arms if isinstance(arm.value, Constant)]
         conditions = [undefined, *(arm.condition for arm in table.arms)]
@@ -141,8 +134,10 @@ def _rebound(roots: list[Node], variables: Mapping[Variable, Variable]) -> dict[
             copy = replace(copy, variable=variables[copy.variable])
         elif isinstance(copy, Drawn):
             copy = replace(copy, choices=tuple((variables[pick], place) for pick, place in copy.choices))
-        elif isinstance(copy, Table):
-            copy = replace(copy, origin=None)
+        if isinstance(node, Read) and node.kind is Kind.SYMBOL:
+            # The guest's rule has no value for a symbol that only the host knows.
+            is_known = _within(node.variable, variables[node.variable])
+            copy = Table(node.span, node.kind, (Arm(node.span, copy, is_known),))
         new[node] = copy
     return new
 
@@ -185,10 +180,13 @@ def _within(theirs: Variable, mine: Variable) -> Node:
         return TRUE
     value = _number(mine)
     steps = Apply(
-        NOWHERE, Kind.NUMBER, "/", (goals.minus(value, goals.number(domain.low)), goals.number(domain.step))
+        NOWHERE,
+        Kind.NUMBER,
+        DIVIDE,
+        (goals.minus(value, goals.number(domain.low)), goals.number(domain.step)),
     )
     return goals.all_of(
         goals.compared(value, ">=", domain.low),
         goals.compared(value, "<=", domain.high),
-        goals.compared(steps, "=", Apply(NOWHERE, Kind.NUMBER, "floor", (steps,))),
+        goals.compared(steps, "=", Apply(NOWHERE, Kind.NUMBER, FLOOR, (steps,))),
     )

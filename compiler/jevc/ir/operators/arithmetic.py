@@ -1,0 +1,68 @@
+"""The signs of arithmetic, on numbers."""
+
+from operator import add, mul, neg, sub, truediv
+
+from jevc.ir.kinds import Kind
+from jevc.ir.operators.entry import Operator, Precondition, Typing, Wording
+
+_BINARY = Typing((Kind.NUMBER, Kind.NUMBER), Kind.NUMBER)
+
+ADD = Operator(
+    name="+",
+    typing=_BINARY,
+    requires=None,
+    bounds=add,
+    meaning=add,
+    wording=Wording(words="{0} plus {1}", formula="{0} + {1}", binding="sum", unit="shared", convention=None),
+    mutators=(),
+)
+SUBTRACT = Operator(
+    name="-",
+    typing=_BINARY,
+    requires=None,
+    bounds=sub,
+    meaning=sub,
+    wording=Wording(
+        words="{0} minus {1}", formula="{0} - {1}", binding="sum", unit="shared", convention=None
+    ),
+    mutators=(),
+)
+MULTIPLY = Operator(
+    name="*",
+    typing=_BINARY,
+    requires=None,
+    bounds=mul,
+    meaning=mul,
+    wording=Wording(
+        words="{0} times {1}", formula="{0} * {1}", binding="product", unit="product", convention=None
+    ),
+    mutators=(),
+)
+DIVIDE = Operator(
+    name="/",
+    typing=_BINARY,
+    requires=Precondition(1, "=", None, "this divisor", "zero", "narrow its range, or divide by max(..., 1)"),
+    bounds=truediv,
+    meaning=truediv,
+    wording=Wording(
+        words="{0} divided by {1}", formula="{0} / {1}", binding="open", unit="quotient", convention=None
+    ),
+    mutators=(),
+)
+NEGATE = Operator(
+    name="-",
+    typing=Typing((Kind.NUMBER,), Kind.NUMBER),
+    requires=None,
+    bounds=neg,
+    meaning=neg,
+    wording=Wording(
+        words="the negative of {0}",
+        formula=lambda use: f"-{use.parts[0]}" if use.bracketed[0] else f"-({use.parts[0]})",
+        binding="open",
+        unit="shared",
+        convention=None,
+    ),
+    mutators=(),
+)
+
+ENTRIES = (ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE)

@@ -1,0 +1,89 @@
+"""What the passes need to know of an operator. No part has a default, so an entry that lacks one fails."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from jevc.ir import core
+from jevc.ir.bounds import Bounds
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Apply, Node
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A last argument that is a small whole number as typed, such as the decimal places of `round`."""
+
+    default: int | None  # None: it must be given
+    allowed: range
+    meaning: str  # for the message
+    example: str
+
+
+@dataclass(frozen=True)
+class Typing:
+    operands: tuple[Kind, ...]
+    result: Kind
+    repeats: bool = False  # any number of further operands may follow, of the last kind
+    setting: Setting | None = None
+    steps: str | None = None  # its numbers count these, such as "day", and so must be whole
+
+
+@dataclass(frozen=True)
+class Precondition:
+    """The operator has no value where one operand compares so with another, or with zero."""
+
+    operand: int
+    sign: core.Sign
+    other: int | None
+    subject: str  # in the messages: "<subject> can be <fault>"
+    fault: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Use:
+    """One use of an operator, with its operands already in words."""
+
+    parts: Sequence[str]
+    bracketed: Sequence[bool]  # each part that stands in brackets of its own
+    is_value: Sequence[bool]  # each part that the text shows as one number or date
+    bounds: Sequence[Bounds]
+    constants: Sequence[int]
+
+
+Words = Callable[[Use], str] | str  # a string takes the parts by their numbers: "{0} plus {1}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    words: Words  # where no operand is a formula
+    formula: Words
+    # "closed": its formula has brackets of its own. "sum" and "product": a run of them needs none.
+    binding: Literal["closed", "open", "sum", "product"]
+    # "shared": its operands and its result have one unit. The others scale a unit, or drop it.
+    unit: Literal["shared", "product", "quotient", "none"]
+    convention: str | None  # what a reader could not know, stated once in a rule that uses it
+
+
+@dataclass(frozen=True)
+class Mutator:
+    """One way to misread an operator."""
+
+    kind: str
+    # What a model does that misreads it so. {whole} is the use as typed, and {part} the misread operand.
+    sentence: str
+    replacements: Callable[[Apply], Iterable[tuple[int, Node]]]  # each with the place of that operand
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Operator:
+    """`bounds` and `meaning` take the operands, and then the setting if there is one."""
+
+    name: str  # as it is typed; entries with one name differ in the kinds of their operands
+    typing: Typing
+    requires: Precondition | None
+    bounds: Callable[..., Bounds]
+    meaning: Callable[..., core.Expression]  # in the core, for which each engine has its own code
+    wording: Wording
+    mutators: tuple[Mutator, ...]

@@ -1,0 +1,158 @@
+"""The named functions of numbers."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+
+from jevc import limits
+from jevc.ir import core
+from jevc.ir.bounds import ZERO, Bounds, hull
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import FALSE, with_children
+from jevc.ir.operators.entry import Mutator, Operator, Setting, Typing, Use, Wording
+
+_UNARY = Typing((Kind.NUMBER,), Kind.NUMBER)
+
+
+def _least(*numbers: core.Expression) -> core.Expression:
+    return reduce(lambda a, b: core.apply("if", core.apply("<=", a, b), a, b), numbers)
+
+
+def _greatest(*numbers: core.Expression) -> core.Expression:
+    return reduce(lambda a, b: core.apply("if", core.apply(">=", a, b), a, b), numbers)
+
+
+ABS = Operator(
+    name="abs",
+    typing=_UNARY,
+    requires=None,
+    bounds=abs,
+    meaning=lambda x: core.apply("if", core.apply("<", x, 0), -x, x),
+    wording=Wording(
+        words="the absolute value of {0}",
+        formula="abs({0})",
+        binding="closed",
+        unit="shared",
+        convention=None,
+    ),
+    mutators=(),
+)
+
+
+def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
+    def words(use: Use) -> str:
+        *others, last = use.parts
+        return f"the {of_more if others[1:] else of_two} of {', '.join(others)} and {last}"
+
+    return Operator(
+        name=name,
+        typing=Typing((kind, kind), kind, repeats=True),
+        requires=None,
+        bounds=hull,
+        meaning=_least if name == "min" else _greatest,
+        wording=Wording(
+            words=words,
+            formula=lambda use: f"{name}({', '.join(use.parts)})",
+            binding="closed",
+            unit="shared",
+            convention=None,
+        ),
+        mutators=(),
+    )
+
+
+MIN, MAX = (
+    _extreme("min", Kind.NUMBER, "smaller", "smallest"),
+    _extreme("max", Kind.NUMBER, "larger", "largest"),
+)
+
+
+def _rounding(
+    name: str, typing: Typing, meaning: Callable[..., core.Expression], way: Callable[[Use], tuple[str, str]]
+) -> Operator:
+    """`way` says which way it goes, and what settles the case that a reader may doubt."""
+
+    def formula(use: Use) -> str:
+        target, proviso = way(use)
+        return f"the result of rounding {use.parts[0]} {target}" + f" ({proviso})" * bool(proviso)
+
+    return Operator(
+        name=name,
+        typing=typing,
+        requires=None,
+        bounds=Bounds.rounded,
+        meaning=meaning,
+        wording=Wording(
+            words=lambda use: f"{use.parts[0]} (rounded {', '.join(filter(None, way(use)))})",
+            formula=formula,
+            binding="open",
+            unit="shared",
+            convention=None,
+        ),
+        mutators=(),
+    )
+
+
+def _whole(way: str, infinity: str) -> Callable[[Use], tuple[str, str]]:
+    return lambda use: (
+        f"{way} to a whole number",
+        f"towards {infinity} infinity" * use.bounds[0].may_be("<"),
+    )
+
+
+def _nearest(use: Use) -> tuple[str, str]:
+    (digits,) = use.constants
+    if digits > 0:
+        target = f"{digits} decimal place{'s' * (digits > 1)}"
+    else:
+        target = f"the nearest {10**-digits}" if digits else "the nearest whole number"
+    return (
+        f"to {target}",
+        f"with halves going {'to the greater number' if use.bounds[0].may_be('<') else 'up'}",
+    )
+
+
+def _round(x: core.Expression, digits: int) -> core.Expression:
+    unit = Fraction(10) ** -digits
+    return core.floor(x * (1 / unit) + Fraction(1, 2)) * unit
+
+
+_PLACES = Setting(
+    0, range(-limits.NUMBER_DIGITS, limits.NUMBER_DIGITS + 1), "the decimal places to keep", "round(x, 2)"
+)
+FLOOR = _rounding("floor", _UNARY, core.floor, _whole("down", "minus"))
+CEIL = _rounding("ceil", _UNARY, lambda x: -core.floor(-x), _whole("up", "plus"))
+ROUND = _rounding("round", Typing((Kind.NUMBER,), Kind.NUMBER, setting=_PLACES), _round, _nearest)
+
+
+def _how_many(use: Use) -> str:
+    return f"(how many of these hold: {'; '.join(f'[{part}]' for part in use.parts)})"
+
+
+COUNT = Operator(
+    name="count",
+    typing=Typing((Kind.BOOL,), Kind.NUMBER, repeats=True),
+    requires=None,
+    bounds=lambda *truths: sum(truths, ZERO),
+    meaning=lambda *truths: core.apply("+", *(core.apply("if", truth, 1, 0) for truth in truths)),
+    wording=Wording(words=_how_many, formula=_how_many, binding="closed", unit="none", convention=None),
+    mutators=(
+        Mutator(
+            "condition_ignored",
+            "It ignores the condition {part} in `{whole}`.",
+            lambda use: ((place, with_children(use, {place: FALSE})) for place in range(len(use.operands))),
+        ),
+    ),
+)
+
+ENTRIES = (
+    ABS,
+    MIN,
+    _extreme("min", Kind.DATE, "earlier", "earliest"),
+    MAX,
+    _extreme("max", Kind.DATE, "later", "latest"),
+    FLOOR,
+    CEIL,
+    ROUND,
+    COUNT,
+)

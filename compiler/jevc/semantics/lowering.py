@@ -1,0 +1,161 @@
+"""From the IR to the core: one rule for each form of node. A mutant is made before it gets here."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import assert_never
+from weakref import WeakKeyDictionary
+
+from jevc.ir import core
+from jevc.ir.core import Expression, all_of, any_of, apply
+from jevc.ir.nodes import (
+    Apply,
+    Compare,
+    Constant,
+    Defined,
+    Drawn,
+    Junction,
+    Member,
+    Node,
+    Not,
+    Pick,
+    Points,
+    Read,
+    Table,
+    Term,
+    Unless,
+    is_otherwise,
+    walk,
+)
+from jevc.semantics.definedness import has_value
+
+
+@dataclass(frozen=True)
+class _Chain:
+    """A table as nested if-then-else, in the parts that its mutants can share."""
+
+    onwards: list[Expression]  # for each arm, the value if no earlier arm holds
+    reached: list[Expression]  # and that none does
+
+
+_LOWERED: WeakKeyDictionary[Node, Expression] = WeakKeyDictionary()
+_CHAINS: WeakKeyDictionary[Table, _Chain] = WeakKeyDictionary()
+
+
+def lower(node: Node | Expression) -> Expression:
+    if isinstance(node, Expression):
+        return node
+    if (lowered := _LOWERED.get(node)) is None:
+        lowered = _LOWERED[node] = _lower(node)
+    return lowered
+
+
+@lru_cache(16)
+def shared_with_mutants(*tables: Table) -> list[Expression]:
+    """What is worth working out once, before many mutants of these tables."""
+    chains = (_chain(node) for node in walk(*tables) if isinstance(node, Table))
+    return [*map(lower, tables), *(chain.reached[-1] for chain in chains)]
+
+
+def is_linear(*roots: Node) -> bool:
+    """Whether no two varying numbers are multiplied or divided: the solver decides such rules."""
+    products: list[Expression] = []
+
+    def varies(expression: Expression, operands: list[bool]) -> bool:
+        if isinstance(expression, core.Operation):
+            if (expression.primitive == "*" and all(operands)) or (
+                expression.primitive == "/" and operands[1]
+            ):
+                products.append(expression)
+            return any(operands)
+        return not isinstance(expression, core.Scalar) and expression.variable.domain.size > 1
+
+    known: dict[Expression, bool] = {}
+    for root in roots:
+        core.fold(lower(root), known, varies)
+    return not products
+
+
+def _lower(node: Node) -> Expression:
+    match node:
+        case Constant():
+            return core.scalar(node.value)
+        case Read():
+            return core.read(node.variable)
+        case Term():
+            return lower(node.body)
+        case Pick():
+            return _pick(node)
+        case Drawn():
+            return any_of(*(core.chosen(pick, index) for pick, index in node.choices))
+        case Not():
+            return apply("not", lower(node.operand))
+        case Junction():
+            return (all_of if node.operator == "and" else any_of)(*map(lower, node.operands))
+        case Unless():
+            return all_of(lower(node.body), apply("not", lower(node.exception)))
+        case Compare():
+            return apply(node.operator, lower(node.left), lower(node.right))
+        case Member():
+            among = any_of(*(apply("=", lower(node.subject), core.scalar(value)) for value in node.values))
+            return apply("not", among) if node.negated else among
+        case Apply():
+            return _applied(node)
+        case Points():
+            return apply("+", *(apply("if", lower(arm.condition), lower(arm.value), 0) for arm in node.arms))
+        case Table():
+            return _mutated_table(node, node.origin) if node.origin else _chain(node).onwards[0]
+        case Defined():
+            return has_value(lower(node.operand))
+        case _:
+            assert_never(node)
+
+
+def _applied(node: Apply) -> Expression:
+    operands = list(map(lower, node.operands))
+    value = node.operator.meaning(*operands, *node.constants)
+    if (needed := node.operator.requires) is None:
+        return value
+    fault = apply(
+        needed.sign, operands[needed.operand], 0 if needed.other is None else operands[needed.other]
+    )
+    is_settled = all(isinstance(operand, core.Scalar) for operand in fault.operands)  # the checker saw to it
+    return value if is_settled else apply("given", value, apply("not", fault))
+
+
+def _pick(pick: Pick) -> Expression:
+    """A mutant is its origin but for the options that differ."""
+    value = lower(pick.origin or pick.options[-1])
+    for index, option in reversed(list(enumerate(pick.options))):
+        if option is not pick.origin.options[index] if pick.origin else index < len(pick.options) - 1:
+            value = apply("if", core.chosen(pick.variable, index), lower(option), value)
+    return value
+
+
+def _last(table: Table) -> Expression:
+    """Tables are proved complete, so the last arm's condition only says where there is a value."""
+    arm = table.arms[-1]
+    return lower(arm.value) if is_otherwise(arm) else apply("given", lower(arm.value), lower(arm.condition))
+
+
+def _chain(table: Table) -> _Chain:
+    if table not in _CHAINS:
+        tested = [(lower(arm.condition), lower(arm.value)) for arm in table.arms[:-1]]
+        onwards = accumulate(
+            reversed(tested), lambda rest, arm: apply("if", *arm, rest), initial=_last(table)
+        )
+        reached = accumulate(
+            tested, lambda so_far, arm: all_of(so_far, apply("not", arm[0])), initial=core.TRUE
+        )
+        _CHAINS[table] = _Chain(list(onwards)[::-1], list(reached))
+    return _CHAINS[table]
+
+
+def _mutated_table(table: Table, origin: Table) -> Expression:
+    """Only the arms that differ are lowered anew, so that a long table's mutants stay small."""
+    chain, last = _chain(origin), len(table.arms) - 1
+    changed = [place for place, arm in enumerate(origin.arms) if arm is not table.arms[place]]
+    value = chain.onwards[changed[-1] + 1] if changed[-1] < last else _last(table)
+    for arm in reversed(table.arms[changed[0] : min(changed[-1] + 1, last)]):
+        value = apply("if", lower(arm.condition), lower(arm.value), value)
+    return apply("if", chain.reached[changed[0]], value, chain.onwards[0]) if changed[0] else value
