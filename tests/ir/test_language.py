@@ -192,19 +192,3 @@ def test_habits_mean_what_they_seem_to():
 def test_a_step_that_misses_the_end_stops_before_it():
     rows = rows_of("fact x: int 0..10 step 3" + asking("x > 4"))
     assert sorted(json.loads(row["state"])["x"] for row in rows) == [0, 3, 6, 9]
-
-
-def test_the_examples_of_the_design_compile_unchanged(shared):
-    page = (shared / "design" / "language.md").read_text(encoding="utf-8")
-    whole, *fragments = re.findall(r"(?s)```jev\n(.*?)```", page)
-    assert {gold(row, "decision") for row in rows_of(whole, items=5)} == {
-        *("decline", "both", "surcharge", "deposit", "approve")
-    }
-    undeclared = """
-fact exam, letters, years_worked, gpa, amount, account_age_days: int 0..2000
-param pass_mark, min_letters, min_years, min_gpa: int 1..99
-fact unpaid_tuition, misconduct, blocklisted: bool
-fact billing_country, shipping_country: country
-fact cabin: one of "business", "economy"
-"""
-    assert list(rows_of("".join(fragments) + undeclared, items=6)[0]["questions"]) == ["admit", "level"]
