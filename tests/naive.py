@@ -36,6 +36,7 @@ STRICT = COMPARISONS | {
     "abs": abs,
     "min": min,
     "max": max,
+    "clamp": lambda x, low, high: None if low > high else sorted([x, low, high])[1],
     "floor": math.floor,
     "ceil": math.ceil,
     "round": lambda x, n: math.floor(x * Fraction(10) ** n + Fraction(1, 2)) / Fraction(10) ** n,

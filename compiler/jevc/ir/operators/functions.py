@@ -1,6 +1,7 @@
 """The named functions of numbers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -9,7 +10,7 @@ from jevc.ir import core
 from jevc.ir.bounds import ZERO, Bounds, hull
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import FALSE, with_children
-from jevc.ir.operators.entry import Mutator, Operator, Setting, Typing, Use, Wording
+from jevc.ir.operators.entry import Mutator, Operator, Precondition, Setting, Typing, Use, Wording
 
 _UNARY = Typing((Kind.NUMBER,), Kind.NUMBER)
 
@@ -64,6 +65,36 @@ def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
 MIN, MAX = (
     _extreme("min", Kind.NUMBER, "smaller", "smallest"),
     _extreme("max", Kind.NUMBER, "larger", "largest"),
+)
+
+
+CLAMP = Operator(
+    name="clamp",
+    typing=Typing((Kind.NUMBER,) * 3, Kind.NUMBER),
+    requires=Precondition(1, ">", 2, "this lower limit", "above the upper one", "write clamp(x, low, high)"),
+    bounds=lambda x, low, high: replace(
+        hull(x, low, high),
+        low=min(max(x.low, low.low), high.low),
+        high=min(max(x.high, low.high), high.high),
+    ),
+    meaning=lambda x, low, high: _least(_greatest(x, low), high),
+    wording=Wording(
+        words="{0} (raised to {1} if it is less, and lowered to {2} if it is more)",
+        formula="min(max({0}, {1}), {2})",
+        binding="closed",
+        unit="shared",
+        convention=None,
+    ),
+    mutators=(
+        Mutator(
+            "limit_ignored",
+            "It ignores the limit {part} in `{whole}`.",
+            lambda use: (
+                (1, replace(use, operator=MIN, operands=use.operands[::2])),
+                (2, replace(use, operator=MAX, operands=use.operands[:2])),
+            ),
+        ),
+    ),
 )
 
 
@@ -151,6 +182,7 @@ ENTRIES = (
     _extreme("min", Kind.DATE, "earlier", "earliest"),
     MAX,
     _extreme("max", Kind.DATE, "later", "latest"),
+    CLAMP,
     FLOOR,
     CEIL,
     ROUND,
