@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from jevc.dataset.diff.versions import Versions, described
+from jevc.dataset.diff.versions import Comparison, described
 from jevc.errors import JevcError
 from jevc.ir.domains import Decimals
 from jevc.semantics.queries import GaveUp
@@ -252,7 +252,7 @@ def check_against_brute_force(seed):
         policies = policy_from(old.text), policy_from(new.text)
     except JevcError:
         return None
-    examples = Versions(*policies, {}).examples(2)
+    examples = Comparison(*policies, {}, 2).examples
     assert bool(examples) == differs_by_brute_force(old, new), (old, new)
     for search, record in examples:
         point = {

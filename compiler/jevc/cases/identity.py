@@ -29,6 +29,13 @@ def printed_names(policy: Policy) -> set[str]:
     return {name for template in policy.templates for name in template.compiled.names}
 
 
+def used_params(policy: Policy, batch: Batch) -> Shown:
+    """A row uses those that its rule reads, and all that a guard reads or a template prints."""
+    usage = Usage(policy.tables, batch)
+    always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
+    return {param.name: usage.of(param) | (param.name in always) for param in policy.params}
+
+
 class Identity:
     """`text_keys` hashes the questions and the state template, as the caller words them."""
 

@@ -38,12 +38,12 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.dataset.diff.versions import compare
+    from jevc.dataset.diff.versions import Comparison
     from jevc.dataset.pipeline import compile_differences
     from jevc.dataset.spec import policy_of
 
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
-    comparison = compare(policies[0], policies[1], settings, limit)
+    comparison = Comparison(policies[0], policies[1], settings, limit)
     matching = comparison.matching
     if comparison.differences:
         say(f"{old} and {new} decide differently.")

@@ -1,6 +1,5 @@
 """`jevc fmt`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +19,9 @@ def command(
     ] = False,
 ) -> None:
     """Lay out specs in the one standard way."""
-    specs = {spec.resolve(): spec for spec in _specs(paths)}.values()
+    from jevc.dataset.spec_files import spec_files
+
+    specs = spec_files(paths)
     changed = failed = 0
     for spec in specs:
         try:
@@ -29,27 +30,11 @@ def command(
                 say(f"{'Would format' if check else 'Formatted'} {spec}")
         except JevcError as error:
             failed += 1
-            tell(str(error) if str(error).startswith(("error:", "warning:")) else f"error: {error}")
+            tell(error.shown)
     if same := len(specs) - changed - failed:
         tell(f"{same} spec{' is' if same == 1 else 's are'} already formatted")
     if failed or (check and changed):
         raise typer.Exit(1)
-
-
-def _specs(paths: list[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        # Hidden folders hold other people's files, such as a virtual environment's copy of jevc.
-        found = [
-            spec
-            for spec in sorted(path.rglob("*.[jJ][eE][vV]"))
-            if spec.is_file() and not any(part.startswith(".") for part in spec.relative_to(path).parts)
-        ]
-        if not found:
-            raise JevcError(f"there is no .jev file in {path}")
-        yield from found
 
 
 def _format(spec: Path, *, write: bool) -> bool:

@@ -37,7 +37,8 @@ def settings_of(assignments: Sequence[str] | None) -> dict[str, str]:
 
 def load_all(paths: Sequence[Path]) -> list["Spec"]:
     """Load the specs and show their warnings. If some have errors, show those of all of them."""
-    from jevc.dataset.spec import load, spec_files
+    from jevc.dataset.spec import load
+    from jevc.dataset.spec_files import spec_files
 
     specs, errors = [], []
     for path in spec_files(paths):

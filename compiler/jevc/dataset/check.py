@@ -7,12 +7,13 @@ from pathlib import Path
 from jevc.cases.search.generator import SMALL
 from jevc.cases.shortage import Shortage
 from jevc.dataset.pipeline import Options, compile_specs
-from jevc.dataset.spec import Spec, checked, header_of, is_public, spec_files
+from jevc.dataset.spec import Spec, checked, header_of, is_public
+from jevc.dataset.spec_files import read_spec, spec_files
 from jevc.errors import JevcError
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, has_errors, in_order
 from jevc.syntax.parse import parse
-from jevc.syntax.source import Source, Span, read_source
+from jevc.syntax.source import Source, Span
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,9 @@ class Findings:
 
 def examine_files(paths: Sequence[Path]) -> Iterator[tuple[Path, Findings | JevcError]]:
     """A file that cannot be read is a finding like any other, and the rest are still checked."""
-    files = [file for path in paths for file in (spec_files([path]) if path.is_dir() else [path])]
-    for file in {file.resolve(): file for file in files}.values():
+    for file in spec_files(paths):
         try:
-            yield file, examine(read_source(spec_files([file])[0]))
+            yield file, examine(read_spec(file))
         except JevcError as error:
             yield file, error
 

@@ -252,9 +252,9 @@ def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
 
 def compile_differences(comparison: "Comparison", count: int) -> Run | None:
     """Items under the new version that the old one answers otherwise. None if it allows no such record."""
-    search, policy = comparison.search, comparison.search.joint.host.policy
-    if not comparison.records:
+    search, policy = comparison.under_new, comparison.under_new.joint.host.policy
+    if not (records := [record for finder, record in comparison.examples if finder is search]):
         return None
     writer, summary = PolicyWriter(policy, Targets(policy)), Summary(policy.source.name, policy.header.skill)
-    rows = writer.rows(search.cases(writer.identity, comparison.records, count), small=True)
+    rows = writer.rows(search.cases(writer.identity, records, count), small=True)
     return Run([Part(policy.header, len(rows), iter([rows]), summary, policy, tag="-diff")])

@@ -1,20 +1,20 @@
-"""Finds specs, and takes each through every check."""
+"""Takes a spec through every check."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jevc import assets
+from jevc.dataset.spec_files import read_spec
 from jevc.errors import JevcError
 from jevc.ir.header import Header
 from jevc.ir.policy import Policy
 from jevc.ir.resolve import resolve
 from jevc.semantics.proofs import prove
 from jevc.syntax import ast
-from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors, suggest
+from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors
 from jevc.syntax.parse import parse
-from jevc.syntax.source import Source, read_source
+from jevc.syntax.source import Source
 from jevc.text.templates import UserTemplate
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Spec:
 
 
 def load(path: Path) -> Spec:
-    return checked(read_source(path))
+    return checked(read_spec(path))
 
 
 def checked(source: Source) -> Spec:
@@ -84,31 +84,3 @@ def policy_of(spec: Spec, purpose: str) -> Policy:
         taken = f"{name_of(spec)} takes its answers from {spec._body.origin}"
         raise JevcError(f"{taken}, and {purpose} needs a policy")
     return spec._body
-
-
-def spec_files(paths: Iterable[Path]) -> list[Path]:
-    """The files themselves, and every spec below the directories, each once."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        below = _specs_below(path) if path.is_dir() else [path]
-        if not below:
-            raise JevcError(f"there is no .jev file below {path}")
-        if not path.exists():
-            near = suggest(str(path), map(str, path.parent.glob("*.jev")))
-            bundled = any(assets.SPECS.rglob(f"{path.stem}.jev")) if path.stem.isidentifier() else False
-            hint = near or (
-                f"`jevc new {path.stem} --from {path.stem}` copies the bundled one" if bundled else ""
-            )
-            raise JevcError(f"cannot read {path}: there is no such file" + f"; {hint}" * bool(hint))
-        for file in below:
-            found.setdefault(file.resolve(), file)
-    return list(found.values())
-
-
-def _specs_below(folder: Path) -> list[Path]:
-    # Hidden folders hold other people's files, such as a virtual environment's copy of jevc.
-    return [
-        file
-        for file in sorted(folder.rglob("*.[jJ][eE][vV]"))
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    ]

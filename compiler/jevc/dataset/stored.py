@@ -14,17 +14,16 @@ import numpy as np
 import xxhash
 
 from jevc import limits
-from jevc.cases.identity import printed_names
+from jevc.cases.identity import used_params
 from jevc.cases.records import fields
 from jevc.dataset.spec import checked, policy_of
 from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta, PolicyNote
 from jevc.formats.items.row import Item
 from jevc.ir.kinds import Value
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, batch_of
-from jevc.semantics.usage import Usage
 from jevc.syntax.diagnostics import SpecError
 from jevc.syntax.source import Source
 
@@ -121,12 +120,8 @@ class CaseReader:
         return places
 
     def _params_needed(self, shape: tuple[int, ...]) -> list[str]:
-        policy = self._policy
-        usage = Usage(
-            policy.tables, batch_for(policy, [Case({}, dict(zip(self._shaping, shape, strict=True)))])
-        )
-        always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
-        return [param.name for param in policy.params if param.name in always or usage.of(param)[0]]
+        batch = batch_for(self._policy, [Case({}, dict(zip(self._shaping, shape, strict=True)))])
+        return [name for name, used in used_params(self._policy, batch).items() if used[0]]
 
 
 def batch_for(policy: Policy, cases: Sequence[Case]) -> Batch:

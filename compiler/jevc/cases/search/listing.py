@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jevc.cases.identity import printed_names
 from jevc.cases.search.balance import Verdicts
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, order, stream
@@ -51,7 +52,7 @@ class Listing:
     def _others(self) -> Box:
         """The distractors that can tell two rows apart."""
         policy = self.sampler.policy
-        printed = {name for template in policy.templates for name in template.compiled.names}
+        printed = printed_names(policy)
         shown = [fact for fact in policy.facts if not policy.state or fact.name in printed]
         return {fact: range(fact.domain.size) for fact in shown if fact not in self.sampler.active}
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from jevc.cases.case import Cases
-from jevc.cases.identity import Identity
+from jevc.cases.identity import Identity, printed_names
 from jevc.cases.search import moves
 from jevc.cases.seen import Seen
 from jevc.cases.shortage import Shortage
@@ -41,9 +41,7 @@ class Pairs:
             Oracle(policy),
             seed,
         )
-        kept = {v.name for v in variables_in(policy.guards)}.union(
-            *(q.text.compiled.names for q in policy.questions)
-        )
+        kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept]
         self._trusted = is_linear(*policy.tables)
 
@@ -61,7 +59,9 @@ class Pairs:
         for number, fact in enumerate(self.removable):
             own = fork(keys, fact.name)
             certain = self._certain(batch, fact)
-            rows = np.flatnonzero(~certain.all(axis=0) & self._present(batch, fact) & (own >= luck))
+            rows = np.flatnonzero(
+                ~certain.all(axis=0) & Evaluator(self._policy, batch).present(fact) & (own >= luck)
+            )
             others = self._probed(batch.take(rows), fact, own[rows])
             decisive = (others != _NONE).any(axis=0)
             # Each other question must be decidable to a reader who knows no ranges.
@@ -104,9 +104,6 @@ class Pairs:
 
     def _masks(self, facts: Ints) -> dict[str, Mask]:
         return {fact.name: facts == number for number, fact in enumerate(self.removable)}
-
-    def _present(self, batch: Batch, fact: Variable) -> Mask:
-        return Evaluator(self._policy, batch).present(fact)
 
     def _certain(self, batch: Batch, fact: Variable) -> Mask:
         """A row for each question: where three-valued logic needs no value for the fact."""
@@ -175,7 +172,7 @@ class Pairs:
             certain.append(self._certain(batch, fact).all(axis=0))
             items.append(self._identity.items(batch, {fact.name: np.ones(len(batch), bool)}))
             idle = (self._probed(batch, fact, keys) == _NONE).all(axis=0)
-            usable.append(self._present(batch, fact) & idle & ~seen.holds(items[-1]))
+            usable.append(Evaluator(self._policy, batch).present(fact) & idle & ~seen.holds(items[-1]))
         chosen, taken = np.zeros(len(batch), np.int64), set()
         for row in range(len(batch)):
             for number in order(np.array([rank[row] for rank in ranks])).tolist():

@@ -9,7 +9,7 @@ from jevc.cases import sources
 from jevc.cases.shortage import Shortage
 from jevc.cases.situations.balance import Balance
 from jevc.cases.situations.spec import SituationSpec
-from jevc.cases.situations.supply import PATIENCE, Case, Draws, Pool, Supply
+from jevc.cases.situations.supply import PATIENCE, Case, Draws, Pool
 from jevc.chance import digest
 from jevc.ir.header import DEFAULT_ITEMS
 
@@ -43,19 +43,19 @@ class Selection:
     def _chosen(self) -> Iterator[Case]:
         """Cases until the supply runs out: a world's first label to do so, or a public source's last."""
         balance, origin = Balance(self.seed), self.spec.origin
-        supply: Supply = (
+        pool = (
             Draws(origin, self.seed, self.excluded)
             if origin.kind == "world"
             else Pool(sources.read(origin.name, origin.settings, self.source_dir), self.seed, self.excluded)
         )
-        while stratum := balance.next(supply.queues):
+        while stratum := balance.next(pool.queues):
             subtask, label = stratum
-            case = supply.take(subtask, label)
+            case = pool.take(subtask, label)
             if case is None:
                 self._spent.append(_named(subtask, label))
                 if origin.kind == "world":
                     return
-                del supply.queues[subtask][label]
+                del pool.queues[subtask][label]
             elif self.is_new(case):
                 balance.add(subtask, label)
                 self.given_up += [f"an even share for each {name}" for name in self._spent]

@@ -5,7 +5,6 @@ import traceback
 from collections import deque
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from typing import Protocol
 
 import xxhash
 
@@ -27,33 +26,28 @@ class Case:
     digest: str
 
 
-class Supply(Protocol):
-    # Subtask -> label -> the cases in line. A label that is deleted is not asked for again.
-    queues: dict[str, dict[str, deque[Case]]]
-
-    def take(self, subtask: str, label: str) -> Case | None:
-        """A case that was not given before, or None if there is no other."""
-
-
 class Pool:
-    """The order of a label's cases is that of a seeded hash, whatever the order of the source's files."""
+    """Cases queued by subtask and label, in the order of a seeded hash and not that of the source."""
 
     def __init__(self, situations: Iterable[Situation], seed: int, exclude: Container[str]) -> None:
         cases = {case.digest: case for case in map(_case, situations) if case.digest not in exclude}
-        self.queues: dict[str, dict[str, deque[Case]]] = {}
+        self.queues: dict[str, dict[str, deque[Case]]] = {}  # a label that is deleted is not asked for again
         for name in sorted(cases, key=lambda name: digest(seed, name)):
-            _queue(self, cases[name].situation).append(cases[name])
+            self._queue(cases[name].situation).append(cases[name])
 
     def take(self, subtask: str, label: str) -> Case | None:
         queue = self.queues[subtask][label]
         return queue.popleft() if queue else None
 
+    def _queue(self, situation: Situation) -> deque[Case]:
+        return self.queues.setdefault(situation.subtask, {}).setdefault(situation.label, deque())
 
-class Draws:
+
+class Draws(Pool):
     """The dice depend on the seed, the world and its settings alone, so specs can share situations."""
 
     def __init__(self, origin: Origin, seed: int, exclude: Container[str]) -> None:
-        self.queues: dict[str, dict[str, deque[Case]]] = {}
+        super().__init__((), seed, exclude)
         self._origin, self._exclude = origin, exclude
         self._world = worlds.load(origin.name)
         self._labels = (seed, origin.name, json.dumps(dict(origin.settings), sort_keys=True))
@@ -65,7 +59,7 @@ class Draws:
         queue, last = self.queues[subtask][label], self._attempts + PATIENCE
         while not queue and self._attempts < last:
             self._draw()
-        return queue.popleft() if queue else None
+        return super().take(subtask, label)
 
     def _survey(self) -> None:
         """A world does not declare its subtasks and labels, so draw until no new one turns up."""
@@ -92,7 +86,7 @@ class Draws:
                 return False
             if not isinstance(situation, Situation):
                 raise JevcError(f"it returned {type(situation).__name__}, not a Situation or None")
-            queue = _queue(self, situation)
+            queue = self._queue(situation)
             case = _case(situation) if len(queue) < _WAITING else None
         except JevcError as error:
             raise JevcError(f"{self._origin} failed: {error}") from error
@@ -103,10 +97,6 @@ class Draws:
             self._seen.add(case.digest)
             queue.append(case)
         return True
-
-
-def _queue(supply: Supply, situation: Situation) -> deque[Case]:
-    return supply.queues.setdefault(situation.subtask, {}).setdefault(situation.label, deque())
 
 
 def _case(situation: Situation) -> Case:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 
 from jevc.cases.counterexamples import Search
@@ -41,49 +40,26 @@ class Difference:
     outside: Policy | None  # the version whose ranges or assumptions leave the record out
 
 
-@dataclass(frozen=True)
 class Comparison:
-    matching: Matching
-    differences: list[Difference]
-    search: Search  # under the new version
-    records: list[Batch]  # those of the differences that the new version allows
-
-    @property
-    def is_alike(self) -> bool:
-        return not (self.differences or self.matching.added or self.matching.removed)
-
-
-def compare(old: Policy, new: Policy, settings: Mapping[str, object], limit: int) -> Comparison:
-    versions = Versions(old, new, settings)
-    examples = versions.examples(limit)
-    differences = [described(search.joint, record) for search, record in examples]
-    records = [record for search, record in examples if search is versions.under_new]
-    return Comparison(versions.matching, differences, versions.under_new, records)
-
-
-class Versions:
     """`settings` fixes params by name, in each version that has them."""
 
-    def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object]) -> None:
+    def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object], limit: int) -> None:
         refuse_unknown(settings, [old, new])
         self.matching = Matching(old, new)
-        self._fixed = {
+        fixed = {
             param: places[param.name]
             for policy in (old, new)
             for places in [fixed_params(settings, policy)]
             for param in policy.params
             if param.name in places
         }
+        self.under_new = Search(Joint(self.matching, host_is_new=True, fixed=fixed))
+        self.under_old = Search(Joint(self.matching, host_is_new=False, fixed=fixed))
+        self.examples = self._find(limit)
+        self.differences = [described(search.joint, record) for search, record in self.examples]
+        self.is_alike = not (self.examples or self.matching.added or self.matching.removed)
 
-    @cached_property
-    def under_new(self) -> Search:
-        return Search(Joint(self.matching, host_is_new=True, fixed=self._fixed))
-
-    @cached_property
-    def under_old(self) -> Search:
-        return Search(Joint(self.matching, host_is_new=False, fixed=self._fixed))
-
-    def examples(self, limit: int) -> list[tuple[Search, Batch]]:
+    def _find(self, limit: int) -> list[tuple[Search, Batch]]:
         """Some records that get different answers. There are none only if that was proved."""
         searches = self.under_new, self.under_old
         is_trusted = all(search.is_trusted for search in searches)

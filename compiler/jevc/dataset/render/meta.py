@@ -10,17 +10,16 @@ import pyarrow.compute as pc
 import xxhash
 
 from jevc.cases.case import Cases
-from jevc.cases.identity import Shown, printed_names
+from jevc.cases.identity import Shown, used_params
 from jevc.cases.search.targets import Targets
 from jevc.chance import Mask, absorb
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
-from jevc.ir.nodes import Node, variables_in
+from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
-from jevc.semantics.usage import Usage
 from jevc.text.misreadings import sentence
 from jevc.text.style import STYLES
 
@@ -33,7 +32,6 @@ class MetaWriter:
         self._policy, self._targets, self._misreadings = policy, targets, targets.misreadings
         spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
         self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
-        self._always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
 
     @cached_property
     def _note(self) -> str:
@@ -88,9 +86,9 @@ class MetaWriter:
         columns = (batch.columns[param.name] for param in params)
         rows, places = distinct(reduce(absorb, columns, np.zeros(len(batch), np.uint64)))
         draws = batch.only(params).take(rows)
-        usage = Usage(self._policy.tables, draws)
-        used = {param.name: usage.of(param) for param in params if param.name not in self._always}
-        return Coded(concatenated(exact_object(params, draws, used), len(draws)), places)
+        return Coded(
+            concatenated(exact_object(params, draws, used_params(self._policy, draws)), len(draws)), places
+        )
 
     def _misread(self, evaluator: Evaluator, place: int) -> pa.Array:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
