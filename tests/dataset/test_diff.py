@@ -260,7 +260,7 @@ def check_against_brute_force(seed):
             for v in search.joint.policy.variables
             if v.name in old.names
         }
-        for key, before, after in described(search.joint, record).rulings:
+        for key, before, after in described(search.joint, record).outcomes:
             assert (before.answer, after.answer) == (old.answers(point)[key], new.answers(point)[key])
     return bool(examples)
 

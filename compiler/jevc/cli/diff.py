@@ -77,7 +77,7 @@ def _lines(number: int, difference: "Difference") -> Iterator[str]:
     yield from (f"  {name} = {value}" for name, value in difference.facts)
     yield from (f"  param {name} = {value}" for name, value in difference.params)
     yield from (f"  let {name}: {before} -> {after}" for name, before, after in difference.lets)
-    for key, old, new in difference.rulings:
+    for key, old, new in difference.outcomes:
         yield f"  {key}: {old.answer or 'no answer'} -> {new.answer or 'no answer'}"
-        yield f"    old  {old.grounds}"
-        yield f"    new  {new.grounds}"
+        yield f"    old  {old.reason}"
+        yield f"    new  {new.reason}"

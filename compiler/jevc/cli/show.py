@@ -37,7 +37,7 @@ def command(
     if not is_spec and (settings or seed is not None):
         raise typer.BadParameter(f"--seed and --set apply to a spec, and {path} holds items that are made")
 
-    from jevc.dataset.show.browse import Browser, compiled_items
+    from jevc.dataset.show.finder import ItemFinder, compiled_items
     from jevc.dataset.show.page import page
     from jevc.formats.items.read import read_items
 
@@ -47,9 +47,9 @@ def command(
         )
     else:
         items = read_items(path, config=config, skill=skill)
-    browser = Browser(items, str(path))
-    shown, more = browser.first(limit) if wanted is None else ([browser.find(wanted)], False)
+    finder = ItemFinder(items, str(path))
+    shown, more = finder.first(limit) if wanted is None else ([finder.find(wanted)], False)
     for number, item in enumerate(shown):
-        say(f"{_RULE}\n" * bool(number) + page(item, *browser.policy_of(item)))
+        say(f"{_RULE}\n" * bool(number) + page(item, *finder.policy_of(item)))
     if more:
         tell(f"\nnote: there are more; give an ID, or a --limit above {limit}")

@@ -1,4 +1,4 @@
-"""Verdicts, and the order in which items take them so that every answer is equally frequent."""
+"""Strata, and the order in which items take them so that every answer is equally frequent."""
 
 import math
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ _LONGEST_BLOCK = 60
 
 
 @dataclass(frozen=True)
-class Verdicts:
-    """A verdict is an answer to each question. These are the ones that some record is known to get."""
+class Strata:
+    """A stratum is one answer to each question. These are the ones that some record is known to get."""
 
-    answers: Ints  # a row for each question, a column for each verdict
+    answers: Ints  # a row for each question, a column for each stratum
 
     def __len__(self) -> int:
         return int(self.answers.shape[1])
@@ -30,7 +30,7 @@ class Verdicts:
         return np.sort(keys), order(keys)
 
     def of(self, evaluator: Evaluator) -> Ints:
-        """Each record's verdict, or -1 for one that is not among these."""
+        """Each record's stratum, or -1 for one that is not among these."""
         (known, numbers), keys = self._keys, _hashed(evaluator.gold())
         places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
         return np.where(known[places] == keys, numbers[places], -1)
@@ -39,8 +39,8 @@ class Verdicts:
         met: Mask = (evaluator.gold() == self.answers[:, wanted]).all(axis=0)
         return met
 
-    def goal(self, policy: Policy, verdict: int) -> Node:
-        pairs = zip(policy.questions, self.answers[:, verdict], strict=True)
+    def goal(self, policy: Policy, stratum: int) -> Node:
+        pairs = zip(policy.questions, self.answers[:, stratum], strict=True)
         return goals.all_of(
             *(goals.answers(question, question.answers[answer]) for question, answer in pairs)
         )
@@ -54,11 +54,11 @@ class Verdicts:
         counts = [len(set(answers)) for answers in self.answers.tolist()]
         return math.lcm(*counts) if math.lcm(*counts) <= longest else max(counts)
 
-    def count(self, verdicts: Ints) -> Ints:
-        return np.bincount(verdicts, minlength=len(self))
+    def count(self, strata: Ints) -> Ints:
+        return np.bincount(strata, minlength=len(self))
 
     def schedule(self, count: int, seed: int, *, used: Ints | None = None, spent: Mask | None = None) -> Ints:
-        """A verdict for each further item: always the one whose answers are furthest behind."""
+        """A stratum for each further item: always the one whose answers are furthest behind."""
         cells = self.answers + np.arange(len(self.answers))[:, None] * (self.answers.max() + 1)
         used = np.zeros(len(self), np.int64) if used is None else used.copy()
         tally = np.bincount(cells.ravel(), np.tile(used, len(cells))).astype(np.int64)
@@ -68,9 +68,9 @@ class Verdicts:
         def furthest_behind() -> int:
             return int(luck[np.argmin(tally[cells[:, luck]].sum(axis=0) * (1 << 32) + used[luck])])
 
-        def count_in(verdict: int, change: int) -> None:
-            tally[cells[:, verdict]] += change
-            used[verdict] += change
+        def count_in(stratum: int, change: int) -> None:
+            tally[cells[:, stratum]] += change
+            used[stratum] += change
 
         schedule = np.zeros(count, np.int64)
         for place in range(count):
@@ -86,15 +86,15 @@ class Verdicts:
 
 
 @dataclass
-class VerdictCounts:
-    """For each verdict, how many items have it so far, and whether it has run out."""
+class StratumCounts:
+    """For each stratum, how many items have it so far, and whether it has run out."""
 
     used: Ints
     spent: Mask
 
     @classmethod
-    def of(cls, verdicts: Verdicts) -> "VerdictCounts":
-        return cls(np.zeros(len(verdicts), np.int64), np.zeros(len(verdicts), bool))
+    def of(cls, strata: Strata) -> "StratumCounts":
+        return cls(np.zeros(len(strata), np.int64), np.zeros(len(strata), bool))
 
 
 def _hashed(answers: Ints) -> Keys:

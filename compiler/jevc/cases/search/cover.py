@@ -56,8 +56,8 @@ class Cover:
         self._seed = seed
         self._wave = 0
         self._weights = 1 + 1_000 // np.maximum(pool.counts, 1)
-        self._verdicts = block_sampler.verdicts.of(Evaluator(self._policy, pool.batch))
-        self._fruitless = np.zeros(len(pool.batch), bool)  # witnesses under whose params a block failed
+        self._strata = block_sampler.strata.of(Evaluator(self._policy, pool.batch))
+        self._failed = np.zeros(len(pool.batch), bool)  # witnesses under whose params a block failed
 
     def run(self, slots: Slots) -> None:
         promised = np.array([target.need for target in self._targets.all]) * (self._pool.counts > 0)
@@ -70,9 +70,7 @@ class Cover:
                     self._next_wave(slots, np.maximum(wanted - shown, 0), is_promised)
                 ).sum(axis=1)
                 idle = (
-                    0
-                    if gained[wanted > shown].any()
-                    else idle + (1 if self._fruitless.any() else _IDLE_WAVES)
+                    0 if gained[wanted > shown].any() else idle + (1 if self._failed.any() else _IDLE_WAVES)
                 )
                 shown += gained
 
@@ -93,17 +91,17 @@ class Cover:
             np.array([anchor_of[b] for b in slots.blocks[places]])
         )
         slots.batch.put(places, params)
-        self._accompany(slots, places[~slots.filled[places]], needs)
+        self._add_mutations(slots, places[~slots.filled[places]], needs)
         rest, varies = ~slots.filled[places], self._sampler.varies
         self._block_sampler.fill_under(
             slots, places[rest], params.take(rest), self._dedup, ("wave", self._wave), whole_blocks=varies
         )
-        self._fruitless[[witness for place, witness in anchors.items() if not slots.filled[place]]] = True
+        self._failed[[witness for place, witness in anchors.items() if not slots.filled[place]]] = True
         return slots.batch.take(was_open & slots.filled)
 
     def _anchor(self, slots: Slots, needs: Ints, count: int, may_repeat: bool) -> dict[int, int]:
         """Put witnesses into free blocks. Returns each one's place, and its row in the pool."""
-        useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0) & ~self._fruitless)
+        useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0) & ~self._failed)
         if not len(useful):
             return {}
         batch = self._block_sampler.finished(
@@ -116,7 +114,7 @@ class Cover:
         free, anchors = ~slots.filled, {}
         for new_case in (True, False) if may_repeat else (True,):
             for row in gains.best_first(offer.usable.copy()):
-                places = np.flatnonzero(free & (slots.wanted == self._verdicts[useful[row]]))[:1]
+                places = np.flatnonzero(free & (slots.wanted == self._strata[useful[row]]))[:1]
                 if len(places) and self._dedup.claim(offer, row, new_case=new_case):
                     slots.put(places, batch.take(np.array([row])))
                     gains.take(row)
@@ -126,10 +124,10 @@ class Cover:
                         return anchors
         return anchors
 
-    def _accompany(self, slots: Slots, places: Ints, needs: Ints) -> None:
+    def _add_mutations(self, slots: Slots, places: Ints, needs: Ints) -> None:
         """Give open places mutations of witnesses that serve a need under the block's params too."""
         useful = np.flatnonzero(self._pool.hits[needs > 0].any(axis=0))
-        useful = useful[np.isin(self._verdicts[useful], slots.wanted[places])]
+        useful = useful[np.isin(self._strata[useful], slots.wanted[places])]
         if not len(useful):
             return
         keys = stream(_CANDIDATES, self._seed, "accompany", self._wave)
@@ -147,8 +145,8 @@ class Cover:
         if not len(rows):
             return
         batch = self._block_sampler.finished(batch.take(rows), keys[rows])
-        verdicts, blocks = (
-            self._block_sampler.verdicts.of(Evaluator(self._policy, batch)),
+        strata, blocks = (
+            self._block_sampler.strata.of(Evaluator(self._policy, batch)),
             slots.blocks[hosts[rows]],
         )
         offer, gains = (
@@ -160,10 +158,10 @@ class Cover:
             fitting = places[
                 ~slots.filled[places]
                 & (slots.blocks[places] == blocks[row])
-                & (slots.wanted[places] == verdicts[row])
+                & (slots.wanted[places] == strata[row])
             ]
             if not len(fitting):
-                allowed &= (blocks != blocks[row]) | (verdicts != verdicts[row])
+                allowed &= (blocks != blocks[row]) | (strata != strata[row])
             elif self._dedup.claim(offer, row, new_case=True):
                 slots.put(fitting[:1], batch.take(np.array([row])))
                 gains.take(row)

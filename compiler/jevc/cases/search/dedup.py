@@ -12,7 +12,7 @@ from jevc.chance import Keys, Mask
 from jevc.semantics.batch import Batch
 
 # Which records are of use, and the key of a further row that each one would bring with it.
-Companion = Callable[[Batch], tuple[Mask, Keys]]
+Twin = Callable[[Batch], tuple[Mask, Keys]]
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,10 @@ class Offer:
 class Deduplicator:
     """Keeps its claims apart from `seen` until it is closed, so that they can be taken back."""
 
-    def __init__(
-        self, identity: Identity, seen: Seen, excluded: Seen, companion: Companion | None = None
-    ) -> None:
+    def __init__(self, identity: Identity, seen: Seen, excluded: Seen, twin: Twin | None = None) -> None:
         self.identity = identity
         self.excluded = excluded
-        self.companion = companion
+        self.twin = twin
         self._seen = seen
         self._claimed: set[int] = set()
         self._cases: Counter[int] = Counter()
@@ -38,8 +36,8 @@ class Deduplicator:
     def offer(self, batch: Batch) -> Offer:
         cases, columns = self.identity.cases(batch), [self.identity.items(batch)]
         usable = ~self.excluded.holds(cases)
-        if self.companion:
-            of_use, keys = self.companion(batch)
+        if self.twin:
+            of_use, keys = self.twin(batch)
             usable, columns = usable & of_use, [*columns, keys]
         for keys in columns:
             usable &= ~self._seen.holds(keys)

@@ -1,4 +1,4 @@
-"""Finds a record for each place in a block: the same params throughout, and the verdict that is due."""
+"""Finds a record for each place in a block: the same params throughout, and the stratum that is due."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 from jevc.cases.search import moves
 from jevc.cases.search.dedup import Deduplicator
 from jevc.cases.search.listing import Listing, cores_of
-from jevc.cases.search.proposals import Exemplars, Proposals
+from jevc.cases.search.proposals import Population, Proposals
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, keys_for
 from jevc.semantics.batch import Batch, batch_of, blank
@@ -18,18 +18,18 @@ from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Point, Solver
 
 _TRIES = (1, 1, 2, 3, 4, 8, 8, 16, 32, 64, 64, 64)  # candidates for each open place, round by round
-_NEAR_FROM = 5  # from this round on, every other one mutates whole exemplars
+_NEAR_FROM = 5  # from this round on, every other one mutates whole records of the population
 _FEWEST_CANDIDATES = 1_024
 _TELLING = 256  # places: an attempt that fills none of so many is not worth repeating
 _MOST_AVOIDED = 3_000
-_IDLE_BATCHES = 16  # of a sample, in a row without a new record, before a verdict has run out
+_IDLE_BATCHES = 16  # of a sample, in a row without a new record, before a stratum has run out
 
 
 @dataclass
 class Slots:
     """Places for items, in blocks, as they are being filled."""
 
-    wanted: Ints  # each place's verdict
+    wanted: Ints  # each place's stratum
     blocks: Ints  # each place's block
     keys: Keys  # its block's
     batch: Batch
@@ -41,7 +41,7 @@ class Slots:
         self.filled[places] = True
 
     def reassign(self, places: Ints, other: "Slots") -> None:
-        """Open these places anew, with the verdicts and blocks of other slots."""
+        """Open these places anew, with the strata and blocks of other slots."""
         self.filled[places] = False
         self.wanted[places], self.blocks[places], self.keys[places] = other.wanted, other.blocks, other.keys
 
@@ -53,7 +53,7 @@ class Slots:
 class SamplingPlan:
     """What is learnt of a policy before its blocks are filled."""
 
-    exemplars: Exemplars
+    population: Population
     block_size: int
     proven: Batch | None = None  # params under which a whole block has been filled
     is_hard: bool = False  # the sampler alone does not fill a block
@@ -68,11 +68,11 @@ class BlockSampler:
         solver: Solver | None = None,
     ) -> None:
         self.plan = plan
-        self.verdicts = plan.exemplars.verdicts
+        self.strata = plan.population.strata
         self._sampler = sampler
         self._policy = sampler.policy
         self._thresholds = thresholds
-        self._proposals = Proposals(sampler, plan.exemplars)
+        self._proposals = Proposals(sampler, plan.population)
         self._known_solver = solver
         self._cores: dict[int, Batch | None] = {}
 
@@ -85,16 +85,16 @@ class BlockSampler:
         return Slots(wanted.copy(), blocks, keys_for(blocks, *labels), batch, np.zeros(len(wanted), bool))
 
     def finished(self, batch: Batch, keys: Keys) -> Batch:
-        return self._sampler.finished(batch, keys, self.plan.exemplars.batch)
+        return self._sampler.finished(batch, keys, self.plan.population.batch)
 
     def fill(self, slots: Slots, dedup: Deduplicator | None, first_draw: Keys | None = None) -> None:
-        """Fill the open blocks. A place stays open only when its verdict has run out.
+        """Fill the open blocks. A place stays open only when its stratum has run out.
 
         `first_draw` gives each place the key of the params to try first.
         """
         plan, varies = self.plan, self._sampler.varies
-        # Fresh params first, then proven ones, and then the exemplars', which meet any assumption.
-        sources = [(None, range(8)), (plan.proven, range(8, 10)), (plan.exemplars.batch, range(10, 14))]
+        # Fresh params first, then proven ones, and then the population's, which meet any assumption.
+        sources = [(None, range(8)), (plan.proven, range(8, 10)), (plan.population.batch, range(10, 14))]
         for known, attempts in sources if varies else [(None, range(1))]:
             for attempt in attempts:
                 places = np.flatnonzero(~slots.filled)
@@ -109,9 +109,9 @@ class BlockSampler:
                 self.fill_under(slots, places, params, dedup, attempt, whole_blocks=varies)
                 if len(places) >= _TELLING and not slots.filled[places].any():
                     break
-        for verdict in np.unique(slots.wanted[~slots.filled]).tolist():
-            places = np.flatnonzero(~slots.filled & (slots.wanted == verdict))
-            self._fill_anyhow(slots, places, verdict, dedup)
+        for stratum in np.unique(slots.wanted[~slots.filled]).tolist():
+            places = np.flatnonzero(~slots.filled & (slots.wanted == stratum))
+            self._fill_anyhow(slots, places, stratum, dedup)
             slots.out_of_block += int(slots.filled[places].sum()) * (varies and plan.block_size > 1)
 
     def fill_under(
@@ -151,9 +151,7 @@ class BlockSampler:
             )
             batch = slots.batch.only(policy.params).take(owners)
             batch = self._proposed(batch, slots.wanted[owners], keys, round_, near_thresholds=dedup is None)
-            hits = admissible(policy, batch) & self.verdicts.met(
-                Evaluator(policy, batch), slots.wanted[owners]
-            )
+            hits = admissible(policy, batch) & self.strata.met(Evaluator(policy, batch), slots.wanted[owners])
             # Deduplication may refuse some, so it is offered several for each place.
             most = 1 if dedup is None else 3 if round_ < 3 else 12
             rows = np.flatnonzero(hits & (np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most))
@@ -182,21 +180,21 @@ class BlockSampler:
             batch = moves.nudged(self._policy, batch, self._thresholds, which, keys)
         return batch
 
-    def _fill_anyhow(self, slots: Slots, places: Ints, verdict: int, dedup: Deduplicator | None) -> None:
+    def _fill_anyhow(self, slots: Slots, places: Ints, stratum: int, dedup: Deduplicator | None) -> None:
         """Each place under any params at all."""
         waiting = places
         # The solver is slow and may give up, so the sampler goes on while it fills a fair share.
         while len(waiting):
             tried, label = waiting, ("stray", len(waiting))
             keys = absorb(fork(slots.keys[tried], label), tried)
-            params = self.plan.exemplars.some(slots.wanted[tried], keys).only(self._policy.params)
+            params = self.plan.population.some(slots.wanted[tried], keys).only(self._policy.params)
             self.fill_under(slots, tried, params, dedup, label, whole_blocks=False)
             waiting = tried[~slots.filled[tried]]
             if 4 * len(waiting) > 3 * len(tried):
                 break
-        if dedup and len(waiting) and (cores := self._cores_of(verdict)) is not None:
+        if dedup and len(waiting) and (cores := self._cores_of(stratum)) is not None:
             self._fill_from_list(slots, waiting, cores, dedup)
-        elif not (dedup and dedup.companion):  # the solver cannot aim at what a companion needs
+        elif not (dedup and dedup.twin):  # the solver cannot aim at what a twin needs
             avoid: list[Point] = []
             for place in waiting.tolist():
                 if not self._solve(slots, place, dedup, avoid, {}, "anyhow"):
@@ -211,7 +209,7 @@ class BlockSampler:
         at: Point,
         label: object,
     ) -> bool:
-        goal = self.verdicts.goal(self._policy, slots.wanted[place])
+        goal = self.strata.goal(self._policy, slots.wanted[place])
         while len(avoid) < (_MOST_AVOIDED if not at else 16):
             point = self._solver.find(
                 goal, Dice(slots.keys[place], place, label, len(avoid)), at=at, avoid=avoid
@@ -229,14 +227,14 @@ class BlockSampler:
                 return True
         return False
 
-    def _cores_of(self, verdict: int) -> Batch | None:
-        if verdict not in self._cores:
-            self._cores[verdict] = cores_of(verdict, self.verdicts, self._sampler, self._solver)
-        return self._cores[verdict]
+    def _cores_of(self, stratum: int) -> Batch | None:
+        if stratum not in self._cores:
+            self._cores[stratum] = cores_of(stratum, self.strata, self._sampler, self._solver)
+        return self._cores[stratum]
 
     def _fill_from_list(self, slots: Slots, waiting: Ints, cores: Batch, dedup: Deduplicator) -> None:
         listing = Listing(self._sampler, cores.take(~dedup.excluded.holds(dedup.identity.cases(cores))))
-        patience, idle = 2 if dedup.companion else None if listing.is_complete else _IDLE_BATCHES, 0
+        patience, idle = 2 if dedup.twin else None if listing.is_complete else _IDLE_BATCHES, 0
         for batch in listing.batches(slots.keys[waiting[0]], waiting[0]):
             offer, claimed = dedup.offer(batch), np.zeros(len(batch), bool)
             usable = np.flatnonzero(offer.usable).tolist()
@@ -250,27 +248,27 @@ class BlockSampler:
 
 
 def run_pilot(
-    sampler: Sampler, exemplars: Exemplars, thresholds: Sequence[moves.Threshold], solver: Solver, seed: int
+    sampler: Sampler, population: Population, thresholds: Sequence[moves.Threshold], solver: Solver, seed: int
 ) -> SamplingPlan:
     """Try some blocks, to learn whether one draw of the params can give every answer, and how."""
-    size = exemplars.verdicts.block_size
+    size = population.strata.block_size
     if not sampler.varies:
-        return SamplingPlan(exemplars, size)
+        return SamplingPlan(population, size)
     trials = max(4, min(24, 400 // size))
     wanted, blocks = (
-        np.tile(exemplars.verdicts.schedule(size, seed), trials),
+        np.tile(population.strata.schedule(size, seed), trials),
         np.repeat(np.arange(trials), size),
     )
     for is_hard in (False, True):
         block_sampler = BlockSampler(
-            sampler, SamplingPlan(exemplars, size, is_hard=is_hard), thresholds, solver
+            sampler, SamplingPlan(population, size, is_hard=is_hard), thresholds, solver
         )
         for label in ("fresh", "exemplars"):
             slots = block_sampler.slots(wanted, blocks, seed, "rehearsal", label)
             params = (
                 sampler.params(slots.keys)
                 if label == "fresh"
-                else exemplars.some(below(slots.keys, len(exemplars.verdicts)), fork(slots.keys, label))
+                else population.some(below(slots.keys, len(population.strata)), fork(slots.keys, label))
             )
             block_sampler.fill_under(
                 slots,
@@ -282,5 +280,5 @@ def run_pilot(
             )
             if slots.filled.any():
                 proven = slots.batch.only(sampler.policy.params).take(slots.filled)
-                return SamplingPlan(exemplars, size, proven, is_hard)
-    return SamplingPlan(exemplars, 1)
+                return SamplingPlan(population, size, proven, is_hard)
+    return SamplingPlan(population, 1)

@@ -7,7 +7,7 @@ import numpy as np
 from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search import shortfalls
-from jevc.cases.search.balance import VerdictCounts
+from jevc.cases.search.balance import StratumCounts
 from jevc.cases.search.chunks import Chunk, ChunkSampler
 from jevc.cases.search.cover import Cover
 from jevc.cases.search.dedup import Deduplicator
@@ -51,18 +51,18 @@ class Generator:
                 policy.source.name, "no record meets the assumptions under the params that were set"
             )
         self.pool = Explorer(self.sampler, identity, targets, solver, seed, min(self.count, SMALL)).run()
-        exemplars = gather(self.sampler, self.pool.batch, seed)
-        plan = run_pilot(self.sampler, exemplars, targets.thresholds, solver, seed)
+        population = gather(self.sampler, self.pool.batch, seed)
+        plan = run_pilot(self.sampler, population, targets.thresholds, solver, seed)
         self._block_sampler = BlockSampler(self.sampler, plan, targets.thresholds, solver)
-        self._verdicts, self._block_size = exemplars.verdicts, plan.block_size
-        period = self._verdicts.period(SMALL)  # the first items' schedule repeats, so it must be even
+        self._strata, self._block_size = population.strata, plan.block_size
+        period = self._strata.period(SMALL)  # the first items' schedule repeats, so it must be even
         first = self.count if self.count <= SMALL else min(self.count, max(1, SMALL // period) * period)
-        self.chunks = ChunkSampler(self._block_sampler, identity, self._verdicts.schedule(first, seed), seed)
+        self.chunks = ChunkSampler(self._block_sampler, identity, self._strata.schedule(first, seed), seed)
         self._seen, self._excluded = Seen(), Seen()
         if excluded is not None:
             self._excluded.add(np.unique(identity.cases(excluded)))
         self._shown = np.zeros(len(targets.all), np.int64)
-        self._totals = VerdictCounts.of(self._verdicts)
+        self._totals = StratumCounts.of(self._strata)
         self._uneven_pairs: list[str] = []
         self._out_of_block = self._spare_block = 0
 
@@ -70,16 +70,16 @@ class Generator:
         policy, witnesses = self._policy, self.pool.batch
         pairs = Pairs(self._identity, self.targets.thresholds, self._seed)
         finished = self._block_sampler.finished(witnesses, stream(len(witnesses), self._seed))
-        if not pairs.companion(finished)[0].any():
+        if not pairs.twin(finished)[0].any():
             # The witnesses hold records at every boundary, so there is little hope elsewhere.
             raise shortfalls.too_few_pairs(policy, 0)
-        slots = self._slots(self._verdicts.schedule(policy.header.missing, self._seed), "pairs")
-        dedup = Deduplicator(self._identity, self._seen, self._excluded, pairs.companion)
-        totals, self._spare_block = VerdictCounts.of(self._verdicts), int(slots.blocks[-1]) + 1
+        slots = self._slots(self._strata.schedule(policy.header.missing, self._seed), "pairs")
+        dedup = Deduplicator(self._identity, self._seen, self._excluded, pairs.twin)
+        totals, self._spare_block = StratumCounts.of(self._strata), int(slots.blocks[-1]) + 1
         self._complete(slots, dedup, totals, "pairs")
         if not slots.filled.all():
             raise shortfalls.too_few_pairs(policy, int(slots.filled.sum()))
-        self._uneven_pairs = shortfalls.imbalance(policy, self._verdicts, totals)
+        self._uneven_pairs = shortfalls.imbalance(policy, self._strata, totals)
         return pairs.cases(self._shuffled(slots, "pairs"), self._seen, controls=controls)
 
     def first_items(self) -> Cases:
@@ -114,8 +114,8 @@ class Generator:
 
     def given_up(self) -> list[str]:
         given_up = [f"among the missing-fact pairs, {text}" for text in self._uneven_pairs]
-        given_up += shortfalls.imbalance(self._policy, self._verdicts, self._totals)
-        if self._block_size < self._verdicts.block_size:
+        given_up += shortfalls.imbalance(self._policy, self._strata, self._totals)
+        if self._block_size < self._strata.block_size:
             given_up.append(
                 "no draw of the params was found that gives every answer, "
                 "so the rule's text alone hints at the answer"
@@ -129,24 +129,24 @@ class Generator:
             wanted, np.arange(len(wanted)) // self._block_size, self._seed, label
         )
 
-    def _complete(self, slots: Slots, dedup: Deduplicator, totals: VerdictCounts, label: str) -> None:
-        """Fill the slots, with other verdicts in blocks of their own in place of any that run out."""
+    def _complete(self, slots: Slots, dedup: Deduplicator, totals: StratumCounts, label: str) -> None:
+        """Fill the slots, with other strata in blocks of their own in place of any that run out."""
         while not (slots.filled.all() or totals.spent.all()):
             if (~slots.filled & totals.spent[slots.wanted]).any():
                 self._replan(slots, dedup, totals, label)
             self._block_sampler.fill(slots, dedup)
             totals.spent[slots.wanted[~slots.filled]] = True
         dedup.close()
-        totals.used += self._verdicts.count(slots.wanted[slots.filled])
+        totals.used += self._strata.count(slots.wanted[slots.filled])
         self._out_of_block += slots.out_of_block
 
-    def _replan(self, slots: Slots, dedup: Deduplicator, totals: VerdictCounts, label: str) -> None:
-        """With several questions, a verdict that offset one which ran out must give up places too."""
-        verdicts, kept = self._verdicts, slots.filled & totals.spent[slots.wanted]
-        used = totals.used + verdicts.count(slots.wanted[kept])
-        plan = verdicts.schedule(int((~kept).sum()), self._seed, used=used, spent=totals.spent)
-        kept |= _ranks(slots.wanted) < verdicts.count(plan)[slots.wanted]
-        wanted = plan[_ranks(plan) >= verdicts.count(slots.wanted[kept])[plan]]
+    def _replan(self, slots: Slots, dedup: Deduplicator, totals: StratumCounts, label: str) -> None:
+        """With several questions, a stratum that offset one which ran out must give up places too."""
+        strata, kept = self._strata, slots.filled & totals.spent[slots.wanted]
+        used = totals.used + strata.count(slots.wanted[kept])
+        plan = strata.schedule(int((~kept).sum()), self._seed, used=used, spent=totals.spent)
+        kept |= _ranks(slots.wanted) < strata.count(plan)[slots.wanted]
+        wanted = plan[_ranks(plan) >= strata.count(slots.wanted[kept])[plan]]
         dedup.release(slots.batch.take(~kept & slots.filled))
         size = min(self._block_size, int((~totals.spent).sum()))
         blocks = self._spare_block + np.arange(len(wanted)) // size
@@ -155,7 +155,7 @@ class Generator:
 
     def _refuse_shortage(self, slots: Slots) -> None:
         is_short = not slots.filled.all()
-        if shortage := shortfalls.shortage(self._policy, self._verdicts, self._totals, is_short=is_short):
+        if shortage := shortfalls.shortage(self._policy, self._strata, self._totals, is_short=is_short):
             raise shortfalls.too_few_items(self._policy, self.count, shortage)
 
     def _shuffled(self, slots: Slots, label: str) -> Cases:

@@ -1,4 +1,4 @@
-"""Lists the records of a verdict that has few, so that its last ones are found and "ran out" is true."""
+"""Lists the records of a stratum that has few, so that its last ones are found and "ran out" is true."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jevc.cases.identity import printed_names
-from jevc.cases.search.balance import Verdicts
+from jevc.cases.search.balance import Strata
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, order, stream
 from jevc.ir.domains import Range
@@ -57,10 +57,10 @@ class Listing:
         return {fact: range(fact.domain.size) for fact in shown if fact not in self.sampler.active}
 
 
-def cores_of(verdict: int, verdicts: Verdicts, sampler: Sampler, solver: Solver) -> Batch | None:
+def cores_of(stratum: int, strata: Strata, sampler: Sampler, solver: Solver) -> Batch | None:
     """All of them, or None if they are too many. The solver rules out halves until the rest can be tried."""
     policy, fixed = sampler.policy, sampler.fixed
-    goal, variables = verdicts.goal(policy, verdict), [*policy.params, *sampler.active]
+    goal, variables = strata.goal(policy, stratum), [*policy.params, *sampler.active]
     whole = {v: range(v.domain.size) for v in variables}
     waiting = [whole | {v: range(fixed[v.name], fixed[v.name] + 1) for v in variables if v.name in fixed}]
     # The solver sees an absent fact at one value. That loses no row, unless an assumption needs another.
@@ -79,7 +79,7 @@ def cores_of(verdict: int, verdicts: Verdicts, sampler: Sampler, solver: Solver)
         elif _volume(box) <= _LISTABLE // 4:
             batch = Batch(_volume(box), _points(box, np.arange(_volume(box))))
             batch = batch.take(admissible(policy, batch))
-            found.append(batch.take(verdicts.met(Evaluator(policy, batch), np.array([verdict]))))
+            found.append(batch.take(strata.met(Evaluator(policy, batch), np.array([stratum]))))
         else:
             break
         if sum(map(len, found)) > _LISTABLE:

@@ -45,7 +45,7 @@ class Pairs:
         self.removable = [fact for fact in policy.facts if fact.name not in kept]
         self._trusted = is_linear(*policy.tables)
 
-    def companion(self, batch: Batch) -> tuple[Mask, Keys]:
+    def twin(self, batch: Batch) -> tuple[Mask, Keys]:
         """Which records have a `missing` twin, and its key."""
         facts = self.removals(batch).facts
         return facts != _NONE, self._identity.items(batch, self._masks(facts))

@@ -1,4 +1,4 @@
-"""Learns where each verdict's records lie, so that a rare verdict costs little more than a common one."""
+"""Learns where each stratum's records lie, so that a rare stratum costs little more than a common one."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from jevc.cases.search import moves
-from jevc.cases.search.balance import Verdicts
+from jevc.cases.search.balance import Strata
 from jevc.cases.search.sampler import Sampler, donated
 from jevc.chance import Ints, Keys, below, fork, stream
 from jevc.ir.nodes import Variable
@@ -18,45 +18,45 @@ _STEPS = 24
 
 
 @dataclass(frozen=True)
-class Exemplars:
-    """The same number of records for each verdict, spread over all that have it."""
+class Population:
+    """The same number of records for each stratum, spread over all that have it."""
 
-    verdicts: Verdicts
+    strata: Strata
     batch: Batch
 
     @property
     def each(self) -> int:
-        return len(self.batch) // len(self.verdicts)
+        return len(self.batch) // len(self.strata)
 
     def some(self, wanted: Ints, keys: Keys) -> Batch:
         return self.batch.take(wanted * self.each + below(keys, self.each))
 
 
-def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Exemplars:
+def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Population:
     policy = sampler.policy
     sample = sampler.anywhere(stream(_SAMPLE, seed, "exemplars"))
     sample = sample.take(admissible(policy, sample))
     known = joined([sample, witnesses])
-    answers, verdict_of = np.unique(Evaluator(policy, known).gold(), axis=1, return_inverse=True)
-    verdicts, verdict_of = Verdicts(answers), verdict_of.ravel()
-    each = max(16, min(256, _SAMPLE // 2 // len(verdicts)))
-    groups = np.split(np.argsort(verdict_of, kind="stable"), np.cumsum(np.bincount(verdict_of))[:-1])
+    answers, stratum_of = np.unique(Evaluator(policy, known).gold(), axis=1, return_inverse=True)
+    strata, stratum_of = Strata(answers), stratum_of.ravel()
+    each = max(16, min(256, _SAMPLE // 2 // len(strata)))
+    groups = np.split(np.argsort(stratum_of, kind="stable"), np.cumsum(np.bincount(stratum_of))[:-1])
     rows = np.concatenate([np.resize(group, each) for group in groups])
-    exemplars = Exemplars(verdicts, known.take(rows))
-    # Witnesses crowd at the thresholds, and a rare verdict has few: let those wander.
-    wanderers = np.flatnonzero(np.repeat([np.sum(group < len(sample)) < each for group in groups], each))
-    for step in range(_STEPS * bool(len(wanderers))):
-        keys, wanted = stream(len(wanderers), seed, "wander", step), wanderers // each
-        moved = _mutated(sampler, exemplars, exemplars.batch.take(wanderers), wanted, keys)
+    population = Population(strata, known.take(rows))
+    # Witnesses crowd at the thresholds, and a rare stratum has few: spread those by a random walk.
+    rare = np.flatnonzero(np.repeat([np.sum(group < len(sample)) < each for group in groups], each))
+    for step in range(_STEPS * bool(len(rare))):
+        keys, wanted = stream(len(rare), seed, "wander", step), rare // each
+        moved = _mutated(sampler, population, population.batch.take(rare), wanted, keys)
         if step % 4 == 3:
             moved = moved.with_columns(sampler.params(keys).columns)
-        kept = admissible(policy, moved) & verdicts.met(Evaluator(policy, moved), wanted)
-        exemplars.batch.put(wanderers[kept], moved.take(kept))
-    return exemplars
+        kept = admissible(policy, moved) & strata.met(Evaluator(policy, moved), wanted)
+        population.batch.put(rare[kept], moved.take(kept))
+    return population
 
 
-def _mutated(sampler: Sampler, exemplars: Exemplars, batch: Batch, wanted: Ints, keys: Keys) -> Batch:
-    start, end = (exemplars.some(wanted, fork(keys, side)) for side in ("start", "end"))
+def _mutated(sampler: Sampler, population: Population, batch: Batch, wanted: Ints, keys: Keys) -> Batch:
+    start, end = (population.some(wanted, fork(keys, side)) for side in ("start", "end"))
     mutated, rows = (
         moves.redrawn(batch, sampler.active, keys),
         np.flatnonzero(below(fork(keys, "blend"), 3) == 0),
@@ -66,12 +66,12 @@ def _mutated(sampler: Sampler, exemplars: Exemplars, batch: Batch, wanted: Ints,
 
 
 class Proposals:
-    def __init__(self, sampler: Sampler, exemplars: Exemplars) -> None:
+    def __init__(self, sampler: Sampler, population: Population) -> None:
         self._sampler = sampler
-        self._exemplars = exemplars
+        self._population = population
 
     def likely(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
-        """Each fact on its own, as it is spread in the verdict's exemplars, and now and then anywhere."""
+        """Each fact on its own, as it is spread in the stratum's records, and now and then anywhere."""
         columns = {}
         for fact, (lows, widths) in self._spreads.items():
             own = fork(keys, fact.name)
@@ -79,22 +79,26 @@ class Proposals:
             columns[fact.name] = lows.take(cells) + below(own << np.uint64(20) ^ keys, widths.take(cells))
         for group in self._sampler.tied:
             if set(group).isdisjoint(self._sampler.policy.rule_facts):  # distractors that must fit each other
-                columns |= donated(self._exemplars.batch, group, keys)
+                columns |= donated(self._population.batch, group, keys)
         return columns
 
     def near(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
-        """Mutations of whole exemplars, for verdicts whose facts must fit each other."""
+        """Mutations of whole records of the population, for strata whose facts must fit each other."""
         batch = _mutated(
-            self._sampler, self._exemplars, self._exemplars.some(wanted, fork(keys, "exemplar")), wanted, keys
+            self._sampler,
+            self._population,
+            self._population.some(wanted, fork(keys, "exemplar")),
+            wanted,
+            keys,
         )
         return dict(batch.only(self._sampler.active).columns)
 
     @cached_property
     def _spreads(self) -> dict[Variable, tuple[Ints, Ints]]:
-        """For each fact and verdict, equally likely stretches of its domain: their starts and widths."""
-        spreads, each = {}, self._exemplars.each
+        """For each fact and stratum, equally likely stretches of its domain: their starts and widths."""
+        spreads, each = {}, self._population.each
         for fact in self._sampler.active:
-            lows = np.sort(self._exemplars.batch.columns[fact.name].reshape(-1, each), axis=1)
+            lows = np.sort(self._population.batch.columns[fact.name].reshape(-1, each), axis=1)
             widths = np.ones_like(lows)
             if fact.domain.is_ordered:
                 widths[:, :-1] = np.maximum(np.diff(lows, axis=1), 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jevc.cases.search.balance import VerdictCounts, Verdicts
+from jevc.cases.search.balance import Strata, StratumCounts
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import EXPOSURES, Targets
 from jevc.cases.shortage import Shortage
@@ -23,12 +23,10 @@ class Coverage:
     left: list[str] = field(default_factory=list)
 
 
-def shortage(
-    policy: Policy, verdicts: Verdicts, totals: VerdictCounts, *, is_short: bool = False
-) -> str | None:
+def shortage(policy: Policy, strata: Strata, totals: StratumCounts, *, is_short: bool = False) -> str | None:
     """The answer that ran out, if the balance suffered by it, or the count `is_short`."""
     found = []
-    for question, answers in zip(policy.questions, verdicts.answers, strict=True):
+    for question, answers in zip(policy.questions, strata.answers, strict=True):
         counts = _counts(answers, totals)
         for place, count in counts.items():
             if totals.spent[answers == place].all() and (is_short or count < max(counts.values()) - 1):
@@ -37,7 +35,7 @@ def shortage(
     return min(found)[1] if found else None
 
 
-def _counts(answers: Ints, totals: VerdictCounts) -> dict[int, int]:
+def _counts(answers: Ints, totals: StratumCounts) -> dict[int, int]:
     """How many items have each of a question's reachable answers."""
     return {place: int(totals.used[answers == place].sum()) for place in np.unique(answers).tolist()}
 
@@ -55,13 +53,13 @@ def too_few_pairs(policy: Policy, found: int) -> Shortage:
     return Shortage(policy.source.name, reason, _ADVICE, "missing")
 
 
-def imbalance(policy: Policy, verdicts: Verdicts, totals: VerdictCounts) -> list[str]:
-    ran_out = shortage(policy, verdicts, totals)
+def imbalance(policy: Policy, strata: Strata, totals: StratumCounts) -> list[str]:
+    ran_out = shortage(policy, strata, totals)
     if policy.header.pick and not ran_out:
         return []  # of rival moves few can be right
     uneven = [
         f"`{question.key}`"
-        for question, answers in zip(policy.questions, verdicts.answers, strict=True)
+        for question, answers in zip(policy.questions, strata.answers, strict=True)
         if np.ptp(list(_counts(answers, totals).values())) > 1
     ]
     reason = ran_out or "the questions' answers hang together"

@@ -8,8 +8,8 @@ from pathlib import Path
 from jevc.cases import sources
 from jevc.cases.shortage import Shortage
 from jevc.cases.situations.balance import Balance
+from jevc.cases.situations.pool import PATIENCE, Case, Draws, Pool
 from jevc.cases.situations.spec import SituationSpec
-from jevc.cases.situations.supply import PATIENCE, Case, Draws, Pool
 from jevc.chance import digest
 from jevc.ir.header import DEFAULT_ITEMS
 

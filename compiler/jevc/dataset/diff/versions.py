@@ -26,9 +26,9 @@ _TURNS = 6
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Outcome:
     answer: str | None  # None where the version has no answer for the record
-    grounds: str  # the arm with its line, or why there is no answer
+    reason: str  # the arm with its line, or why there is no answer
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Difference:
     facts: tuple[tuple[str, str], ...]  # those that either rule reads, as the language spells them
     params: tuple[tuple[str, str], ...]
     lets: tuple[tuple[str, str, str], ...]  # those whose values differ: a name, the old value and the new
-    rulings: tuple[tuple[str, Ruling, Ruling], ...]  # a question's key, the old ruling and the new
+    outcomes: tuple[tuple[str, Outcome, Outcome], ...]  # a question's key, the old outcome and the new
     outside: Policy | None  # the version whose ranges or assumptions leave the record out
 
 
@@ -130,14 +130,14 @@ def described(joint: Joint, record: Batch) -> Difference:
     evaluator = Evaluator(joint.policy, record, pinned=False)
     contests = [contest for contest in joint.contests if evaluator.holds(contest.differs)[0]]
     assert contests, "a fault in jevc: the solver finds a difference, and the evaluator none"
-    rulings = []
+    outcomes = []
     for contest in contests:
         old, new = _arms(contest, evaluator)
-        rulings.append(
+        outcomes.append(
             (
                 contest.new.key,
-                _ruling(joint.old, contest.old, old, record),
-                _ruling(joint.new, contest.new, new, record),
+                _outcome(joint.old, contest.old, old, record),
+                _outcome(joint.new, contest.new, new, record),
             )
         )
     before = _values(joint.old, [contest.old for contest in contests], evaluator)
@@ -148,7 +148,7 @@ def described(joint: Joint, record: Batch) -> Difference:
         values[key[0]].append((key[1], value if earlier == value else f"{earlier} (old), {value} (new)"))
     outside = None if evaluator.holds(joint.guest_allows)[0] else joint.guest.policy
     lets = changed_lets(joint, contests, evaluator)
-    return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(rulings), outside)
+    return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(outcomes), outside)
 
 
 def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[tuple[bool, str], str]:
@@ -162,14 +162,14 @@ def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict
     return values
 
 
-def _ruling(side: Side, question: Question, place: int, record: Batch) -> Ruling:
+def _outcome(side: Side, question: Question, place: int, record: Batch) -> Outcome:
     if place < 0:
         for own in variables_in([question.table]):
             value = record.value(side.variables[own], 0)
             if isinstance(own.domain, OneOf) and isinstance(value, str) and value not in own.domain.values:
-                return Ruling(None, f"{spell(value)} is not a value of {own.name}")
-        return Ruling(None, "no arm holds, or a divisor is zero")
+                return Outcome(None, f"{spell(value)} is not a value of {own.name}")
+        return Outcome(None, "no arm holds, or a divisor is zero")
     arm, source = question.table.arms[place], side.policy.source
     assert isinstance(arm.value, Constant)
     answer = next(answer for answer in question.answers if answer.symbol == arm.value.value)
-    return Ruling(answer.label, f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")
+    return Outcome(answer.label, f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from jevc.cases.situations.pool import Case
 from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
-from jevc.cases.situations.supply import Case
 from jevc.chance import Dice, digest
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import to_json

@@ -32,7 +32,7 @@ def compiled_items(
         raise JevcError(f'{name_of(spec)} has no skill "{skill}". It has: {", ".join(sorted(skills))}')
 
 
-class Browser:
+class ItemFinder:
     def __init__(self, items: Iterable[Item], name: str) -> None:
         self._name = name
         self._notes: dict[str | None, PolicyNote] = {}

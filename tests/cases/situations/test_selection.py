@@ -221,7 +221,7 @@ LABELS = forever()
     [
         (lambda dice: None, "drew no situation in 10,000 tries"),
         (lambda dice: {"n": 1}, "returned dict, not a Situation"),
-        (lambda dice: 1 / 0, r"failed at .*test_making\.py:\d+: ZeroDivisionError"),
+        (lambda dice: 1 / 0, r"failed at .*test_selection\.py:\d+: ZeroDivisionError"),
         (lambda dice: number({1, 2}, True), "a fact is of type set"),
         (lambda dice: replace(number(1, True), label=str(next(LABELS))), "too many to balance"),
         (asking(), "without a question"),
