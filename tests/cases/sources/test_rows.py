@@ -1,3 +1,4 @@
+import csv
 import gzip
 
 import pytest
@@ -39,6 +40,15 @@ def test_a_copy_saved_on_windows_reads_the_same(tmp_path, name, encoding):
     before = read(name, tmp_path)
     path.write_text(f"\n{path.read_text()}  \n", encoding=encoding, newline="\r\n")
     assert read(name, tmp_path) == before
+
+
+def test_a_copy_saved_with_semicolons_reads_the_same(tmp_path):
+    (path,) = plenty(tmp_path, "jackhhao", 4)
+    before = read("jackhhao", tmp_path)
+    rows = list(csv.reader(path.read_text().splitlines(keepends=True)))
+    with path.open("w", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    assert read("jackhhao", tmp_path) == before
 
 
 def test_a_browser_may_have_unpacked_the_archive(tmp_path):

@@ -1,6 +1,5 @@
 """Reading a source's file, whatever its format, and checking each row against what we expect."""
 
-import csv
 import gzip
 import io
 import json
@@ -16,6 +15,7 @@ from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.lines import parse_line
 from jevc.formats.items.row import complaint
+from jevc.formats.records.delimited import filled, read_csv
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -23,18 +23,16 @@ _ADVICE = "Check that it is an unchanged copy of the revision in the spec."
 
 
 def rows_of(path: Path, model: type[Row]) -> list[Row]:
+    wanted = [field.alias or name for name, field in model.model_fields.items() if field.is_required()]
     try:
-        records = _records(path)
-    except (OSError, EOFError, ValueError, RecursionError, csv.Error, zlib.error, pa.ArrowException) as error:
+        records = _records(path, wanted)
+    except (OSError, EOFError, ValueError, RecursionError, zlib.error, pa.ArrowException) as error:
         raise JevcError(f"cannot read {path}: {error}. {_ADVICE}") from error
     rows = []
     for number, record in enumerate(records, 1):
         try:
             rows.append(model.model_validate(record))
         except ValidationError as error:
-            wanted = [
-                field.alias or name for name, field in model.model_fields.items() if field.is_required()
-            ]
             fault = complaint(error)
             if isinstance(record, dict) and not record.keys() >= set(wanted):
                 fault = f"expected the columns {', '.join(wanted)}, but found {', '.join(record)[:300]}"
@@ -46,7 +44,7 @@ def unexpected(path: Path, place: str, fault: str) -> JevcError:
     return JevcError(f"{path}, {place}: {fault}. {_ADVICE}")
 
 
-def _records(path: Path) -> list[Any]:
+def _records(path: Path, columns: list[str]) -> list[Any]:
     data = path.read_bytes()
     if data.startswith(b"version https://git-lfs"):
         raise JevcError(f"{path} is a Git LFS pointer: run git lfs pull")
@@ -56,18 +54,16 @@ def _records(path: Path) -> list[Any]:
         data = gzip.decompress(data)
     text = decode(data)
     if path.suffix == ".csv":
-        return _csv_records(path, text)
+        return _csv_records(path, text, columns)
     if text.lstrip().startswith("["):  # a .json file is an array in some sources, and lines in others
         return list(json.loads(text))
     lines = enumerate(io.StringIO(text, newline=None), 1)
     return [parse_line(path, number, line) for number, line in lines if line.strip()]
 
 
-def _csv_records(path: Path, text: str) -> list[dict[str, str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = (
-        cells for cells in csv.reader(io.StringIO(text, newline=""), strict=True) if "".join(cells).strip()
-    )
+def _csv_records(path: Path, text: str, columns: list[str]) -> list[dict[str, str]]:
+    _, rows = read_csv(io.StringIO(text, newline=""), str(path), lambda row: len({*row} & {*columns}))
+    lines = (cells for cells in rows if filled(cells))
     header = next(lines, [])
     records = []
     for number, cells in enumerate(lines, 1):

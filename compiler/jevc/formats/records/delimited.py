@@ -1,62 +1,79 @@
 """CSV, with commas, semicolons, tabs or bars between its cells."""
 
 import csv
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
-from typing import TextIO
+from typing import Any
 
 from jevc.errors import JevcError
-from jevc.formats.records.batch import RECORD_CHARACTERS, Batch
-from jevc.formats.records.heading import Heading
-from jevc.formats.records.table import HEADER_WITHIN, Row, Unknown, likeness, no_header, table_batches
+from jevc.formats.records.batch import RECORD_CHARACTERS
 
-# The first stands for none: under a header of one name, 12,5 is one cell.
-_SEPARATORS = "\x1f,;\t|"
-# Fed in after the last line. If a quote was left open, it does not come out as a row.
-_END = "\x1e\x04\x1e"
+Row = Sequence[Any]
+Count = Callable[[Row], int]  # how many of the expected names a row holds
+
+HEADER_WITHIN = 100  # rows from the top
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"  # under a header of one name, 12,5 is one cell
+_LONGEST_HEADER = 150_000
+_SAMPLE = 4000  # characters, as clevercsv is slow
+_END = "\x1e\x04\x1e"  # fed in last: if a quote was left open, it does not come out as a row
+_reader = partial(csv.reader, skipinitialspace=True)
 
 
-def read_delimited(file: TextIO, heading: Heading) -> Iterator[Batch]:
+class EmptyRecord(list[Any]):
+    """A row that is a record although it is empty."""
+
+
+def filled(row: Row) -> list[Any]:
+    return [cell for cell in row if cell is not None and (not isinstance(cell, str) or cell.strip())]
+
+
+def header_of(top: Sequence[Row], count: Count) -> int:
+    """Which row is the header: the one with the most known names, and of those the first of the widest."""
+    return max(range(len(top)), key=lambda at: (count(top[at]), len(filled(top[at]))), default=0)
+
+
+def read_csv(file: Iterator[str], source: str, count: Count) -> tuple[str, Iterator[Row]]:
+    """The delimiter and the rows."""
+    from clevercsv import Detector
+
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_CHARACTERS))
-    lines = list(islice(file, HEADER_WITHIN))
-    tops = {separator: _sample(lines, separator) for separator in _SEPARATORS}
-    fits = {key: max((likeness(row, heading) for row in top), default=(0, 0)) for key, top in tops.items()}
-    separator = max(fits, key=lambda key: (fits[key], _ends_header(tops[key], heading)))
-    if not fits[separator][0]:
-        raise no_header(tops[separator], heading)
-    rows = _rows(chain(lines, file), separator, heading.source)
-    yield from table_batches(list(islice(rows, HEADER_WITHIN)), rows, heading, separator)
+    top = list(islice(file, HEADER_WITHIN))
+    # Titles and decimal commas mislead clevercsv. It gets the file from its header on, and chooses
+    # among the delimiters that leave the header's names whole.
+    lines = [line[:_LONGEST_HEADER] for line in top]
+    start, end = _header_lines(lines, count)
+    headers = {mark: next(_reader(lines[start:end], delimiter=mark), []) for mark in _DELIMITERS}
+    names = {mark: count(header) for mark, header in headers.items() if len(header) > 1}
+    offered = [mark for mark in names if names[mark] == max(names.values())] or [_NO_DELIMITER]
+    dialect = Detector().detect("".join(lines[start : end + 20])[:_SAMPLE].replace("\0", ""), offered)
+    delimiter = (dialect and dialect.delimiter) or offered[0]
+    return delimiter, _rows(chain(top, file), delimiter, source)
 
 
-def _sample(lines: list[str], separator: str) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(csv.Error):
-        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return rows
+def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
+    reader = _reader(re.sub(f"[{_DELIMITERS}]", ",", line) for line in lines)
+    rows = [(row, reader.line_num) for row in reader]
+    at, ends = header_of([row for row, _ in rows], count), [0, *(end for _, end in rows), 0]
+    return ends[at], ends[at + 1]
 
 
-def _ends_header(top: list[Row], heading: Heading) -> int:
-    """The width of the header with its empty cells, which tells "age," from "age"."""
-    return len(max(top, key=lambda row: likeness(row, heading), default=[]))
-
-
-def _rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
     line = ""
 
     def watched() -> Iterator[str]:
         nonlocal line
-        for line in lines:
+        for line in chain(lines, [_END]):
             # Joined files carry a byte order mark at each seam, and DOS ends a file with Ctrl-Z.
             yield line.strip("\ufeff\x1a")
-        line = _END
-        yield _END
 
     number = 0
     try:
-        for number, row in enumerate(csv.reader(watched(), delimiter=separator, skipinitialspace=True), 1):
+        for number, row in enumerate(_reader(watched(), delimiter=delimiter), 1):
             if line is not _END:
-                yield Unknown(row) if row == [""] and '"' in line else row
+                yield EmptyRecord(row) if row == [""] and '"' in line else row
             elif row != [_END]:
                 raise JevcError(f"{source}, row {number}: a quote is opened and never closed")
     except csv.Error as error:

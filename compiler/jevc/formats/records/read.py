@@ -11,11 +11,11 @@ from typing import Any
 from jevc.errors import JevcError, Notice, Notify
 from jevc.files import blocks, detect_encoding
 from jevc.formats.records.batch import Batch, Column, Records
-from jevc.formats.records.delimited import read_delimited
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.objects import looks_like_json, read_json, read_mappings
 from jevc.formats.records.options import RecordOptions
 from jevc.formats.records.parsing import Parsing
+from jevc.formats.records.table import read_delimited
 from jevc.ir.nodes import Variable
 
 __all__ = ["Column", "RecordOptions", "Records", "from_mappings", "read_records"]

@@ -1,48 +1,39 @@
 """The records among the rows of a sheet or a CSV file: under the header, and without what is not data."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from jevc.errors import JevcError, Notice
 from jevc.formats.records.batch import Batch, batches
+from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Row, filled, header_of, read_csv
 from jevc.formats.records.heading import Heading
 from jevc.ir.domains import Decimals, OneOf
 
-Row = Sequence[Any]
-
-HEADER_WITHIN = 100  # rows from the top
 _REMARK = re.compile(r"# |```")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
 
 
-class Unknown(list[Any]):
-    """A row that is a record although it is empty."""
-
-
-def _filled(row: Row) -> list[Any]:
-    return [cell for cell in row if cell is not None and (not isinstance(cell, str) or cell.strip())]
-
-
-def likeness(row: Row, heading: Heading) -> tuple[int, int]:
-    """How much a row looks like the header: by the facts that it names, and then by its width."""
-    return heading.count(row), len(_filled(row))
-
-
 def no_header(top: Iterable[Row], heading: Heading) -> JevcError:
-    widest = max((_filled(row) for row in top), key=len, default=[])
+    widest = max((filled(row) for row in top), key=len, default=[])
     return heading.no_facts(map(str, widest)) if widest else JevcError(f"{heading.source} is empty")
 
 
-def table_batches(
-    top: list[Row], rest: Iterator[Row], heading: Heading, separator: str = ""
-) -> Iterator[Batch]:
-    """`top` are the first rows, among which is the header. A file with a separator must have even rows."""
-    at = max(range(len(top)), key=lambda index: likeness(top[index], heading))
+def read_delimited(file: Iterator[str], heading: Heading) -> Iterator[Batch]:
+    separator, rows = read_csv(file, heading.source, heading.count)
+    return table_batches(rows, heading, separator)
+
+
+def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") -> Iterator[Batch]:
+    """The header is among the first rows. A file with a separator must have even rows."""
+    top = list(islice(rest, HEADER_WITHIN))
+    if not any(map(heading.count, top)):
+        raise no_header(top, heading)
+    at = header_of(top, heading.count)
     header = top[at]
     positions = heading.match(header, f"row {at + 1}")
     heading.close()
-    rows = enumerate((row for rows in (top[at + 1 :], rest) for row in rows), at + 2)
+    rows = enumerate(chain(top[at + 1 :], rest), at + 2)
     records = _without_total(_records(rows, header, heading, ragged=not separator), positions, heading)
     wanted = list(positions.values())
     picked = ((place, [row[position] for position in wanted]) for place, row in records)
@@ -53,12 +44,12 @@ def _records(
     rows: Iterable[tuple[int, Row]], header: Row, heading: Heading, *, ragged: bool
 ) -> Iterator[tuple[int, Row]]:
     width = len(header)
-    named = max(position for position, name in enumerate(header) if _filled([name])) + 1
+    named = max(position for position, name in enumerate(header) if filled([name])) + 1
     empty = None  # the first empty row that may have been meant as a record
     told_of_empty = told_of_short = False
     for place, row in rows:
         starts_filled = row and isinstance(row[0], str) and row[0].strip()
-        if not (starts_filled or _filled(row) or isinstance(row, Unknown)):
+        if not (starts_filled or filled(row) or isinstance(row, EmptyRecord)):
             if empty is None and (len(row) > 1 or width == 1):
                 empty = place
             continue
@@ -74,7 +65,7 @@ def _records(
                 )
             )
         if len(row) != width:
-            if not ragged and _filled(row[width:]):
+            if not ragged and filled(row[width:]):
                 raise JevcError(
                     f"{heading.source}, row {place} has {len(row)} cells and the header has {width}: "
                     "put quotes around a cell that holds the separator"
@@ -110,7 +101,7 @@ def _without_total(
 
 def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
     """Whether the row starts with a word such as "Total" and gives no fact but numbers."""
-    label = next(iter(_filled(row)), None)
+    label = next(iter(filled(row)), None)
     if not isinstance(label, str) or not _TOTAL.fullmatch(label):
         return False
     for fact, position in positions.items():
@@ -118,6 +109,6 @@ def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
         if row[position] is label:
             if isinstance(domain, OneOf) and any(map(_TOTAL.fullmatch, domain.values + domain.wordings)):
                 return False
-        elif _filled([row[position]]) and not isinstance(domain, Decimals):
+        elif filled([row[position]]) and not isinstance(domain, Decimals):
             return False
     return True

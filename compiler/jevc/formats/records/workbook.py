@@ -13,9 +13,10 @@ from typing import Any
 from jevc.errors import JevcError, import_extra
 from jevc.formats.records.batch import Batch
 from jevc.formats.records.cells import Unreadable
+from jevc.formats.records.delimited import HEADER_WITHIN, Row
 from jevc.formats.records.heading import Heading, listed, quoted
 from jevc.formats.records.numbers import Percentage
-from jevc.formats.records.table import HEADER_WITHIN, Row, no_header, table_batches
+from jevc.formats.records.table import no_header, table_batches
 
 _UNCALCULATED = Unreadable("holds a formula with no result: open the workbook in a spreadsheet and save it")
 _LITERAL = re.compile(r'"[^"]*"|[\\_].')
@@ -33,9 +34,7 @@ def read_workbook(path: Path, heading: Heading, sheet: str | None) -> Iterator[B
             return stack.enter_context(closing(opened))
 
         try:
-            title = _chosen(book, heading, sheet)
-            rows = _rows(book, title)
-            yield from table_batches(list(islice(rows, HEADER_WITHIN)), rows, heading)
+            yield from table_batches(_rows(book, _chosen(book, heading, sheet)), heading)
         except JevcError:
             raise
         except Exception as error:  # openpyxl has no error of its own for a damaged file
