@@ -11,7 +11,7 @@ class Source:
     name: str
     title: str
     credit: str
-    adapter: str  # "module.function" in this package
+    adapter: str  # "module.function" in cases/sources
     files: tuple[str, ...]  # in the order of the adapter's arguments
     guessed: bool = False  # its one file's name is only the hub's convention, so any test file will do
     repository: str = ""  # a data set on the Hugging Face hub

@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, Json
 
-from jevc.cases.sources.pool import agreed
-from jevc.cases.sources.rows import rows_of, unexpected
+from jevc.cases.sources.rows import deduplicated, rows_of, unexpected
 from jevc.chance import digest
 from jevc.situation import Facts, Gold, Situation
 
@@ -65,7 +64,7 @@ def bfcl(
         *_unanswered("live_irrelevance", live_irrelevance, fewest_tools=2),
     ]
     # First, since a row with fewer tools would no longer match the one that contradicts it.
-    return map(_alone_at_times, agreed(whole))
+    return map(_alone_at_times, deduplicated(whole))
 
 
 def _alone_at_times(situation: Situation) -> Situation:

@@ -6,8 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from jevc.cases.sources.pool import yes_or_no
-from jevc.cases.sources.rows import rows_of
+from jevc.cases.sources.rows import rows_of, yes_or_no
 from jevc.situation import Situation
 
 _Flag = Literal[0, 1] | None

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import httpx
 
-from jevc.cases.sources.pin import Pin
+from jevc.cases.sources import Pinned
 from jevc.errors import JevcError, import_extra
 from jevc.files import replacing
 
 _TEST_FILES = [f"{folder}test*.{kind}" for folder in ("", "data/") for kind in ("parquet", "csv", "jsonl")]
 
 
-def files_of(pin: Pin, source_dir: Path | None) -> list[Path]:
+def files_of(pin: Pinned, source_dir: Path | None) -> list[Path]:
     if source_dir is not None:
         files = [_local(pin, source_dir / pin.source.name, name) for name in pin.source.files]
     elif pin.source.repository:
@@ -28,7 +28,7 @@ def files_of(pin: Pin, source_dir: Path | None) -> list[Path]:
     return files
 
 
-def _local(pin: Pin, folder: Path, name: str) -> Path:
+def _local(pin: Pinned, folder: Path, name: str) -> Path:
     if (folder / name).is_file():
         return folder / name
     if pin.source.guessed and (found := _only_test_file(folder)):
@@ -38,7 +38,7 @@ def _local(pin: Pin, folder: Path, name: str) -> Path:
     )
 
 
-def _from_hub(pin: Pin, name: str) -> Path:
+def _from_hub(pin: Pinned, name: str) -> Path:
     hub = import_extra("huggingface_hub", "public", "downloading it")
     place = {"repo_id": pin.source.repository, "repo_type": "dataset", "revision": pin.revision}
     try:
@@ -56,7 +56,7 @@ def _from_hub(pin: Pin, name: str) -> Path:
         raise _unreachable(pin, f"{name} from {pin.source.repository} at {pin.revision}", error) from error
 
 
-def _from_address(pin: Pin) -> Path:
+def _from_address(pin: Pinned) -> Path:
     """The address has no revision, so the first copy is kept, and later builds stay the same."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     path = cache / "jevc" / pin.source.name / pin.source.files[0]
@@ -82,7 +82,7 @@ def _only_test_file(folder: Path) -> Path | None:
     return found[0] if found else None
 
 
-def _unreachable(pin: Pin, what: str, error: Exception) -> JevcError:
+def _unreachable(pin: Pinned, what: str, error: Exception) -> JevcError:
     reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
     return JevcError(
         f"cannot download {what}: {reason}.\n"
@@ -90,7 +90,7 @@ def _unreachable(pin: Pin, what: str, error: Exception) -> JevcError:
     )
 
 
-def _how_to_copy(pin: Pin, folder: Path) -> str:
+def _how_to_copy(pin: Pinned, folder: Path) -> str:
     if not pin.source.repository:
         return f"To make one, save {pin.source.address} in {folder}"
     return (

@@ -6,8 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from jevc.cases.sources.pool import halves
-from jevc.cases.sources.rows import rows_of
+from jevc.cases.sources.rows import halves, rows_of
 from jevc.situation import Gold, Situation
 
 # The first is said to be for research only. The second's label means harmful, not injected.

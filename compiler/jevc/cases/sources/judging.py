@@ -6,8 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, NonNegativeInt
 
-from jevc.cases.sources.pool import halves
-from jevc.cases.sources.rows import rows_of, unexpected
+from jevc.cases.sources.rows import halves, rows_of, unexpected
 from jevc.situation import Gold, Situation
 
 _NON_COMMERCIAL = ("alpacaeval-", "donotanswer")

@@ -1,9 +1,11 @@
-"""Reading a source's file, whatever its format, and checking each row against what we expect."""
+"""A source's rows: read from a file of any format, checked, and rid of repeats."""
 
 import gzip
 import io
 import json
 import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,11 +13,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
+from jevc.chance import digest
 from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.lines import parse_line
 from jevc.formats.items.row import complaint
 from jevc.formats.records.delimited import filled, read_csv
+from jevc.situation import Facts, Gold, Situation
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -42,6 +46,29 @@ def rows_of(path: Path, model: type[Row]) -> list[Row]:
 
 def unexpected(path: Path, place: str, fault: str) -> JevcError:
     return JevcError(f"{path}, {place}: {fault}. {_ADVICE}")
+
+
+def yes_or_no(question: str, answer: bool, facts: Facts) -> Situation:
+    return Situation(facts=facts, golds=(Gold(question=question, answer=answer),), label=str(answer))
+
+
+def deduplicated(situations: Iterable[Situation]) -> list[Situation]:
+    """One of each situation that repeats, and none of one that the source labels in two ways."""
+    alike = defaultdict(list)
+    for situation in situations:
+        shown = [situation.facts, [gold.options for gold in situation.golds]]
+        alike[json.dumps(shown, sort_keys=True)].append(situation)
+    return [
+        copies[0]
+        for copies in alike.values()
+        if len({tuple(gold.answer for gold in copy.golds) for copy in copies}) == 1
+    ]
+
+
+def halves(rows: Iterable[tuple[str, ...]]) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """Each row, with True for half of those that share a first cell. A hash says which, not their order."""
+    ordered = sorted(rows, key=lambda row: (row[0], digest(*row)))
+    return ((row, place % 2 == 0) for place, row in enumerate(ordered))
 
 
 def _records(path: Path, columns: list[str]) -> list[Any]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from jevc.cases.sources.pool import yes_or_no
-from jevc.cases.sources.rows import rows_of
+from jevc.cases.sources.rows import rows_of, yes_or_no
 from jevc.situation import Gold, Situation
 
 _YES, _NO = 0, 1  # 2 is "irrelevant" and 3 "clarification needed"

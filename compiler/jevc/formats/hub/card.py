@@ -1,19 +1,23 @@
 """The dataset card: the configs that `datasets` reads, and the text that people read."""
 
 import hashlib
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from importlib.metadata import version
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 import yaml
 
 from jevc.assets import template
 from jevc.formats.catalog import SOURCES
 from jevc.formats.hub import benchmark
-from jevc.formats.hub.census import Census
+from jevc.formats.items.schema import SCHEMA
 
 _SEAL = "<!-- jevc dataset 1 {} -->\n"  # the version of the folder's layout, and a hash of the card
 # The hub refuses a card that names a licence by another id than its own.
@@ -21,14 +25,68 @@ _HUB_LICENSES = {"ODC-BY-1.0": "odc-by"} | {
     spdx: spdx.lower()
     for spdx in ("Apache-2.0", "CC-BY-4.0", "CC-BY-SA-3.0", "CC-BY-SA-4.0", "CC0-1.0", "MIT")
 }
+_BATCH = 8192  # rows decoded at a time: a dictionary column may stand for gigabytes of text
 
 
-def card(files: Mapping[str, Census], *, seed: int, left_out: Sequence[str]) -> str:
+class SkillStats:
+    """What the card says of one skill, gathered while its rows stream past."""
+
+    def __init__(self, skill: str) -> None:
+        self.skill = skill
+        self.category = ""
+        self.origins: Counter[tuple[str, str]] = Counter()  # (source without subtask, licence) -> rows
+        self._options: Counter[int] = Counter()  # number of options -> questions that have a target
+        # A hasher for each column's lengths and one for its text, so that batch ends do not show.
+        self._hashers = {name: (xxhash.xxh3_128(), xxhash.xxh3_128()) for name in SCHEMA.names}
+
+    def count(self, table: pa.Table) -> pa.Table:
+        """Take in a table of this skill's rows, and hand it on."""
+        for encoded in table.to_batches(max_chunksize=_BATCH):
+            if encoded.num_rows:
+                self._count_batch(encoded.cast(SCHEMA))
+        return table
+
+    def _count_batch(self, batch: pa.RecordBatch) -> None:
+        self.category = batch["category"][0].as_py()
+        origins = pa.table(batch).group_by(["source", "license"]).aggregate([([], "count_all")])
+        for origin in origins.to_pylist():
+            self.origins[origin["source"].partition(":")[0], origin["license"]] += origin["count_all"]
+        for entry in pc.value_counts(batch["targets"]).to_pylist():
+            for target in filter(None, json.loads(entry["values"]).values()):
+                self._options[len(target)] += entry["counts"]
+        for name, (lengths, texts) in self._hashers.items():
+            cells = batch[name].cast(pa.string())
+            lengths.update(pc.binary_length(cells).fill_null(-1).to_numpy().astype("<i4").tobytes())
+            whole = pa.ListArray.from_arrays([0, len(cells)], cells.fill_null(""))
+            texts.update(pc.binary_join(whole, "")[0].as_buffer())
+
+    @property
+    def rows(self) -> int:
+        return self.origins.total()
+
+    @property
+    def questions(self) -> int:
+        return self._options.total()
+
+    @property
+    def chance(self) -> float | None:
+        """The accuracy of a uniform guess."""
+        if not self.questions:
+            return None
+        return float(sum(Fraction(count, size) for size, count in self._options.items()) / self.questions)
+
+    @property
+    def digest(self) -> bytes:
+        """A hash of the rows alone: no batch size, encoding or version of Arrow changes it."""
+        return b"".join(hasher.digest() for pair in self._hashers.values() for hasher in pair)
+
+
+def card(files: Mapping[str, SkillStats], *, seed: int, left_out: Sequence[str]) -> str:
     """The README of a folder whose data files, by path, hold these skills."""
-    skills = {census.skill: census for census in files.values()}
-    paths = {census.skill: path for path, census in files.items()}
-    configs = benchmark.configs({skill: census.category for skill, census in skills.items()})
-    origins = sum((census.origins for census in skills.values()), Counter[tuple[str, str]]())
+    skills = {stats.skill: stats for stats in files.values()}
+    paths = {stats.skill: path for path, stats in files.items()}
+    configs = benchmark.configs({skill: stats.category for skill, stats in skills.items()})
+    origins = sum((stats.origins for stats in skills.values()), Counter[tuple[str, str]]())
     header: dict[str, Any] = {
         "pretty_name": "Typed decisions compiled by jevc",
         "language": ["en"],
@@ -54,7 +112,7 @@ def card(files: Mapping[str, Census], *, seed: int, left_out: Sequence[str]) -> 
         sizes=benchmark.SIZES,
         left_out=sorted(set(left_out)),
         absent=[skill for skill in benchmark.SIZES if skill not in skills and skill not in left_out],
-        short=[skill for skill, census in skills.items() if census.rows < benchmark.SIZES.get(skill, 0)],
+        short=[skill for skill, stats in skills.items() if stats.rows < benchmark.SIZES.get(skill, 0)],
         configs={name: [skills[skill] for skill in members] for name, members in configs.items()},
         origins=sorted(origins.items()),
         credited=[SOURCES[name] for name in sorted({name for name, _ in origins} & SOURCES.keys())],
@@ -73,8 +131,8 @@ def _sealed(text: str) -> str:
     return text + _SEAL.format(hashlib.sha256(text.encode()).hexdigest()[:16])
 
 
-def _content_hash(skills: Iterable[Census]) -> str:
-    return xxhash.xxh3_128_hexdigest(b"".join(census.digest for census in skills))
+def _content_hash(skills: Iterable[SkillStats]) -> str:
+    return xxhash.xxh3_128_hexdigest(b"".join(stats.digest for stats in skills))
 
 
 def _plain(text: str) -> str:

@@ -19,8 +19,7 @@ import pyarrow.compute as pc
 
 from jevc.errors import JevcError
 from jevc.files import replacing
-from jevc.formats.hub.card import card, is_untouched
-from jevc.formats.hub.census import Census
+from jevc.formats.hub.card import SkillStats, card, is_untouched
 from jevc.formats.items.folder import read_card
 from jevc.formats.items.write import write_items
 
@@ -37,16 +36,16 @@ def write_dataset(
     """
     _check_card_is_ours(folder)
     with _staging(folder) as stage:
-        files: dict[str, Census] = {}
+        files: dict[str, SkillStats] = {}
         for skill, runs in groupby(_runs(tables), key=itemgetter(0)):
-            if any(census.skill == skill for census in files.values()):
+            if any(stats.skill == skill for stats in files.values()):
                 raise ValueError(f"the rows of {skill} do not come together")
-            census, scratch = Census(skill), stage / "rows.parquet"
-            write_items((census.count(table) for _, table in runs), scratch)
+            stats, scratch = SkillStats(skill), stage / "rows.parquet"
+            write_items((stats.count(table) for _, table in runs), scratch)
             stem = "-".join(re.findall(r"\w+", skill, re.ASCII))[:100] or "skill"
             name = f"{stem}-{_fingerprint(scratch)}.parquet"
             scratch.rename(stage / name)
-            files[f"data/{name}"] = census
+            files[f"data/{name}"] = stats
         if not files:
             raise JevcError(f"cannot write {folder}: there are no items")
         _switch(stage, folder, card(files, seed=seed, left_out=left_out))
