@@ -89,7 +89,8 @@ def _records(path: Path, columns: list[str]) -> list[Any]:
 
 
 def _csv_records(path: Path, text: str, columns: list[str]) -> list[dict[str, str]]:
-    _, rows = read_csv(io.StringIO(text, newline=""), str(path), lambda row: len({*row} & {*columns}))
+    file = io.StringIO(text, newline="")
+    _, rows = read_csv(file, str(path), lambda row: len({*row} & {*columns}), strict=True)
     lines = (cells for cells in rows if filled(cells))
     header = next(lines, [])
     records = []

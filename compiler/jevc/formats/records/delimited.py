@@ -35,8 +35,10 @@ def header_of(top: Sequence[Row], count: Count) -> int:
     return max(range(len(top)), key=lambda at: (count(top[at]), len(filled(top[at]))), default=0)
 
 
-def read_csv(file: Iterator[str], source: str, count: Count) -> tuple[str, Iterator[Row]]:
-    """The delimiter and the rows."""
+def read_csv(
+    file: Iterator[str], source: str, count: Count, strict: bool = False
+) -> tuple[str, Iterator[Row]]:
+    """The delimiter and the rows. `strict` refuses text after a closing quote."""
     from clevercsv import Detector
 
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_CHARACTERS))
@@ -50,7 +52,7 @@ def read_csv(file: Iterator[str], source: str, count: Count) -> tuple[str, Itera
     offered = [mark for mark in names if names[mark] == max(names.values())] or [_NO_DELIMITER]
     dialect = Detector().detect("".join(lines[start : end + 20])[:_SAMPLE].replace("\0", ""), offered)
     delimiter = (dialect and dialect.delimiter) or offered[0]
-    return delimiter, _rows(chain(top, file), delimiter, source)
+    return delimiter, _rows(chain(top, file), delimiter, source, strict)
 
 
 def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
@@ -60,7 +62,7 @@ def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
     return ends[at], ends[at + 1]
 
 
-def _rows(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, source: str, strict: bool) -> Iterator[Row]:
     line = ""
 
     def watched() -> Iterator[str]:
@@ -71,7 +73,7 @@ def _rows(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
 
     number = 0
     try:
-        for number, row in enumerate(_reader(watched(), delimiter=delimiter), 1):
+        for number, row in enumerate(_reader(watched(), delimiter=delimiter, strict=strict), 1):
             if line is not _END:
                 yield EmptyRecord(row) if row == [""] and '"' in line else row
             elif row != [_END]:
