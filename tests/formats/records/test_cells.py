@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from jevc.errors import JevcError
 from jevc.formats.records import batch
+from jevc.formats.records.parsing import READERS
 from jevc.formats.records.read import RecordOptions, from_mappings, read_records
+from jevc.ir import domains
 from tests.formats.records.reading import FACTS, days, fact, known, read
 
 D = Decimal
@@ -142,6 +144,13 @@ def test_an_ambiguous_cell_names_the_flag_that_settles_it(column, fact, cell, se
 def test_a_later_batch_settles_the_column(column, monkeypatch, fact, cell, later, separator, expected):
     monkeypatch.setattr(batch, "ROWS", 2)
     assert column(fact, cell, "", "", "", later, separator=separator)[0] == expected
+
+
+def test_every_type_of_fact_has_a_reader():
+    types = {
+        cls for cls in vars(domains).values() if isinstance(cls, type) and issubclass(cls, domains.Domain)
+    }
+    assert types - READERS.keys() == {domains.Domain, domains.Range, domains.Options}
 
 
 def test_a_column_with_both_orders_settles_nothing(column):

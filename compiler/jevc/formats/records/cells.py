@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -13,14 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from jevc.formats.records.dates import date_of
-from jevc.formats.records.heading import listed, quoted
-from jevc.formats.records.numbers import Numbers
-from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Decimals, Flag, FreeText, OneOf, Range
+from jevc.ir.domains import Domain, FreeText, OneOf, Range
 from jevc.ir.kinds import Value, decimal, places, plain
 from jevc.ir.nodes import Variable
 from jevc.syntax.diagnostics import suggest
+
+LISTED = 8
 
 _UNKNOWN = {"", "null", "none", "nil", "na", "n/a", "#n/a", "<na>", "nan", "nat", "\\n", "unknown", "?"}
 _UNKNOWN |= {"-", "--", "–", "—"}
@@ -34,6 +33,18 @@ _WORD_GAP = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=\w)|(?<=\w)-(?=[^\W\d])")
 _QUOTES = str.maketrans("‘’“”–—", "''\"\"--")
 
 
+class BadCell(Exception):
+    """The message goes on from the cell's text: "is not a number"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguous:
+    """A cell whose meaning hangs on a convention: its value under each one that can read it."""
+
+    by_convention: dict[str, Value]
+    likely: str | None = None  # the only one that gives an int fact a whole number in its range
+
+
 class Unreadable(str):
     """A cell that holds no value at all. The text says why."""
 
@@ -43,6 +54,18 @@ class AnyText(FreeText):
     """Takes any text, but spells a cell that matches one of the usual values as that value."""
 
     usual: OneOf
+
+
+def quoted(text: object) -> str:
+    """A cell or a name, short and on one line."""
+    line = " ".join(str(text)[:200].split())
+    return f'"{line}"' if len(line) <= 60 else f'"{line[:57]}..."'
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(names)
+    more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
+    return ", ".join(names[:LISTED]) + more
 
 
 def _tidy(text: str) -> str:
@@ -83,57 +106,111 @@ def _plain_cell(cell: Any) -> bool | Decimal | date | str | None:
     raise BadCell(f"is a {type(cell).__name__}, which no fact can hold")
 
 
-class CellParser:
-    def __init__(self, fact: Variable) -> None:
-        self.fact = fact
-        domain = fact.domain.usual if isinstance(fact.domain, AnyText) else fact.domain
-        self._numbers = Numbers(fact, domain) if isinstance(domain, Decimals) else None
-        self._exactly: dict[str, str] = {}
-        self._loosely: dict[str, set[str]] = {}
-        if isinstance(domain, OneOf):
-            for spellings in domain.wordings, domain.values:
-                for spelling, value in zip(spellings, domain.values, strict=True):
-                    self._loosely.setdefault(_folded(spelling), set()).add(value)
-                    if spellings is domain.values or spellings.count(spelling) == 1:
-                        self._exactly[spelling] = value
+class Reader(ABC):
+    """Reads the cells of one fact. Each type has a reader."""
 
-    def parse(self, raw: Any) -> Value | Readings | None:
+    takes_any_text = False
+    flag = ""  # the option that settles an ambiguous cell
+    conventions: tuple[str, ...] = ()  # the values of that option
+
+    def __init__(self, fact: Variable, domain: Domain) -> None:
+        self.fact, self.domain = fact, domain
+
+    def read(self, raw: Any) -> Value | Ambiguous | None:
         """The cell's value, or None if it is unknown. Raises BadCell."""
         cell = raw if type(raw) is str else _plain_cell(raw)
-        if cell is None:
-            return None
-        domain = self.fact.domain
         if isinstance(cell, Decimal):
-            if self._numbers:
-                return self._numbers.of_number(cell)
-            if not cell.is_finite() or abs(cell.adjusted()) > 100:
-                raise BadCell("is not a value of this fact")
-        text = cell if isinstance(cell, str) else plain(cell)
-        if isinstance(domain, OneOf):
-            return self._one_of(text, domain)
-        if isinstance(domain, AnyText):
-            with suppress(BadCell):
-                if value := self._one_of(text, domain.usual):
-                    return value
-        if not isinstance(domain, (Flag, Range)):
-            if _SURROGATE.search(text):
-                raise BadCell("is not valid Unicode text")
-            return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip() or None
-        text = _tidy(text)
-        if text.lower() in _UNKNOWN:
-            return None
-        if isinstance(domain, Range):
-            return self._numbers.of_text(text) if self._numbers else date_of(text, domain)
+            return self.of_number(cell)
+        return None if cell is None else self._of_spelling(cell if isinstance(cell, str) else plain(cell))
+
+    def accepts(self, raw: Any) -> bool:
+        """Whether the cell holds a value of the fact."""
+        with suppress(BadCell):
+            return self.read(raw) is not None
+        return False
+
+    def of_number(self, number: Decimal) -> Value | Ambiguous | None:
+        if not number.is_finite() or abs(number.adjusted()) > 100:
+            raise BadCell("is not a value of this fact")
+        return self._of_spelling(plain(number))
+
+    def _of_spelling(self, text: str) -> Value | Ambiguous | None:
+        return None if (text := _tidy(text)).lower() in _UNKNOWN else self.of_text(text)
+
+    @abstractmethod
+    def of_text(self, text: str) -> Value | Ambiguous | None: ...
+
+    def checked(self, value: Value) -> Value:
+        """The meaning that was chosen for an ambiguous cell, unless the fact cannot hold it."""
+        return value
+
+    def out_of_range(self, value: Value) -> str | None:
+        return None
+
+
+class RangeReader(Reader):
+    domain: Range
+
+    def __init__(self, fact: Variable, domain: Range) -> None:
+        super().__init__(fact, domain)
+        self._scale = 10**domain.digits  # whole numbers compare much faster than fractions
+        self._bounds = [int(number * self._scale) for number in (domain.low, domain.high, domain.step)]
+
+    def out_of_range(self, value: Any) -> str | None:
+        low, high, step = self._bounds
+        top, bottom = (value.toordinal() if isinstance(value, date) else value).as_integer_ratio()
+        if not low * bottom <= top * self._scale <= high * bottom:
+            return "outside"
+        return "between the steps of" if (top * self._scale - low * bottom) % (step * bottom) else None
+
+
+class BoolReader(Reader):
+    def of_text(self, text: str) -> bool:
         truth = _TRUTHS.get(re.sub(r"(?<=[01])[.,]0+$", "", text.lower()).removesuffix("."))
         if truth is None:
             raise BadCell("is neither true nor false: write true, false, yes, no, 1 or 0")
         return truth
 
-    def checked(self, reading: Value) -> Value:
-        """The reading that was chosen among several, unless it is a fraction for an int."""
-        return self._numbers.of_number(reading) if self._numbers and isinstance(reading, Decimal) else reading
 
-    def _one_of(self, text: str, domain: OneOf) -> str | None:
+class TextReader(Reader):
+    takes_any_text = True
+
+    def of_text(self, text: str) -> str | None:
+        if _SURROGATE.search(text):
+            raise BadCell("is not valid Unicode text")
+        return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip() or None
+
+    def _of_spelling(self, text: str) -> str | None:
+        return self.of_text(text)  # "None" may be a name
+
+
+class AnyTextReader(TextReader):
+    def __init__(self, fact: Variable, domain: AnyText) -> None:
+        super().__init__(fact, domain)
+        self._usual = OneOfReader(fact, domain.usual)
+
+    def of_text(self, text: str) -> str | None:
+        with suppress(BadCell):
+            if value := self._usual.of_text(text):
+                return value
+        return super().of_text(text)
+
+
+class OneOfReader(TextReader):
+    takes_any_text = False
+
+    def __init__(self, fact: Variable, domain: OneOf) -> None:
+        super().__init__(fact, domain)
+        self._values = domain.values
+        self._exactly: dict[str, str] = {}
+        self._loosely: dict[str, set[str]] = {}
+        for spellings in domain.wordings, domain.values:
+            for spelling, value in zip(spellings, domain.values, strict=True):
+                self._loosely.setdefault(_folded(spelling), set()).add(value)
+                if spellings is domain.values or spellings.count(spelling) == 1:
+                    self._exactly[spelling] = value
+
+    def of_text(self, text: str) -> str | None:
         for spelling in text, text.strip():
             if spelling in self._exactly:
                 return self._exactly[spelling]
@@ -148,5 +225,5 @@ class CellParser:
         if folded in _UNKNOWN:
             return None
         hint = suggest(text[:200].strip(), self._exactly, '"')
-        known = f"its values are {listed(map(quoted, domain.values))}"
+        known = f"its values are {listed(map(quoted, self._values))}"
         raise BadCell(f"is not a value of {self.fact.name}; {hint or known}")

@@ -3,10 +3,8 @@
 import re
 from datetime import date
 
-from jevc.formats.records.readings import BadCell, Readings
+from jevc.formats.records.cells import Ambiguous, BadCell, RangeReader
 from jevc.ir.domains import Range
-
-CONVENTIONS = ("dmy", "mdy", "ymd")
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -19,26 +17,30 @@ _GAP = re.compile(r"[-/.,\s年月日]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)")
 _NOT_A_DATE = "is not a date: write it like 2026-03-31"
 
 
-def date_of(text: str, domain: Range) -> date | Readings:
-    """The day that the text names. A time of day after it is dropped."""
-    if len(text) > 100:
-        raise BadCell(_NOT_A_DATE)
-    bare = _FILLING.sub("", _TIME.sub("", _WEEKDAY.sub("", text.lower())))
-    if re.fullmatch(r"\d{5}(\.\d+)?", bare):
-        raise BadCell("is not a date. If it is a spreadsheet's day number, format the column as dates")
-    if re.fullmatch(r"[12]\d{7}", bare):
-        bare = f"{bare[:4]}-{bare[4:6]}-{bare[6:]}"
-    parts = [part for part in _GAP.split(bare) if part]
-    if len(parts) != 3 or not all(part.isdecimal() or part in _MONTHS for part in parts):
-        raise BadCell(_NOT_A_DATE)
-    named = any(part in _MONTHS for part in parts)
-    short_year = all(len(part) <= 2 or part in _MONTHS for part in parts)
-    # Nobody writes 31-Mar-26 with the year first.
-    orders = CONVENTIONS[:2] if named and short_year else CONVENTIONS
-    days = {order: day for order in orders if (day := _day(parts, order, domain))}
-    if not days:
-        raise BadCell("is not a day of the calendar")
-    return next(iter(days.values())) if named or len(parts[0]) == 4 else Readings(dict(days))
+class DateReader(RangeReader):
+    flag = "dates"
+    conventions = ("dmy", "mdy", "ymd")
+
+    def of_text(self, text: str) -> date | Ambiguous:
+        """The day that the text names. A time of day after it is dropped."""
+        if len(text) > 100:
+            raise BadCell(_NOT_A_DATE)
+        bare = _FILLING.sub("", _TIME.sub("", _WEEKDAY.sub("", text.lower())))
+        if re.fullmatch(r"\d{5}(\.\d+)?", bare):
+            raise BadCell("is not a date. If it is a spreadsheet's day number, format the column as dates")
+        if re.fullmatch(r"[12]\d{7}", bare):
+            bare = f"{bare[:4]}-{bare[4:6]}-{bare[6:]}"
+        parts = [part for part in _GAP.split(bare) if part]
+        if len(parts) != 3 or not all(part.isdecimal() or part in _MONTHS for part in parts):
+            raise BadCell(_NOT_A_DATE)
+        named = any(part in _MONTHS for part in parts)
+        short_year = all(len(part) <= 2 or part in _MONTHS for part in parts)
+        # Nobody writes 31-Mar-26 with the year first.
+        orders = self.conventions[:2] if named and short_year else self.conventions
+        days = {order: day for order in orders if (day := _day(parts, order, self.domain))}
+        if not days:
+            raise BadCell("is not a day of the calendar")
+        return next(iter(days.values())) if named or len(parts[0]) == 4 else Ambiguous(dict(days))
 
 
 def _day(parts: list[str], order: str, domain: Range) -> date | None:

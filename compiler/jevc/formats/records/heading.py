@@ -6,46 +6,41 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from jevc.errors import JevcError, Notice, Notify
+from jevc.formats.records.cells import LISTED, Reader, listed, quoted
 from jevc.formats.records.numbers import units_of
 from jevc.ir.nodes import Variable
 
 _PUNCTUATION = re.compile(r"[\s_\-.:?*'\"()\[\]\ufeff\u200b]")
 _ASIDE = re.compile(r"[(\[].*")  # such as a unit
-_LISTED = 8
 
 
 def _folded(name: str) -> str:
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
-def quoted(text: object) -> str:
-    """A cell or a name, short and on one line."""
-    line = " ".join(str(text)[:200].split())
-    return f'"{line}"' if len(line) <= 60 else f'"{line[:57]}..."'
-
-
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
-
-
 class Heading:
     """Matches the names in one file to facts, and remembers those that it met."""
 
-    def __init__(self, source: str, facts: Sequence[Variable], notify: Notify) -> None:
+    def __init__(self, source: str, readers: Iterable[Reader], notify: Notify) -> None:
         self.source = source
-        self.notify = notify
-        self.facts = {fact.name: fact for fact in facts}
+        self._notify = notify
+        self.readers = {reader.fact.name: reader for reader in readers}
+        facts = [reader.fact for reader in self.readers.values()]
         self.found: dict[str, str] = {}  # each fact's column, as the file spells it
         self.ignored: dict[str, None] = {}
         by_wording = _unambiguous((spelling, fact.name) for fact in facts for spelling in _spellings(fact))
         self._loosely = by_wording | _unambiguous((fact.name, fact.name) for fact in facts)
 
+    def note(self, text: str) -> None:
+        self._notify(Notice("note", f"{self.source}: {text}"))
+
+    def warn(self, text: str) -> None:
+        self._notify(Notice("warning", text))
+
     def fact_of(self, name: object) -> str | None:
         if not isinstance(name, str):
             return None
-        return name.strip() if name.strip() in self.facts else self._loosely.get(_folded(name))
+        return name.strip() if name.strip() in self.readers else self._loosely.get(_folded(name))
 
     def count(self, names: Iterable[object]) -> int:
         """How many facts the names stand for."""
@@ -54,7 +49,7 @@ class Heading:
     def match(self, names: Sequence[object], where: str) -> dict[str, int]:
         """The position of each fact among the names. Its exact name wins over another spelling."""
         positions: dict[str, int] = {}
-        exact = {name for name in names if isinstance(name, str) and name in self.facts}
+        exact = {name for name in names if isinstance(name, str) and name in self.readers}
         for position, name in enumerate(names):
             fact = self.fact_of(name)
             if fact is None or (fact in exact and name != fact):
@@ -75,19 +70,19 @@ class Heading:
         if not self.found:
             raise self.no_facts(self.ignored)
         kind = "a column that is no fact" if len(self.ignored) == 1 else "columns that are no facts"
-        self.notify(Notice("note", f"{self.source}: ignored {kind}: {self._described(self.ignored)}"))
+        self.note(f"ignored {kind}: {self._described(self.ignored)}")
 
     def no_facts(self, names: Iterable[str]) -> JevcError:
         return JevcError(
             f"{self.source}: no column is named after a fact. "
-            f"It has {self._described(names)}, and the facts are {listed(self.facts)}"
+            f"It has {self._described(names)}, and the facts are {listed(self.readers)}"
         )
 
     def _described(self, names: Iterable[str]) -> str:
-        lacking = {_folded(fact): fact for fact in self.facts if fact not in self.found}
+        lacking = {_folded(fact): fact for fact in self.readers if fact not in self.found}
         described = []
         for count, name in enumerate(names):
-            spellings = (name[:200], _ASIDE.sub("", name[:200])) if count < _LISTED else ()
+            spellings = (name[:200], _ASIDE.sub("", name[:200])) if count < LISTED else ()
             near = [fact for each in spellings for fact in get_close_matches(_folded(each), lacking, 1, 0.7)]
             described.append(quoted(name) + (f" (did you mean {lacking[near[0]]}?)" if near else ""))
         return listed(described)

@@ -4,12 +4,10 @@ import re
 from decimal import Decimal
 
 from jevc import limits
-from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Integers, Range
+from jevc.formats.records.cells import Ambiguous, BadCell, RangeReader
+from jevc.ir.domains import Range
 from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
-
-CONVENTIONS = ("point", "comma")
 
 _CODES = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥", "INR": "₹", "CAD": "$", "AUD": "$"}
 _CURRENCY = re.compile(
@@ -44,12 +42,13 @@ def units_of(fact: Variable) -> list[str]:
     return [form for form in dict.fromkeys(forms) if form]
 
 
-class Numbers:
-    """Reads the cells of one int or decimal fact."""
+class NumberReader(RangeReader):
+    flag = "decimal"
+    conventions = ("point", "comma")
 
-    def __init__(self, fact: Variable, domain: Range) -> None:
-        self.domain = domain
-        self.whole = isinstance(domain, Integers)
+    def __init__(self, fact: Variable, domain: Range, *, whole: bool = False) -> None:
+        super().__init__(fact, domain)
+        self.whole = whole
         wording = " ".join((*units_of(fact), fact.wording.says or ""))
         self.currencies = {_CODES.get(sign, sign)[-1] for sign in _CURRENCY.findall(" ".join(units_of(fact)))}
         last_word = fact.name.rpartition("_")[2] if "_" in fact.name else ""
@@ -71,12 +70,15 @@ class Numbers:
             raise BadCell("is not a whole number")
         return int(number)
 
-    def of_text(self, text: str) -> Value | Readings:
+    def checked(self, value: Value) -> Value:
+        return self.of_number(value) if isinstance(value, Decimal) else value
+
+    def of_text(self, text: str) -> Value | Ambiguous:
         if plain := _PLAIN.fullmatch(text):  # nearly every cell, so it is worth a short cut
             if not plain[1]:
                 return int(text) if self.whole else Decimal(text)
             if not self.whole:
-                return Readings({"point": Decimal(text)})
+                return Ambiguous({"point": Decimal(text)})
         if len(text) > 2 * limits.RESULT_DIGITS:
             raise BadCell(f"is not a number of at most {limits.RESULT_DIGITS} digits")
         text = text.translate(_DASHES)
@@ -99,17 +101,17 @@ class Numbers:
             return self.of_number(numbers["point"])
         if len(numbers) == 2 and "," in digits and before.strip("-+( ") in ("$", "£"):
             del numbers["comma"]
-        return self._readings(numbers)
+        return self._ambiguous(numbers)
 
-    def _readings(self, numbers: dict[str, Decimal]) -> Readings:
+    def _ambiguous(self, numbers: dict[str, Decimal]) -> Ambiguous:
         if not self.whole or len(numbers) == 1:
-            return Readings({convention: self.of_number(number) for convention, number in numbers.items()})
+            return Ambiguous({convention: self.of_number(number) for convention, number in numbers.items()})
         # A fraction stays one here: it is a bad cell only if its convention is the one chosen.
         whole = {convention: int(number) for convention, number in numbers.items() if number == int(number)}
         likely = [
             convention for convention in whole if self.domain.low <= whole[convention] <= self.domain.high
         ]
-        return Readings({**numbers, **whole}, likely[0] if likely and len(whole) == 1 else None)
+        return Ambiguous({**numbers, **whole}, likely[0] if likely and len(whole) == 1 else None)
 
     def _surroundings(self, before: str, after: str) -> tuple[str, bool]:
         """The sign of a number, and whether it is a percentage, from what stands around its digits."""

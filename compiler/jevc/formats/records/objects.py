@@ -8,7 +8,8 @@ from typing import Any, TextIO
 
 from jevc.errors import JevcError
 from jevc.formats.records.batch import RECORD_CHARACTERS, Batch, batches
-from jevc.formats.records.heading import Heading, quoted
+from jevc.formats.records.cells import quoted
+from jevc.formats.records.heading import Heading
 
 Fields = tuple[int, tuple[Any, ...], tuple[Any, ...]]  # a place, its names and their cells
 
@@ -49,14 +50,14 @@ def _gathered(records: Iterable[Fields], heading: Heading, place_name: str) -> I
                 if len(layouts) > 10_000:
                     layouts.clear()
                 positions = heading.match(names, f"{place_name} {place}")
-                layout = layouts[names] = [positions.get(fact, -1) for fact in heading.facts]
+                layout = layouts[names] = [positions.get(fact, -1) for fact in heading.readers]
             cells += (None,)
             yield place, [cells[position] for position in layout]
         heading.close()
 
     # Until a fact is named, the file may be the wrong one, and nothing of it is passed on.
     held: list[Batch] = []
-    for batch in batches(rows(), list(heading.facts), place_name):
+    for batch in batches(rows(), list(heading.readers), place_name):
         held.append(batch if heading.found else Batch(batch.places, {}, place_name))
         if heading.found:
             yield from held

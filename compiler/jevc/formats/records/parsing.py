@@ -1,41 +1,77 @@
 """Batches of cells to batches of values: settles each column's convention, and names what is wrong."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from jevc.errors import JevcError, Notice
-from jevc.formats.records import dates, numbers
+from jevc.errors import JevcError, Notify
 from jevc.formats.records.batch import Batch, Cells, Column, Records
-from jevc.formats.records.cells import CellParser, Unreadable
-from jevc.formats.records.heading import Heading, quoted
-from jevc.formats.records.options import RecordOptions
-from jevc.formats.records.readings import BadCell, Readings
-from jevc.ir.domains import Dates, Range
+from jevc.formats.records.cells import (
+    Ambiguous,
+    AnyText,
+    AnyTextReader,
+    BadCell,
+    BoolReader,
+    OneOfReader,
+    Reader,
+    TextReader,
+    Unreadable,
+    quoted,
+)
+from jevc.formats.records.dates import DateReader
+from jevc.formats.records.heading import Heading
+from jevc.formats.records.numbers import NumberReader
+from jevc.ir import domains
 from jevc.ir.kinds import Value, number_of, plain
+from jevc.ir.nodes import Variable
 
-Reader = Callable[[Heading], Iterator[Batch]]
+# By the exact class of a domain, so that a new type never gets another's reader by default.
+READERS: dict[type[domains.Domain], Callable[[Variable, Any], Reader]] = {
+    domains.Flag: BoolReader,
+    domains.Integers: partial(NumberReader, whole=True),
+    domains.Decimals: NumberReader,
+    domains.Dates: DateReader,
+    domains.OneOf: OneOfReader,
+    domains.FreeText: TextReader,
+    AnyText: AnyTextReader,
+}
 
 
-@dataclass
-class Parsing:
-    """One reading of one source. `read` starts from the top each time that it is called."""
+@dataclass(frozen=True)
+class RecordOptions:
+    """What the user says about a file of records, where the file itself leaves it open."""
 
-    read: Reader
-    heading: Heading
-    options: RecordOptions | None  # None where the caller has no flags to offer
-    _warned: set[str] = field(default_factory=set)
+    dates: str | None = None  # "dmy", "mdy" or "ymd"
+    decimal: str | None = None  # "point" or "comma"
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+class Parser:
+    """`read` starts from the top each time that it is called. Python callers have no `options`."""
+
+    def __init__(
+        self,
+        read: Callable[[Heading], Iterator[Batch]],
+        source: str,
+        facts: Sequence[Variable],
+        options: RecordOptions | None,
+        notify: Notify,
+    ) -> None:
+        self.read, self.options = read, options
+        self.heading = Heading(source, (READERS[type(f.domain)](f, f.domain) for f in facts), notify)
+        self._warned: set[str] = set()
 
     def records(self) -> Iterator[Records]:
         for batch in self.read(self.heading):
             columns: dict[str, Column] = {}
             faults: list[tuple[int, str]] = []
-            for fact in self.heading.facts:
+            for fact in self.heading.readers:
                 cells = batch.columns.get(fact) or Cells([None], np.zeros(len(batch.places), np.int64))
                 columns[fact] = Column(self._values(fact, cells, batch, faults), cells.indices)
             if faults:
@@ -44,20 +80,16 @@ class Parsing:
                 self._warn_of_range(fact, column, batch)
             yield Records(batch.places, columns, batch.place_name)
 
-    @cached_property
-    def _parsers(self) -> dict[str, CellParser]:
-        return {name: CellParser(fact) for name, fact in self.heading.facts.items()}
-
     def _values(
         self, fact: str, cells: Cells, batch: Batch, faults: list[tuple[int, str]]
     ) -> list[Value | None]:
         """The value of each distinct cell. The first bad one is added to `faults`."""
-        parse = self._parsers[fact].parse
+        read = self.heading.readers[fact].read
         values: list[Value | None] = []
         for cell in cells.distinct:
             try:
-                value = parse(cell)
-                values.append(self._settled(fact, value, batch) if isinstance(value, Readings) else value)
+                value = read(cell)
+                values.append(self._settled(fact, value, batch) if isinstance(value, Ambiguous) else value)
             except BadCell as bad:
                 place = batch.places[int(np.argmax(cells.indices == len(values)))]
                 shown = "the cell" if isinstance(cell, Unreadable | list | tuple | Mapping) else quoted(cell)
@@ -69,19 +101,18 @@ class Parsing:
         column = quoted(self.heading.found[fact])
         return f"{self.heading.source}, {batch.place_name} {place}, column {column}"
 
-    def _settled(self, fact: str, readings: Readings, batch: Batch) -> Value:
-        values = readings.by_convention
-        flag = "decimal" if "point" in values or "comma" in values else "dates"
-        if len(values) == 1 and not getattr(self.options, flag, None):
+    def _settled(self, fact: str, cell: Ambiguous, batch: Batch) -> Value:
+        values, reader = cell.by_convention, self.heading.readers[fact]
+        if len(values) == 1 and not getattr(self.options, reader.flag, None):
             return next(iter(values.values()))
-        chosen = self._chosen(fact, values, flag, batch)
+        chosen = self._chosen(fact, values, reader.flag, batch)
         try:
-            return self._parsers[fact].checked(chosen)
+            return reader.checked(chosen)
         except BadCell as bad:
-            if not (self.options and readings.likely):
+            if not (self.options and cell.likely):
                 raise
-            whole = plain(values[readings.likely])
-            raise BadCell(f"{bad}; if it means {whole}, say so with --decimal {readings.likely}") from None
+            whole = plain(values[cell.likely])
+            raise BadCell(f"{bad}; if it means {whole}, say so with --decimal {cell.likely}") from None
 
     def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Batch) -> Value:
         if chosen := getattr(self.options, flag, None):
@@ -107,52 +138,39 @@ class Parsing:
     @cached_property
     def _fitting(self) -> dict[str, set[str]]:
         """For each column, the conventions that can read all of it. This takes a pass of its own."""
-        facts = self.heading.facts
-        ranges = [name for name, fact in facts.items() if isinstance(fact.domain, Range)]
-        fitting = {name: {*numbers.CONVENTIONS, *dates.CONVENTIONS} for name in ranges}
-        for batch in self.read(Heading(self.heading.source, list(facts.values()), lambda _message: None)):
+        readers = self.heading.readers
+        fitting = {name: set(reader.conventions) for name, reader in readers.items() if reader.conventions}
+        for batch in self.read(Heading(self.heading.source, readers.values(), lambda _notice: None)):
             for name in fitting.keys() & batch.columns.keys():
                 for cell in batch.columns[name].distinct:
                     with suppress(BadCell):
-                        if isinstance(value := self._parsers[name].parse(cell), Readings):
+                        if isinstance(value := readers[name].read(cell), Ambiguous):
                             fitting[name] &= _conventions(value, batch.separator)
         # A file has one order of day and month, unless its columns show otherwise.
-        orders = [fitting[name] for name, fact in facts.items() if isinstance(fact.domain, Dates)]
+        orders = [order for name, order in fitting.items() if readers[name].flag == "dates"]
         if any(len(order) == 1 for order in orders) and (shared := set.intersection(*orders)):
             for order in orders:
                 order &= shared
         return fitting
 
     def _warn_of_range(self, fact: str, column: Column, batch: Batch) -> None:
-        domain = self.heading.facts[fact].domain
-        if fact in self._warned or not isinstance(domain, Range):
-            return
-        scale = 10**domain.digits
-        low, high, step = (int(number * scale) for number in (domain.low, domain.high, domain.step))
-        for index, value in enumerate(column.values):
-            if value is None or isinstance(value, str):
-                continue
-            top, bottom = (value.toordinal() if isinstance(value, date) else value).as_integer_ratio()
-            inside = low * bottom <= top * scale <= high * bottom
-            if not inside or (top * scale - low * bottom) % (step * bottom):
+        reader = self.heading.readers[fact]
+        for index, value in enumerate(() if fact in self._warned else column.values):
+            if value is not None and (fault := reader.out_of_range(value)):
                 place = batch.places[int(np.argmax(column.indices == index))]
-                self.heading.notify(
-                    Notice(
-                        "warning",
-                        f"{self._where(fact, place, batch)}: {plain(value)} is "
-                        f"{'between the steps of' if inside else 'outside'} the range of {fact}, {domain}. "
-                        "It is used as it is, like any other such value in the column",
-                    )
+                self.heading.warn(
+                    f"{self._where(fact, place, batch)}: {plain(value)} is {fault} the range of {fact}, "
+                    f"{reader.domain}. It is used as it is, like any other such value in the column"
                 )
                 self._warned.add(fact)
                 return
 
 
-def _conventions(readings: Readings, separator: str) -> set[str]:
+def _conventions(cell: Ambiguous, separator: str) -> set[str]:
     # 71.766 for an int is taken for thousands only beside semicolons. Elsewhere it may well be a mistake.
-    if readings.likely == "point" or (readings.likely and separator == ";"):
-        return {readings.likely}
-    return set(readings.by_convention)
+    if cell.likely == "point" or (cell.likely and separator == ";"):
+        return {cell.likely}
+    return set(cell.by_convention)
 
 
 def _point_is_usual(values: Mapping[str, Value], separator: str) -> bool:

@@ -8,19 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jevc.errors import JevcError, Notice, Notify
+from jevc.errors import JevcError, Notify
 from jevc.files import blocks, detect_encoding
 from jevc.formats.records.batch import Batch, Column, Records
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.objects import looks_like_json, read_json, read_mappings
-from jevc.formats.records.options import RecordOptions
-from jevc.formats.records.parsing import Parsing
+from jevc.formats.records.parsing import Parser, RecordOptions
 from jevc.formats.records.table import read_delimited
 from jevc.ir.nodes import Variable
 
 __all__ = ["Column", "RecordOptions", "Records", "from_mappings", "read_records"]
 
-
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _REFUSED = {
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Excel file: save it as plain .xlsx or as CSV",
     b"\x1f\x8b": "is compressed: unpack it first",
@@ -34,8 +33,7 @@ def read_records(
     """The records of a CSV, JSON, Parquet or .xlsx file, a batch at a time. Warnings go to `notify`."""
     try:
         with _rereadable(path) as file:
-            read = partial(_batches, file, options)
-            yield from Parsing(read, Heading(str(path), facts, notify), options).records()
+            yield from Parser(partial(_batches, file, options), str(path), facts, options, notify).records()
     except OSError as error:
         raise JevcError(f"cannot read {path}: {error.strerror or error}") from error
 
@@ -45,7 +43,7 @@ def from_mappings(
 ) -> Iterator[Records]:
     """Records from Python values. A float means its shortest repr, and None and NaN are unknown."""
     read = partial(read_mappings, rows if isinstance(rows, Sequence) else list(rows))
-    return Parsing(read, Heading("the records", facts, notify), None).records()
+    return Parser(read, "the records", facts, None, notify).records()
 
 
 @contextmanager
@@ -85,11 +83,7 @@ def _batches(path: Path, options: RecordOptions, heading: Heading) -> Iterator[B
 def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Batch]:
     try:
         with path.open(encoding=encoding) as file:
-            is_json = looks_like_json(file.read(1 << 16)) or path.suffix.lower() in (
-                ".json",
-                ".jsonl",
-                ".ndjson",
-            )
+            is_json = looks_like_json(file.read(1 << 16)) or path.suffix.lower() in _JSON_SUFFIXES
             file.seek(0)
             yield from read_json(file, heading) if is_json else read_delimited(file, heading)
     except UnicodeError as error:
@@ -106,5 +100,5 @@ def _encoding(path: Path, heading: Heading) -> str:
         if first.startswith("utf") and (first != "utf_8" or all(e.startswith("utf") for e in encodings)):
             return "utf-8-sig" if first == "utf_8" else first
     text = "is not UTF-8, and is read as Western European text (cp1252). If that is wrong, name its encoding"
-    heading.notify(Notice("warning", f"{heading.source} {text} with --encoding"))
+    heading.warn(f"{heading.source} {text} with --encoding")
     return "cp1252"

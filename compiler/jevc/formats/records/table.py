@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from jevc.errors import JevcError, Notice
+from jevc.errors import JevcError
 from jevc.formats.records.batch import Batch, batches
 from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Row, filled, header_of, read_csv
 from jevc.formats.records.heading import Heading
-from jevc.ir.domains import Decimals, OneOf
 
 _REMARK = re.compile(r"# |```")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
@@ -57,13 +56,8 @@ def _records(
             continue
         if empty and not told_of_empty:
             told_of_empty = True
-            heading.notify(
-                Notice(
-                    "note",
-                    f"{heading.source}: skipped empty rows, first row {empty}. "
-                    "For a record of which nothing is known, write n/a in a cell",
-                )
-            )
+            advice = "For a record of which nothing is known, write n/a in a cell"
+            heading.note(f"skipped empty rows, first row {empty}. {advice}")
         if len(row) != width:
             if not ragged and filled(row[width:]):
                 raise JevcError(
@@ -72,12 +66,9 @@ def _records(
                 )
             if not ragged and len(row) < named and not told_of_short:
                 told_of_short = True
-                heading.notify(
-                    Notice(
-                        "warning",
-                        f"{heading.source}, row {place} has only {len(row)} of {named} cells. "
-                        "The last ones are taken as unknown, here and in any other short row",
-                    )
+                heading.warn(
+                    f"{heading.source}, row {place} has only {len(row)} of {named} cells. "
+                    "The last ones are taken as unknown, here and in any other short row"
                 )
             row = [*row, *[None] * (width - len(row))]
         yield place, row
@@ -94,7 +85,7 @@ def _without_total(
         yield last
         last, alone = following, False
     if not alone and _is_total(last[1], positions, heading):
-        heading.notify(Notice("note", f"{heading.source}: skipped row {last[0]}, which holds totals"))
+        heading.note(f"skipped row {last[0]}, which holds totals")
     else:
         yield last
 
@@ -105,10 +96,10 @@ def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
     if not isinstance(label, str) or not _TOTAL.fullmatch(label):
         return False
     for fact, position in positions.items():
-        domain = heading.facts[fact].domain
-        if row[position] is label:
-            if isinstance(domain, OneOf) and any(map(_TOTAL.fullmatch, domain.values + domain.wordings)):
+        reader, cell = heading.readers[fact], row[position]
+        if cell is label:
+            if reader.accepts(cell) and not reader.takes_any_text:
                 return False
-        elif filled([row[position]]) and not isinstance(domain, Decimals):
+        elif filled([cell]) and reader.flag != "decimal":
             return False
     return True

@@ -12,9 +12,9 @@ from typing import Any
 
 from jevc.errors import JevcError, import_extra
 from jevc.formats.records.batch import Batch
-from jevc.formats.records.cells import Unreadable
+from jevc.formats.records.cells import Unreadable, listed, quoted
 from jevc.formats.records.delimited import HEADER_WITHIN, Row
-from jevc.formats.records.heading import Heading, listed, quoted
+from jevc.formats.records.heading import Heading
 from jevc.formats.records.numbers import Percentage
 from jevc.formats.records.table import no_header, table_batches
 
