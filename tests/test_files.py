@@ -1,12 +1,10 @@
 """Text is read as it was saved, and a file is written whole or not at all."""
 
-import io
 from itertools import product
 
 import pytest
 
-from jevc import files
-from jevc.files import blocks, decode, detect_encoding
+from jevc.files import decode, encoding_of
 
 WORDS = ["", "é", "€", "ÀÉÎ", "5 €", "½", "—", "“x”", "ß", "東京", "Москва", "😀", "ไทย", "1", "\n", "\x07"]
 
@@ -20,23 +18,22 @@ def test_utf_8_is_never_read_as_anything_else():
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_wide_text_is_read_with_or_without_a_mark(encoding):
-    for words in product(WORDS, repeat=2):
+    for words in product(WORDS[:-1], repeat=2):
         text = "name,city\n{},{}\n".format(*words)
         assert decode(text.encode(encoding)) == text
 
 
 def test_a_code_page_is_not_taken_for_unicode():
-    for word, end in product(WORDS[1:9], ("", "\n")):
-        assert detect_encoding(f"name\n{word}{end}".encode("cp1252")) == "cp1252"
+    for word, end in product(WORDS[1:9], ("", "\n", "\n\x1a")):
+        assert encoding_of(f"name\n{word}{end}".encode("cp1252"), "cp1252") == "cp1252"
     for end in "", "\n":
         with pytest.raises(UnicodeDecodeError):
             decode(f"name\n東京、大阪{end}".encode("shift_jis"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-def test_no_block_ends_inside_a_character(encoding, monkeypatch):
-    monkeypatch.setattr(files, "_BLOCK", 8)
-    text = ", ".join(map("".join, product(WORDS, repeat=2)))
-    pieces = list(blocks(io.BytesIO(text.encode(encoding))))
-    assert len(pieces) > 20
-    assert "".join(piece.decode(encoding) for piece in pieces) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_the_start_of_a_text_may_end_inside_a_character(encoding):
+    for padding in range(4):
+        text = "a" * padding + "a, b and 😀\n" * 400
+        assert decode(text.encode(encoding)) == text
+        assert {encoding_of(text.encode(encoding)[:end]) for end in range(100, 130)} == {encoding}

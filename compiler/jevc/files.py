@@ -1,55 +1,33 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import math
 import os
-import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from jevc.errors import JevcError
 
-# In order of preference. Any bytes are latin_1, so that an unknown code page is never taken for UTF-16.
-_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_BLOCK = 1 << 20
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-def detect_encoding(data: bytes) -> str:
-    """Of the encodings that can read the bytes, the one whose text starts most like plain ASCII.
+def encoding_of(data: bytes, otherwise: str = "utf-8") -> str:
+    """The Unicode encoding of some text, or `otherwise` if it is in none."""
+    import chardet
 
-    The library's own threshold and ranking are made for prose, and misread short UTF-8 such as "5 €".
-    """
-    from charset_normalizer import from_bytes
-
-    def rank(encoding: str) -> tuple[bool, float, int]:
-        start = data[:64].decode(encoding, "ignore")
-        plain = len(re.findall(r"[\t-~]", start)) / (len(start) or 1)
-        return start.count("\0") > 1, -plain, _ENCODINGS.index(encoding)
-
-    matches = from_bytes(
-        data, steps=1, chunk_size=64, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    return min((name for match in matches for name in match.could_be_from_charset), key=rank)
-
-
-def unicode_encoding(data: bytes) -> str:
-    """For files that must be Unicode: text in a code page then fails as UTF-8, at its first odd byte."""
-    return encoding if (encoding := detect_encoding(data)).startswith("utf") else "utf_8"
+    found = chardet.detect(
+        data.replace(b"\x1a", b" "),  # the Ctrl-Z of DOS would make a short text pass for binary
+        max_bytes=len(data) + 1,
+        include_encodings=["ascii", *_UNICODE, otherwise],
+        no_match_encoding=otherwise,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if found in ("ascii", "utf-8-sig", None) else str(found)
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
     """Unicode text, without its byte order mark. Any other text is a UnicodeDecodeError."""
-    return data.decode(unicode_encoding(data), errors).removeprefix("\ufeff")
-
-
-def blocks(file: BinaryIO) -> Iterator[bytes]:
-    """A file in pieces, none of which ends inside a character."""
-    while block := bytearray(file.read(_BLOCK)):
-        while not block[-2:].isascii() and (more := file.read(4)):
-            block += more
-        yield bytes(block)
+    return data.decode(encoding_of(data[:4096]), errors).removeprefix("\ufeff")
 
 
 @contextmanager

@@ -1,22 +1,20 @@
 """Reading JSON Lines, as people and other tools save it."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from jevc.errors import JevcError
-from jevc.files import blocks, unicode_encoding
+from jevc.files import encoding_of
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number. The file is read once, so it may be a pipe."""
     try:
-        with path.open("rb") as file:
-            for number, line in enumerate(_lines(file), 1):
+        with path.open("rb") as raw, io.TextIOWrapper(raw, encoding_of(raw.peek())) as file:
+            for number, line in enumerate(file, 1):
                 # Files that were joined carry a byte order mark at each seam.
                 if text := line.strip("\ufeff\x1a \t\r\n"):
                     yield number, text
@@ -24,15 +22,6 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
         raise JevcError(f"{path} is not UTF-8 text: save it as UTF-8") from error
     except OSError as error:
         raise JevcError(f"cannot read {path}: {error.strerror or error}") from error
-
-
-def _lines(file: BinaryIO) -> Iterator[str]:
-    first, line = next(blocks(file), b""), ""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in codecs.iterdecode(chain([first], blocks(file)), unicode_encoding(first)):
-        *whole, line = (line + newlines.decode(text)).split("\n")
-        yield from whole
-    yield line
 
 
 def parse_line(path: Path, number: int, text: str) -> dict[str, Any]:

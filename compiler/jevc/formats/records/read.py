@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError, Notify
-from jevc.files import blocks, detect_encoding
+from jevc.files import encoding_of
 from jevc.formats.records.batch import Batch, Column, Records
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.objects import looks_like_json, read_json, read_mappings
@@ -93,12 +93,13 @@ def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Batch
 
 
 def _encoding(path: Path, heading: Heading) -> str:
-    with path.open("rb") as file:
-        encodings = map(detect_encoding, blocks(file))
-        first = next(encodings, "utf_8")
-        # The first byte that is not ASCII may come late.
-        if first.startswith("utf") and (first != "utf_8" or all(e.startswith("utf") for e in encodings)):
-            return "utf-8-sig" if first == "utf_8" else first
-    text = "is not UTF-8, and is read as Western European text (cp1252). If that is wrong, name its encoding"
-    heading.warn(f"{heading.source} {text} with --encoding")
-    return "cp1252"
+    with path.open("rb") as file:  # all of it, as the first byte that is not ASCII may come late
+        blocks = iter(lambda: file.read(1 << 20) + file.readline(), b"")
+        found = (encoding_of(block, otherwise="cp1252") for block in blocks)
+        encoding = next((name for name in found if name != "utf-8"), "utf-8-sig")
+    if encoding == "cp1252":
+        heading.warn(
+            f"{heading.source} is not UTF-8, and is read as Western European text (cp1252). "
+            "If that is wrong, name its encoding with --encoding"
+        )
+    return encoding
