@@ -20,7 +20,8 @@ def files_of(pin: Pinned, source_dir: Path | None) -> list[Path]:
         files = [_from_hub(pin, name) for name in pin.source.files]
     else:
         files = [_from_address(pin)]
-    if pin.sha256 and (found := _sha256(files)) != pin.sha256:
+    found = pin.sha256 and hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+    if found != pin.sha256:
         raise JevcError(
             f"the spec pins sha256 {pin.sha256}, but {' + '.join(map(str, files))} has {found}. "
             "Replace the copy, or, if you mean to use these rows, change the hash in the spec."
@@ -45,9 +46,8 @@ def _from_hub(pin: Pinned, name: str) -> Path:
         try:
             return Path(hub.hf_hub_download(filename=name, **place))
         except hub.errors.EntryNotFoundError:
-            if not pin.source.guessed:
-                raise
-            if found := _only_test_file(Path(hub.snapshot_download(allow_patterns=_TEST_FILES, **place))):
+            copy = pin.source.guessed and hub.snapshot_download(allow_patterns=_TEST_FILES, **place)
+            if copy and (found := _only_test_file(Path(copy))):
                 return found
             raise
     except JevcError:
@@ -97,7 +97,3 @@ def _how_to_copy(pin: Pinned, folder: Path) -> str:
         f"To make one: hf download {pin.source.repository} --repo-type dataset "
         f"--revision {pin.revision} --local-dir {folder}"
     )
-
-
-def _sha256(files: list[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

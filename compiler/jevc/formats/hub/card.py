@@ -37,13 +37,12 @@ class SkillStats:
         self.origins: Counter[tuple[str, str]] = Counter()  # (source without subtask, licence) -> rows
         self._options: Counter[int] = Counter()  # number of options -> questions that have a target
         # A hasher for each column's lengths and one for its text, so that batch ends do not show.
-        self._hashers = {name: (xxhash.xxh3_128(), xxhash.xxh3_128()) for name in SCHEMA.names}
+        self.hashers = {name: (xxhash.xxh3_128(), xxhash.xxh3_128()) for name in SCHEMA.names}
 
     def count(self, table: pa.Table) -> pa.Table:
         """Take in a table of this skill's rows, and hand it on."""
-        for encoded in table.to_batches(max_chunksize=_BATCH):
-            if encoded.num_rows:
-                self._count_batch(encoded.cast(SCHEMA))
+        for encoded in filter(len, table.to_batches(max_chunksize=_BATCH)):
+            self._count_batch(encoded.cast(SCHEMA))
         return table
 
     def _count_batch(self, batch: pa.RecordBatch) -> None:
@@ -54,7 +53,7 @@ class SkillStats:
         for entry in pc.value_counts(batch["targets"]).to_pylist():
             for target in filter(None, json.loads(entry["values"]).values()):
                 self._options[len(target)] += entry["counts"]
-        for name, (lengths, texts) in self._hashers.items():
+        for name, (lengths, texts) in self.hashers.items():
             cells = batch[name].cast(pa.string())
             lengths.update(pc.binary_length(cells).fill_null(-1).to_numpy().astype("<i4").tobytes())
             whole = pa.ListArray.from_arrays([0, len(cells)], cells.fill_null(""))
@@ -74,11 +73,6 @@ class SkillStats:
         if not self.questions:
             return None
         return float(sum(Fraction(count, size) for size, count in self._options.items()) / self.questions)
-
-    @property
-    def digest(self) -> bytes:
-        """A hash of the rows alone: no batch size, encoding or version of Arrow changes it."""
-        return b"".join(hasher.digest() for pair in self._hashers.values() for hasher in pair)
 
 
 def card(files: Mapping[str, SkillStats], *, seed: int, left_out: Sequence[str]) -> str:
@@ -132,7 +126,9 @@ def _sealed(text: str) -> str:
 
 
 def _content_hash(skills: Iterable[SkillStats]) -> str:
-    return xxhash.xxh3_128_hexdigest(b"".join(stats.digest for stats in skills))
+    """A hash of the rows alone: no batch size, encoding or version of Arrow changes it."""
+    hashers = (hasher for stats in skills for pair in stats.hashers.values() for hasher in pair)
+    return xxhash.xxh3_128_hexdigest(b"".join(hasher.digest() for hasher in hashers))
 
 
 def _plain(text: str) -> str:

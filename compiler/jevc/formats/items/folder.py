@@ -3,22 +3,22 @@
 import re
 from glob import glob
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.row import complaint
 
-SUFFIXES = (".parquet", ".jsonl")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
+_OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
 class _Split(BaseModel):
     split: str
-    path: str | list[str]
+    path: Annotated[list[str], _OneOrMore]
 
 
 class _Config(BaseModel):
@@ -27,16 +27,15 @@ class _Config(BaseModel):
     config_name: str
     default: bool = False
     data_dir: str = ""
-    data_files: str | list[str] | list[_Split] = "**"
+    data_files: Annotated[list[str] | list[_Split], _OneOrMore] = ["**"]
 
     def patterns(self) -> list[str]:
         """Those of the test split, if there is one."""
         splits = [
-            _Split(split="", path=entry) if isinstance(entry, str) else entry
-            for entry in _listed(self.data_files)
+            _Split(split="", path=[each]) if isinstance(each, str) else each for each in self.data_files
         ]
         chosen = [split for split in splits if split.split == "test"] or splits
-        return [pattern for split in chosen for pattern in _listed(split.path)]
+        return [pattern for split in chosen for pattern in split.path]
 
 
 class _Card(BaseModel):
@@ -77,11 +76,7 @@ def _configs(card: Path) -> list[_Config]:
 def _matching(folder: Path, pattern: str) -> list[Path]:
     # Unlike Path.glob, this takes any pattern and leaves out hidden files.
     names = [pattern] if (folder / pattern).is_file() else glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    files = [folder / name for name in sorted(names) if name.lower().endswith(SUFFIXES)]
+    files = [folder / name for name in sorted(names) if name.lower().endswith((".parquet", ".jsonl"))]
     if not files:
         raise JevcError(f"no .parquet or .jsonl file matches {folder / pattern}")
     return files
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

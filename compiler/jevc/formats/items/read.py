@@ -78,7 +78,7 @@ def _items(
     found = False
     others: set[str] = set()
     for file in files:
-        for place, row in _parquet_rows(file) if _is_parquet(file) else _line_rows(file):
+        for place, row in _rows(file):
             try:
                 name = str(row.get("skill") or _item(place, row).skill)
                 if skill in (None, name, name.partition("/")[2]):
@@ -107,22 +107,18 @@ def _item(place: str, row: object) -> Item:
         raise JevcError(f"{place}{name}: {complaint(error)}{hint}") from None
 
 
-def _is_parquet(path: Path) -> bool:
-    suffix = path.suffix.lower()
+def _rows(path: Path) -> _Rows:
+    suffix, start = path.suffix.lower(), b""
     if suffix == ".jev":
         raise JevcError(f"{path} is a spec. Make its items first: jevc compile {path}")
-    if not path.is_file():  # a pipe can be read only once
-        return False
-    with path.open("rb") as file:
-        start = file.read(32)
+    if path.is_file():  # a pipe can be read only once
+        with path.open("rb") as file:
+            start = file.read(32)
     if start.startswith(b"version https://git-lfs"):
         raise JevcError(f"{path} is a Git LFS pointer: run git lfs pull")
-    return suffix == ".parquet" or start.startswith(b"PAR1")
-
-
-def _line_rows(path: Path) -> _Rows:
-    for number, text in read_lines(path):
-        yield f"{path}, line {number}", parse_line(path, number, text)
+    if start.startswith(b"PAR1") or (suffix == ".parquet" and path.is_file()):
+        return _parquet_rows(path)
+    return ((f"{path}, line {number}", parse_line(path, number, text)) for number, text in read_lines(path))
 
 
 def _parquet_rows(path: Path) -> _Rows:

@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jevc.ir.kinds import Value
-
 ROWS = 50_000
 RECORD_CHARACTERS = 16_000_000
 
@@ -18,44 +16,29 @@ RECORD_CHARACTERS = 16_000_000
 class Column:
     """Record `i` has the value `values[indices[i]]`. None is unknown. A value may be listed twice."""
 
-    values: list[Value | None]
+    values: list[Any]  # the file's own cells at first, and then the fact's values
     indices: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Records:
     places: Sequence[int]
-    columns: dict[str, Column]  # one for every fact
+    columns: dict[str, Column]  # by fact; until they are parsed, one that the file lacks may be left out
     place_name: str = "row"  # what `places` count: "row", "line" or "record"
+    separator: str = ""  # between the cells of a text file, which hints at its decimal mark
 
     def __len__(self) -> int:
         return len(self.places)
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A column before it is parsed: its distinct cells, and which of them each record has."""
-
-    distinct: list[Any]
-    indices: NDArray[np.int64]
-
-
-@dataclass(frozen=True, eq=False)
-class Batch:
-    places: Sequence[int]
-    columns: dict[str, Cells]  # by fact; one that the file lacks may be left out
-    place_name: str = "row"
-    separator: str = ""  # between the cells of a text file, which hints at its decimal mark
-
-
-def encode(cells: Sequence[Any]) -> Cells:
+def encode(cells: Sequence[Any]) -> Column:
     keys: Sequence[Any] = cells
     if set(map(type, cells)) - {str, type(None)} not in (set(), {bool}, {int}):
         # Python holds that True == 1 == 1.0, and cannot hash a list.
         keys = [(type(c), c) if type(c) in (str, int, bool) else (type(c), _identity(c)) for c in cells]
     distinct = dict(zip(keys, cells, strict=True))
     numbers = {key: number for number, key in enumerate(distinct)}
-    return Cells(list(distinct.values()), np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys)))
+    return Column(list(distinct.values()), np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys)))
 
 
 def _identity(cell: object) -> object:
@@ -64,9 +47,9 @@ def _identity(cell: object) -> object:
 
 def batches(
     rows: Iterable[tuple[int, Sequence[Any]]], facts: Sequence[str], place_name: str, separator: str = ""
-) -> Iterator[Batch]:
+) -> Iterator[Records]:
     """Gather rows, each a place and one cell for each of the facts."""
     rows = iter(rows)
     while some := list(islice(rows, ROWS)):
         columns = {fact: encode([cells[at] for _, cells in some]) for at, fact in enumerate(facts)}
-        yield Batch([place for place, _ in some], columns, place_name, separator)
+        yield Records([place for place, _ in some], columns, place_name, separator)

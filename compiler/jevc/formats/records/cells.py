@@ -109,7 +109,6 @@ def _plain_cell(cell: Any) -> bool | Decimal | date | str | None:
 class Reader(ABC):
     """Reads the cells of one fact. Each type has a reader."""
 
-    takes_any_text = False
     flag = ""  # the option that settles an ambiguous cell
     conventions: tuple[str, ...] = ()  # the values of that option
 
@@ -173,8 +172,6 @@ class BoolReader(Reader):
 
 
 class TextReader(Reader):
-    takes_any_text = True
-
     def of_text(self, text: str) -> str | None:
         if _SURROGATE.search(text):
             raise BadCell("is not valid Unicode text")
@@ -197,8 +194,6 @@ class AnyTextReader(TextReader):
 
 
 class OneOfReader(TextReader):
-    takes_any_text = False
-
     def __init__(self, fact: Variable, domain: OneOf) -> None:
         super().__init__(fact, domain)
         self._values = domain.values

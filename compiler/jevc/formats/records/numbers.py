@@ -108,9 +108,7 @@ class NumberReader(RangeReader):
             return Ambiguous({convention: self.of_number(number) for convention, number in numbers.items()})
         # A fraction stays one here: it is a bad cell only if its convention is the one chosen.
         whole = {convention: int(number) for convention, number in numbers.items() if number == int(number)}
-        likely = [
-            convention for convention in whole if self.domain.low <= whole[convention] <= self.domain.high
-        ]
+        likely = [name for name, number in whole.items() if self.domain.low <= number <= self.domain.high]
         return Ambiguous({**numbers, **whole}, likely[0] if likely and len(whole) == 1 else None)
 
     def _surroundings(self, before: str, after: str) -> tuple[str, bool]:

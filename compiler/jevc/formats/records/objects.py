@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, TextIO
 
 from jevc.errors import JevcError
-from jevc.formats.records.batch import RECORD_CHARACTERS, Batch, batches
+from jevc.formats.records.batch import RECORD_CHARACTERS, Records, batches
 from jevc.formats.records.cells import quoted
 from jevc.formats.records.heading import Heading
 
@@ -23,7 +23,7 @@ def looks_like_json(start: str) -> bool:
     return bool(re.match(_BETWEEN.pattern + r'(\{\s*["\'}]|\[\s*[{\]])', start))
 
 
-def read_json(file: TextIO, heading: Heading) -> Iterator[Batch]:
+def read_json(file: TextIO, heading: Heading) -> Iterator[Records]:
     stream = _Stream(file, heading.source)
     if not stream.peek():
         raise JevcError(f"{heading.source} is empty")
@@ -32,7 +32,7 @@ def read_json(file: TextIO, heading: Heading) -> Iterator[Batch]:
     return _gathered((stream.record(stream.line) for _ in iter(stream.peek, "")), heading, "line")
 
 
-def read_mappings(rows: Iterable[Any], heading: Heading) -> Iterator[Batch]:
+def read_mappings(rows: Iterable[Any], heading: Heading) -> Iterator[Records]:
     def fields() -> Iterator[Fields]:
         for place, row in enumerate(rows, 1):
             if not isinstance(row, Mapping):
@@ -42,7 +42,7 @@ def read_mappings(rows: Iterable[Any], heading: Heading) -> Iterator[Batch]:
     return _gathered(fields(), heading, "record")
 
 
-def _gathered(records: Iterable[Fields], heading: Heading, place_name: str) -> Iterator[Batch]:
+def _gathered(records: Iterable[Fields], heading: Heading, place_name: str) -> Iterator[Records]:
     def rows() -> Iterator[tuple[int, list[Any]]]:
         layouts: dict[tuple[Any, ...], list[int]] = {}
         for place, names, cells in records:
@@ -56,9 +56,9 @@ def _gathered(records: Iterable[Fields], heading: Heading, place_name: str) -> I
         heading.close()
 
     # Until a fact is named, the file may be the wrong one, and nothing of it is passed on.
-    held: list[Batch] = []
+    held: list[Records] = []
     for batch in batches(rows(), list(heading.readers), place_name):
-        held.append(batch if heading.found else Batch(batch.places, {}, place_name))
+        held.append(batch if heading.found else Records(batch.places, {}, place_name))
         if heading.found:
             yield from held
             held.clear()
@@ -73,7 +73,7 @@ class _Stream:
         self.text, self.at, self.line = "", 0, 1
 
     def _read_more(self) -> bool:
-        more = self.file.read(_CHUNK)
+        more = self.file.read(_CHUNK) + self.file.readline(RECORD_CHARACTERS)  # so that no comment is cut
         self.text, self.at = self.text[self.at :] + more, 0
         return bool(more)
 
@@ -84,18 +84,9 @@ class _Stream:
     def peek(self) -> str:
         """The character that starts the next value; empty at the end of the file."""
         while True:
-            gap = _BETWEEN.match(self.text, self.at)
-            end = gap.end() if gap else self.at
-            # The end of the chunk may cut a comment in two.
-            if end + 3 <= len(self.text):
-                break
-            self.skip_to(max(self.at, self.text.rfind("\n", self.at, end) + 1))
-            length = end - self.at
-            if not self._read_more():
-                end = length
-                break
-        self.skip_to(end)
-        return self.text[end : end + 1]
+            self.skip_to(gap.end() if (gap := _BETWEEN.match(self.text, self.at)) else self.at)
+            if self.at < len(self.text) or not self._read_more():
+                return self.text[self.at : self.at + 1]
 
     def record(self, place: int) -> Fields:
         if self.text[self.at] != "{":

@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 
 from jevc.errors import JevcError
 from jevc.formats.records import batch
-from jevc.formats.records.batch import Batch, Cells, encode
+from jevc.formats.records.batch import Column, Records, encode
 from jevc.formats.records.heading import Heading
 
 
-def read_parquet(path: Path, heading: Heading) -> Iterator[Batch]:
+def read_parquet(path: Path, heading: Heading) -> Iterator[Records]:
     try:
         with path.open("rb") as raw, pq.ParquetFile(raw) as file:
             names = file.schema_arrow.names
@@ -23,13 +23,13 @@ def read_parquet(path: Path, heading: Heading) -> Iterator[Batch]:
             start = 1
             for rows in file.iter_batches(batch.ROWS, columns=list(columns.values())):
                 cells = {fact: _cells(rows.column(name)) for fact, name in columns.items()}
-                yield Batch(range(start, start + len(rows)), cells)
+                yield Records(range(start, start + len(rows)), cells)
                 start += len(rows)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise JevcError(f"cannot read {heading.source} as Parquet: {error}") from error
 
 
-def _cells(column: pa.Array) -> Cells:
+def _cells(column: pa.Array) -> Column:
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
@@ -44,4 +44,4 @@ def _cells(column: pa.Array) -> Cells:
     distinct = encoded.dictionary.to_pylist()
     if floating:
         distinct = [text and Decimal(text) for text in distinct]
-    return Cells(distinct, encoded.indices.to_numpy().astype(np.int64))
+    return Column(distinct, encoded.indices.to_numpy().astype(np.int64))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from jevc.errors import JevcError, Notify
-from jevc.formats.records.batch import Batch, Cells, Column, Records
+from jevc.formats.records.batch import Column, Records
 from jevc.formats.records.cells import (
     Ambiguous,
     AnyText,
@@ -57,7 +57,7 @@ class Parser:
 
     def __init__(
         self,
-        read: Callable[[Heading], Iterator[Batch]],
+        read: Callable[[Heading], Iterator[Records]],
         source: str,
         facts: Sequence[Variable],
         options: RecordOptions | None,
@@ -72,7 +72,7 @@ class Parser:
             columns: dict[str, Column] = {}
             faults: list[tuple[int, str]] = []
             for fact in self.heading.readers:
-                cells = batch.columns.get(fact) or Cells([None], np.zeros(len(batch.places), np.int64))
+                cells = batch.columns.get(fact) or Column([None], np.zeros(len(batch.places), np.int64))
                 columns[fact] = Column(self._values(fact, cells, batch, faults), cells.indices)
             if faults:
                 raise JevcError("\nerror: ".join(message for _, message in sorted(faults)))
@@ -81,12 +81,12 @@ class Parser:
             yield Records(batch.places, columns, batch.place_name)
 
     def _values(
-        self, fact: str, cells: Cells, batch: Batch, faults: list[tuple[int, str]]
+        self, fact: str, cells: Column, batch: Records, faults: list[tuple[int, str]]
     ) -> list[Value | None]:
         """The value of each distinct cell. The first bad one is added to `faults`."""
         read = self.heading.readers[fact].read
         values: list[Value | None] = []
-        for cell in cells.distinct:
+        for cell in cells.values:
             try:
                 value = read(cell)
                 values.append(self._settled(fact, value, batch) if isinstance(value, Ambiguous) else value)
@@ -97,11 +97,11 @@ class Parser:
                 break
         return values
 
-    def _where(self, fact: str, place: int, batch: Batch) -> str:
+    def _where(self, fact: str, place: int, batch: Records) -> str:
         column = quoted(self.heading.found[fact])
         return f"{self.heading.source}, {batch.place_name} {place}, column {column}"
 
-    def _settled(self, fact: str, cell: Ambiguous, batch: Batch) -> Value:
+    def _settled(self, fact: str, cell: Ambiguous, batch: Records) -> Value:
         values, reader = cell.by_convention, self.heading.readers[fact]
         if len(values) == 1 and not getattr(self.options, reader.flag, None):
             return next(iter(values.values()))
@@ -114,16 +114,14 @@ class Parser:
             whole = plain(values[cell.likely])
             raise BadCell(f"{bad}; if it means {whole}, say so with --decimal {cell.likely}") from None
 
-    def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Batch) -> Value:
+    def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Records) -> Value:
         if chosen := getattr(self.options, flag, None):
             if chosen not in values:
                 raise BadCell(f"cannot be read with --{flag} {chosen}")
             return values[chosen]
         if len(set(values.values())) == 1:
             return next(iter(values.values()))
-        fitting = {
-            convention: values[convention] for convention in values if convention in self._fitting[fact]
-        }
+        fitting = {name: value for name, value in values.items() if name in self._fitting[fact]}
         if len(set(fitting.values())) == 1:
             return next(iter(fitting.values()))
         if flag == "decimal" and fitting and _point_is_usual(values, batch.separator):
@@ -142,7 +140,7 @@ class Parser:
         fitting = {name: set(reader.conventions) for name, reader in readers.items() if reader.conventions}
         for batch in self.read(Heading(self.heading.source, readers.values(), lambda _notice: None)):
             for name in fitting.keys() & batch.columns.keys():
-                for cell in batch.columns[name].distinct:
+                for cell in batch.columns[name].values:
                     with suppress(BadCell):
                         if isinstance(value := readers[name].read(cell), Ambiguous):
                             fitting[name] &= _conventions(value, batch.separator)
@@ -153,7 +151,7 @@ class Parser:
                 order &= shared
         return fitting
 
-    def _warn_of_range(self, fact: str, column: Column, batch: Batch) -> None:
+    def _warn_of_range(self, fact: str, column: Column, batch: Records) -> None:
         reader = self.heading.readers[fact]
         for index, value in enumerate(() if fact in self._warned else column.values):
             if value is not None and (fault := reader.out_of_range(value)):

@@ -10,14 +10,15 @@ from typing import Any
 
 from jevc.errors import JevcError, Notify
 from jevc.files import encoding_of
-from jevc.formats.records.batch import Batch, Column, Records
+from jevc.formats.records.batch import Records
+from jevc.formats.records.delimited import read_csv
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.objects import looks_like_json, read_json, read_mappings
 from jevc.formats.records.parsing import Parser, RecordOptions
-from jevc.formats.records.table import read_delimited
+from jevc.formats.records.table import table_batches
 from jevc.ir.nodes import Variable
 
-__all__ = ["Column", "RecordOptions", "Records", "from_mappings", "read_records"]
+__all__ = ["RecordOptions", "Records", "from_mappings", "read_records"]
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _REFUSED = {
@@ -59,7 +60,7 @@ def _rereadable(path: Path) -> Iterator[Path]:
         yield copy
 
 
-def _batches(path: Path, options: RecordOptions, heading: Heading) -> Iterator[Batch]:
+def _batches(path: Path, options: RecordOptions, heading: Heading) -> Iterator[Records]:
     if path.is_char_device():
         raise JevcError(f"cannot read {heading.source}: it is neither a file nor a pipe")
     with path.open("rb") as file:
@@ -80,12 +81,16 @@ def _batches(path: Path, options: RecordOptions, heading: Heading) -> Iterator[B
     return _text_batches(path, options.encoding or _encoding(path, heading), heading)
 
 
-def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Batch]:
+def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Records]:
     try:
         with path.open(encoding=encoding) as file:
             is_json = looks_like_json(file.read(1 << 16)) or path.suffix.lower() in _JSON_SUFFIXES
             file.seek(0)
-            yield from read_json(file, heading) if is_json else read_delimited(file, heading)
+            if is_json:
+                yield from read_json(file, heading)
+            else:
+                separator, rows = read_csv(file, heading.source, heading.count)
+                yield from table_batches(rows, heading, separator)
     except UnicodeError as error:
         raise JevcError(
             f"{heading.source} is not {encoding} text: save it as UTF-8, or name its encoding with --encoding"

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from jevc.errors import JevcError
-from jevc.formats.records.batch import Batch, batches
-from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Row, filled, header_of, read_csv
+from jevc.formats.records.batch import Records, batches
+from jevc.formats.records.cells import OneOfReader
+from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Row, filled, header_of
 from jevc.formats.records.heading import Heading
 
 _REMARK = re.compile(r"# |```")
@@ -18,12 +19,7 @@ def no_header(top: Iterable[Row], heading: Heading) -> JevcError:
     return heading.no_facts(map(str, widest)) if widest else JevcError(f"{heading.source} is empty")
 
 
-def read_delimited(file: Iterator[str], heading: Heading) -> Iterator[Batch]:
-    separator, rows = read_csv(file, heading.source, heading.count)
-    return table_batches(rows, heading, separator)
-
-
-def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") -> Iterator[Batch]:
+def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") -> Iterator[Records]:
     """The header is among the first rows. A file with a separator must have even rows."""
     top = list(islice(rest, HEADER_WITHIN))
     if not any(map(heading.count, top)):
@@ -98,7 +94,7 @@ def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
     for fact, position in positions.items():
         reader, cell = heading.readers[fact], row[position]
         if cell is label:
-            if reader.accepts(cell) and not reader.takes_any_text:
+            if isinstance(reader, OneOfReader) and reader.accepts(cell):
                 return False
         elif filled([cell]) and reader.flag != "decimal":
             return False

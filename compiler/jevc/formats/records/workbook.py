@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError, import_extra
-from jevc.formats.records.batch import Batch
+from jevc.formats.records.batch import Records
 from jevc.formats.records.cells import Unreadable, listed, quoted
 from jevc.formats.records.delimited import HEADER_WITHIN, Row
 from jevc.formats.records.heading import Heading
@@ -22,7 +22,7 @@ _UNCALCULATED = Unreadable("holds a formula with no result: open the workbook in
 _LITERAL = re.compile(r'"[^"]*"|[\\_].')
 
 
-def read_workbook(path: Path, heading: Heading, sheet: str | None) -> Iterator[Batch]:
+def read_workbook(path: Path, heading: Heading, sheet: str | None) -> Iterator[Records]:
     openpyxl = import_extra("openpyxl", "xlsx", "Reading a workbook")
     with ExitStack() as stack:
 
