@@ -10,9 +10,8 @@ import pytest
 
 from jevc.cli.export import Target
 from jevc.formats.exports.export import FORMATS
-from jevc.formats.hub.dataset import write_dataset
 from jevc.formats.items.write import write_items
-from tests.formats.hub.made import CHOICE, NOUL, SCORE, row, table
+from tests.formats.hub.made import CHOICE, NOUL, SCORE, row, table, write_dataset
 
 WIDE = {"type": "choice", "instructions": "Which?", "criteria": {f"m{n}": f"Move {n}" for n in range(40)}}
 STATE = 'Größe {{ 7 * 7 }} {0} "quoted"\u2028\nnext line'

@@ -3,7 +3,9 @@
 import json
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from jevc.formats.hub import dataset
 from jevc.formats.items.schema import SCHEMA
 
 NOUL = {"type": "noul", "instructions": "Is it allowed?"}
@@ -38,3 +40,9 @@ def table(rows):
 
 def items(*skills, each=2, **cells):
     return table([row(skill, number, **cells) for skill in sorted(skills) for number in range(each)])
+
+
+def write_dataset(tables, folder, **options):
+    """From tables that may mix skills, as the compiler's never do."""
+    apart = (t.filter(pc.field("skill") == s) for t in tables for s in dict.fromkeys(t["skill"].to_pylist()))
+    dataset.write_dataset(apart, folder, **options)

@@ -9,9 +9,8 @@ import yaml
 
 from jevc.errors import JevcError
 from jevc.formats.hub.benchmark import SIZES
-from jevc.formats.hub.dataset import write_dataset
 from jevc.formats.items.schema import SCHEMA
-from tests.formats.hub.made import CHOICE, NOUL, items, row, table
+from tests.formats.hub.made import CHOICE, NOUL, items, row, table, write_dataset
 
 
 def contents(folder):

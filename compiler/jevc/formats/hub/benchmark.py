@@ -1,7 +1,5 @@
 """The shape of Jev Skills: its skills, their sizes and its configs."""
 
-from collections.abc import Mapping
-
 SIZES = {
     "agents/agent_action": 586,
     "agents/browser": 600,
@@ -30,13 +28,14 @@ SIZES = {
 _SPATIAL = [skill for skill in SIZES if skill.startswith(("games_spatial/game_", "games_spatial/spatial_"))]
 
 
-def configs(categories: Mapping[str, str]) -> dict[str, list[str]]:
-    """The skills of each config that has any, given each skill's category."""
-    named: dict[str, list[str]] = {"default": list(categories)}
-    for category in dict.fromkeys(categories.values()):
+def configs(skills: list[str]) -> dict[str, list[str]]:
+    """The skills of each config that has any."""
+    named = {"default": skills}
+    for skill in skills:
+        category = skill.partition("/")[0]
         # `datasets` makes a folder of a config's name. Skills of other categories stay in `default`.
         if category.replace("-", "_").isidentifier() and category not in ("default", "rules7", "spatial"):
-            named[category] = [skill for skill in categories if categories[skill] == category]
+            named.setdefault(category, []).append(skill)
     named["rules7"] = named.get("rules", [])
-    named["spatial"] = [skill for skill in categories if skill in _SPATIAL]
-    return {name: skills for name, skills in named.items() if skills}
+    named["spatial"] = [skill for skill in skills if skill in _SPATIAL]
+    return {name: members for name, members in named.items() if members}

@@ -32,8 +32,7 @@ class SkillStats:
     """What the card says of one skill, gathered while its rows stream past."""
 
     def __init__(self, skill: str) -> None:
-        self.skill = skill
-        self.category = ""
+        self.skill, self.category = skill, skill.partition("/")[0]
         self.origins: Counter[tuple[str, str]] = Counter()  # (source without subtask, licence) -> rows
         self._options: Counter[int] = Counter()  # number of options -> questions that have a target
         # A hasher for each column's lengths and one for its text, so that batch ends do not show.
@@ -46,7 +45,6 @@ class SkillStats:
         return table
 
     def _count_batch(self, batch: pa.RecordBatch) -> None:
-        self.category = batch["category"][0].as_py()
         origins = pa.table(batch).group_by(["source", "license"]).aggregate([([], "count_all")])
         for origin in origins.to_pylist():
             self.origins[origin["source"].partition(":")[0], origin["license"]] += origin["count_all"]
@@ -79,7 +77,7 @@ def card(files: Mapping[str, SkillStats], *, seed: int, left_out: Sequence[str])
     """The README of a folder whose data files, by path, hold these skills."""
     skills = {stats.skill: stats for stats in files.values()}
     paths = {stats.skill: path for path, stats in files.items()}
-    configs = benchmark.configs({skill: stats.category for skill, stats in skills.items()})
+    configs = benchmark.configs(list(skills))
     origins = sum((stats.origins for stats in skills.values()), Counter[tuple[str, str]]())
     header: dict[str, Any] = {
         "pretty_name": "Typed decisions compiled by jevc",

@@ -10,12 +10,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from jevc.errors import JevcError
 from jevc.files import replacing
@@ -32,16 +30,14 @@ def write_dataset(
 ) -> None:
     """Replace the dataset in `folder` as a whole, or leave it as it was.
 
-    The rows come sorted by category, skill and id. `left_out` names the public skills that were skipped.
+    Each table holds one skill, and they come in order. `left_out` names the public skills that were skipped.
     """
     _check_card_is_ours(folder)
     with _staging(folder) as stage:
         files: dict[str, SkillStats] = {}
-        for skill, runs in groupby(_runs(tables), key=itemgetter(0)):
-            if any(stats.skill == skill for stats in files.values()):
-                raise ValueError(f"the rows of {skill} do not come together")
+        for skill, run in groupby(filter(len, tables), key=lambda table: table["skill"][0].as_py()):
             stats, scratch = SkillStats(skill), stage / "rows.parquet"
-            write_items((stats.count(table) for _, table in runs), scratch)
+            write_items(map(stats.count, run), scratch)
             stem = "-".join(re.findall(r"\w+", skill, re.ASCII))[:100] or "skill"
             name = f"{stem}-{_fingerprint(scratch)}.parquet"
             scratch.rename(stage / name)
@@ -49,15 +45,6 @@ def write_dataset(
         if not files:
             raise JevcError(f"cannot write {folder}: there are no items")
         _switch(stage, folder, card(files, seed=seed, left_out=left_out))
-
-
-def _runs(tables: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
-    """The tables, cut wherever the skill changes."""
-    for table in tables:
-        runs, start = pc.run_end_encode(table["skill"].cast(pa.string()).combine_chunks()), 0
-        for skill, end in zip(runs.values.to_pylist(), runs.run_ends.to_pylist(), strict=True):
-            yield skill, table.slice(start, end - start)
-            start = end
 
 
 @contextmanager
