@@ -4,7 +4,8 @@ No state is carried and no library generator is used, so a draw is the same on e
 every process and in any order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import TypeVar
 
 import numpy as np
@@ -51,6 +52,11 @@ def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:
     mixed += _GOLDEN
     mixed ^= keys
     return _scramble(mixed)
+
+
+def hashed(size: int, columns: Iterable[Ints | Keys]) -> Keys:
+    """For each of `size` rows, a key that its cells in the columns fix."""
+    return reduce(absorb, columns, np.zeros(size, np.uint64))
 
 
 def keys_for(numbers: Ints, *labels: object) -> Keys:

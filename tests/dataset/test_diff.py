@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from jevc.dataset.diff.versions import Comparison, described
+from jevc.dataset.diff import Comparison, described
 from jevc.errors import JevcError
 from jevc.ir.domains import Decimals
 from jevc.semantics.queries import GaveUp

@@ -13,7 +13,7 @@ from jevc.chance import Dice, Mask, stream
 from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
 from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.semantics import goals
-from jevc.semantics.batch import Batch, batch_of, joined
+from jevc.semantics.batch import Batch, batch_of, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.lowering import is_linear
 from jevc.semantics.solver import Solver
@@ -34,7 +34,7 @@ class Search:
     def samples(self) -> Batch:
         """Records from all over the ranges, within the assumptions."""
         sampler, keys = Sampler(self._policy, self.joint.fixed), stream(_SAMPLES, "diff")
-        batch = sampler.params(keys).with_columns(sampler.facts(self._policy.facts, keys))
+        batch = sampler.params(keys).with_columns(drawn(self._policy.facts, keys))
         return batch.take(admissible(self._policy, batch))
 
     def meets(self, batch: Batch, goal: Node) -> Mask:

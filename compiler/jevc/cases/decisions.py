@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -53,11 +54,7 @@ def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
         answers[question.key] = [options[place] for place in chosen.tolist()]
     needs: list[Result] = [()] * len(records)
     for row in np.flatnonzero(decisions.needs.any(axis=0)).tolist():
-        needs[row] = tuple(
-            fact.name
-            for fact, is_needed in zip(policy.rule_facts, decisions.needs[:, row], strict=True)
-            if is_needed
-        )
+        needs[row] = tuple(fact.name for fact in compress(policy.rule_facts, decisions.needs[:, row]))
     values = {
         let.name: [
             value if is_certain else None

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from jevc.chance import Keys, Mask, absorb, digest
+from jevc.chance import Keys, Mask, absorb, digest, hashed
 from jevc.ir.kinds import number_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -52,7 +52,8 @@ class Identity:
         keys = self._text_keys(batch, shown)
         if self.policy.state:
             return keys
-        return absorb(keys, _hashed(batch, {fact.name: shown.get(fact.name) for fact in self.policy.facts}))
+        facts = {fact.name: shown.get(fact.name, True) for fact in self.policy.facts}
+        return absorb(keys, _hashed(batch, facts))
 
     def case_point(self, batch: Batch, row: int) -> Point:
         """What a record must change to be another case."""
@@ -76,11 +77,8 @@ class Identity:
         return {v.name: usage.of(v) & evaluator.present(v) for v in variables_in(self.policy.tables)}
 
 
-def _hashed(batch: Batch, shown: Mapping[str, Mask | None]) -> Keys:
-    keys = np.zeros(len(batch), np.uint64)
-    for name, mask in shown.items():
-        keys = absorb(keys, _cells(batch, name) if mask is None else _cells(batch, name) * mask)
-    return keys
+def _hashed(batch: Batch, shown: Mapping[str, Mask | bool]) -> Keys:
+    return hashed(len(batch), (_cells(batch, name) * mask for name, mask in shown.items()))
 
 
 def _cells(batch: Batch, name: str) -> Keys:

@@ -83,7 +83,8 @@ class RecordCases:
             return batch.take(keep), {name: mask[keep] for name, mask in lacking.items()}
 
         drop(decisions.undefined, "for which the policy has no answer")
-        drop(self._unguardable(decisions), "that lack a fact which a `when` reads")
+        unknown_guards = [~decisions.known[guard] for guard in self._policy.guards]
+        drop(np.any(unknown_guards, axis=0), "that lack a fact which a `when` reads")
         unprintable = [lacking[name] for name in printed_names(self._policy) & lacking.keys()]
         drop(np.any(unprintable, axis=0), "that lack a fact which a template prints")
         drop(
@@ -101,13 +102,6 @@ class RecordCases:
             self._identity, chosen, numbers[keep], self._seed, "items", gold=decisions.answers[:, keep]
         )
         return replace(cases, numbers=cases.blocks, removed=removed)
-
-    def _unguardable(self, decisions: Decisions) -> Mask:
-        """A record has a guarded fact only where the guard holds, so that must be known."""
-        unknown = np.zeros_like(decisions.undefined)
-        for guard in self._policy.guards:
-            unknown |= ~decisions.known[guard]
-        return unknown
 
     def _as_shown(self, batch: Batch) -> Batch:
         """Without the facts whose guards fail: the state hides them, so no gold may rest on them."""

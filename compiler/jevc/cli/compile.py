@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
+from jevc.cli.record_options import (
+    DatesOption,
+    DecimalOption,
+    EncodingOption,
+    SheetOption,
+    reader_of,
+    record_option,
+)
 from jevc.cli.spec_options import SeedOption, SetOption, SpecsArgument, load_all, settings_of
 from jevc.cli.summary import show_summaries
 from jevc.cli.terminal import progress, tell
@@ -17,7 +25,8 @@ from jevc.errors import JevcError
 if TYPE_CHECKING:
     from jevc.dataset.pipeline import Run
 
-_LARGE, _PUBLIC = "Large sets", "Public sources"
+_large = partial(typer.Option, rich_help_panel="Large sets")
+_public = partial(typer.Option, rich_help_panel="Public sources")
 _MISTAKEN_FILES = (
     ".csv",
     ".tsv",
@@ -56,12 +65,7 @@ def command(
     ] = False,
     records: Annotated[
         Path | None,
-        typer.Option(
-            "--records",
-            metavar="FILE",
-            help="Make an item of each of your own records.",
-            rich_help_panel="Reading records",
-        ),
+        record_option("--records", metavar="FILE", help="Make an item of each of your own records."),
     ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
@@ -69,46 +73,19 @@ def command(
     encoding: EncodingOption = None,
     exclude: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--exclude",
-            metavar="ITEMS",
-            help="Leave out every case in these items. May be repeated.",
-            rich_help_panel=_LARGE,
-        ),
+        _large("--exclude", metavar="ITEMS", help="Leave out every case in these items. May be repeated."),
     ] = None,
     workers: Annotated[
-        int,
-        typer.Option(
-            "--workers",
-            metavar="N",
-            min=1,
-            max=256,
-            help="How many processes to use.",
-            rich_help_panel=_LARGE,
-        ),
+        int, _large("--workers", metavar="N", min=1, max=256, help="How many processes to use.")
     ] = 1,
     scheduler: Annotated[
-        str | None,
-        typer.Option(
-            "--scheduler", metavar="ADDRESS", help="Use an existing Dask cluster.", rich_help_panel=_LARGE
-        ),
+        str | None, _large("--scheduler", metavar="ADDRESS", help="Use an existing Dask cluster.")
     ] = None,
     public: Annotated[
-        bool,
-        typer.Option(
-            "--public",
-            help="Take a directory's public-source specs too, which download data.",
-            rich_help_panel=_PUBLIC,
-        ),
+        bool, _public("--public", help="Take a directory's public-source specs too, which download data.")
     ] = False,
     source_dir: Annotated[
-        Path | None,
-        typer.Option(
-            "--source-dir",
-            metavar="DIR",
-            help="Read public sources from local copies.",
-            rich_help_panel=_PUBLIC,
-        ),
+        Path | None, _public("--source-dir", metavar="DIR", help="Read public sources from local copies.")
     ] = None,
 ) -> None:
     """Turn specs into items with exact gold."""

@@ -12,12 +12,9 @@ from jevc.cli.terminal import tell
 
 
 def command(
-    spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The policy.", show_default=False)],
+    spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The policy.")],
     records: Annotated[
-        Path,
-        typer.Argument(
-            metavar="RECORDS", help="A CSV, JSON, JSON Lines, Parquet or .xlsx file.", show_default=False
-        ),
+        Path, typer.Argument(metavar="RECORDS", help="A CSV, JSON, JSON Lines, Parquet or .xlsx file.")
     ],
     assignments: SetOption = None,
     as_json: Annotated[

@@ -10,12 +10,12 @@ from jevc.cli.spec_options import SetOption, load_one, settings_of
 from jevc.cli.terminal import counted, say, tell
 
 if TYPE_CHECKING:
-    from jevc.dataset.diff.versions import Difference
+    from jevc.dataset.diff import Difference
 
 
 def command(
-    old: Annotated[Path, typer.Argument(metavar="OLD.jev", help="The earlier version.", show_default=False)],
-    new: Annotated[Path, typer.Argument(metavar="NEW.jev", help="The later version.", show_default=False)],
+    old: Annotated[Path, typer.Argument(metavar="OLD.jev", help="The earlier version.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW.jev", help="The later version.")],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -38,7 +38,7 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.dataset.diff.versions import Comparison
+    from jevc.dataset.diff import Comparison
     from jevc.dataset.pipeline import compile_differences
     from jevc.dataset.spec import policy_of
 

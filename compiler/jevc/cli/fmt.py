@@ -10,9 +10,7 @@ from jevc.errors import JevcError
 
 
 def command(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Specs, or folders of them.", show_default=False)
-    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Specs, or folders of them.")],
     check: Annotated[
         bool,
         typer.Option("--check", help="Write nothing: list the specs that would change, and exit with 1."),
@@ -20,12 +18,13 @@ def command(
 ) -> None:
     """Lay out specs in the one standard way."""
     from jevc.dataset.spec_files import spec_files
+    from jevc.syntax.formatter import format_file
 
     specs = spec_files(paths)
     changed = failed = 0
     for spec in specs:
         try:
-            if _format(spec, write=not check):
+            if format_file(spec, tell, write=not check):
                 changed += 1
                 say(f"{'Would format' if check else 'Formatted'} {spec}")
         except JevcError as error:
@@ -35,25 +34,3 @@ def command(
         tell(f"{same} spec{' is' if same == 1 else 's are'} already formatted")
     if failed or (check and changed):
         raise typer.Exit(1)
-
-
-def _format(spec: Path, *, write: bool) -> bool:
-    """Whether the file differs from its layout."""
-    from jevc.files import replacing
-    from jevc.syntax.diagnostics import draw
-    from jevc.syntax.formatter import formatted
-    from jevc.syntax.parse import parse
-    from jevc.syntax.source import read_source
-
-    if spec.exists() and not spec.is_file():
-        raise JevcError(f"cannot format {spec}: it is not an ordinary file")
-    parsed = parse(read_source(spec))
-    content = formatted(parsed).encode()
-    for warning in parsed.diagnostics:
-        tell(draw(parsed.source, warning))
-    if content == spec.read_bytes():
-        return False
-    if write:
-        with replacing(spec) as scratch:
-            scratch.write_bytes(content)
-    return True

@@ -6,10 +6,7 @@ from typing import Annotated
 import typer
 
 ItemsArgument = Annotated[
-    Path,
-    typer.Argument(
-        metavar="ITEMS", help="A .parquet or .jsonl item file, or a dataset folder.", show_default=False
-    ),
+    Path, typer.Argument(metavar="ITEMS", help="A .parquet or .jsonl item file, or a dataset folder.")
 ]
 ConfigOption = Annotated[
     str | None, typer.Option("--config", metavar="NAME", help="Which config of a dataset folder to read.")

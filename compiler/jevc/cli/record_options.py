@@ -38,39 +38,31 @@ def _encoding(name: str | None) -> str | None:
     return name
 
 
-_PANEL = "Reading records"
+record_option = partial(typer.Option, rich_help_panel="Reading records")
 
 DatesOption = Annotated[
     DateOrder | None,
-    typer.Option(
-        "--dates",
-        case_sensitive=False,
-        help="The order of day, month and year in dates such as 03/04/2026.",
-        rich_help_panel=_PANEL,
+    record_option(
+        "--dates", case_sensitive=False, help="The order of day, month and year in dates such as 03/04/2026."
     ),
 ]
 DecimalOption = Annotated[
     DecimalMark | None,
-    typer.Option(
+    record_option(
         "--decimal",
         case_sensitive=False,
         help="The decimal mark: point reads 1,234.5 and comma reads 1.234,5.",
-        rich_help_panel=_PANEL,
     ),
 ]
 SheetOption = Annotated[
-    str | None,
-    typer.Option(
-        "--sheet", metavar="NAME", help="Which sheet of a workbook to read.", rich_help_panel=_PANEL
-    ),
+    str | None, record_option("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
 ]
 EncodingOption = Annotated[
     str | None,
-    typer.Option(
+    record_option(
         "--encoding",
         metavar="NAME",
         help="The encoding of a text file that is not Unicode, such as cp1250.",
         callback=_encoding,
-        rich_help_panel=_PANEL,
     ),
 ]

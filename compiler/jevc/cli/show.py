@@ -14,14 +14,9 @@ _RULE = "\n" + "-" * 72 + "\n"
 
 def command(
     path: Annotated[
-        Path,
-        typer.Argument(
-            metavar="SPEC|ITEMS", help="A .jev spec, an item file or a dataset folder.", show_default=False
-        ),
+        Path, typer.Argument(metavar="SPEC|ITEMS", help="A .jev spec, an item file or a dataset folder.")
     ],
-    wanted: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this item alone.", show_default=False)
-    ] = None,
+    wanted: Annotated[str | None, typer.Argument(metavar="[ID]", help="Show this item alone.")] = None,
     limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, help="How many items to show.")] = 3,
     config: ConfigOption = None,
     skill: SkillOption = None,

@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from jevc.dataset.spec import Spec
 
 SpecsArgument = Annotated[
-    list[Path],
-    typer.Argument(metavar="SPEC...", help="Specs, or directories to search for them.", show_default=False),
+    list[Path], typer.Argument(metavar="SPEC...", help="Specs, or directories to search for them.")
 ]
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fix a param. May be repeated.")

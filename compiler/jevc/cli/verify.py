@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from jevc.dataset.verify.verify import Finding, Verification
 
 _MOST_LISTED = 5
+_REWORDED = "the text is unedited, but this release words the rule otherwise"
 
 
 def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOption = None) -> None:
@@ -42,10 +43,9 @@ def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOptio
         if count > _MOST_LISTED:
             say(f"and {count - _MOST_LISTED:,} more: cannot tell\n  {_one_line(reason)}")
     _summarize(verification)
-    counts = verification.counts
-    if not counts:
+    if not verification.counts:
         raise JevcError(f"nothing was verified: no row of {items} carries a policy in its meta")
-    if counts[Verdict.ALTERED] or counts[Verdict.UNKNOWN]:
+    if verification.failed:
         raise typer.Exit(1)
 
 
@@ -60,11 +60,7 @@ def _summarize(verification: "Verification") -> None:
     counts, unchecked = verification.counts, verification.unchecked
     lines = [
         ("verified", counts[Verdict.VERIFIED], ""),
-        (
-            "gold only",
-            counts[Verdict.REWORDED],
-            "the text is unedited, but this release words the rule otherwise",
-        ),
+        ("gold only", counts[Verdict.REWORDED], _REWORDED),
         ("altered", counts[Verdict.ALTERED], ""),
         ("cannot tell", counts[Verdict.UNKNOWN], ""),
         ("not checked", unchecked.total(), f"no policy stands behind them: {_listed(list(unchecked))}"),

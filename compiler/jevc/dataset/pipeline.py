@@ -5,7 +5,6 @@ A Run confirms, counts, numbers and writes the rows, wherever they come from.
 """
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +22,7 @@ from jevc.dataset.confirm import confirm
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import concatenated, digits, repeated
-from jevc.dataset.spec import Spec, header_of, is_public, name_of, policies_among, policy_of
+from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import check_visibility
 from jevc.errors import JevcError, Notice, Notify
@@ -32,14 +31,12 @@ from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics.oracle import Oracle
-from jevc.semantics.proofs import gave_up
-from jevc.semantics.queries import GaveUp
-from jevc.syntax.diagnostics import SpecError
+from jevc.semantics.proofs import placing_timeouts
 
 if TYPE_CHECKING:
     from jevc.cases.decisions import RecordReader
     from jevc.cases.situations.spec import SituationSpec
-    from jevc.dataset.diff.versions import Comparison
+    from jevc.dataset.diff import Comparison
     from jevc.dataset.exclusion import Exclusion
 
 _CONFIRMED_OF_A_LARGE_SET = 200
@@ -94,7 +91,7 @@ class Run:
 
     def tables(self, advance: Callable[[int], None] = lambda _count: None) -> Iterator[pa.Table]:
         for part in self._parts:
-            with _reporting_timeouts(part.policy):
+            with placing_timeouts(part.policy):
                 yield from _tables(part, advance)
 
     def write(self, output: Path, advance: Callable[[int], None] = lambda _count: None) -> None:
@@ -149,20 +146,11 @@ def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa
     return pa.table({name: columns[name] for name in SCHEMA.names})
 
 
-@contextmanager
-def _reporting_timeouts(policy: Policy | None) -> Iterator[None]:
-    try:
-        yield
-    except GaveUp:
-        assert policy
-        raise SpecError(policy.source, [gave_up(policy.questions[0].span)]) from None
-
-
 def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Spec] = ()) -> Run:
     """`siblings` are compiled apart under the same options, so a param may be one of theirs."""
     if options.items is not None and not 1 <= options.items <= limits.ITEMS:
         raise JevcError(f"the number of items must be from 1 to {limits.ITEMS:,}")
-    refuse_unknown(options.params, policies_among(siblings or specs))
+    refuse_unknown(options.params, [s._body for s in siblings or specs if isinstance(s._body, Policy)])
     allowed, notify = options.public, options.notify
     skipped = [s for s in specs if is_public(s) and allowed is not None and name_of(s) not in allowed]
     if len(skipped) == len(specs):
@@ -170,24 +158,18 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
             "these specs all read public sources, which may be downloaded; give --public to compile them"
         )
     if skipped:
-        notify(
-            Notice(
-                "note", f"skipped {len(skipped)} specs that download public data; give --public to take them"
-            )
-        )
+        note = f"skipped {len(skipped)} specs that download public data; give --public to take them"
+        notify(Notice("note", note))
     parts: list[Part] = []
     for body in (spec._body for spec in specs if spec not in skipped):
         if isinstance(body, Policy):
-            with _reporting_timeouts(body):
+            with placing_timeouts(body):
                 parts += _searched(body, options)
         else:
             parts.append(_situations(body, options))
     if options.controls and not any(header_of(spec).missing for spec in specs):
-        notify(
-            Notice(
-                "note", "--controls adds rows to missing-fact pairs, and no spec here has a `missing` line"
-            )
-        )
+        note = "--controls adds rows to missing-fact pairs, and no spec here has a `missing` line"
+        notify(Notice("note", note))
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
 
 

@@ -1,6 +1,5 @@
 """Takes a spec through every check."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -64,10 +63,6 @@ def _names_an_origin(declaration: ast.Declaration) -> bool:
 
 def name_of(spec: Spec) -> str:
     return spec._body.source.name
-
-
-def policies_among(specs: Iterable[Spec]) -> list[Policy]:
-    return [spec._body for spec in specs if isinstance(spec._body, Policy)]
 
 
 def header_of(spec: Spec) -> Header:

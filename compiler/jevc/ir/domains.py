@@ -61,6 +61,10 @@ class Domain(ABC):
         """A value as the language spells it."""
         return spell(self.value(index))
 
+    def wording(self, value: str) -> str:
+        """The words that a template prints for a value."""
+        return value
+
     @property
     def ordinary(self) -> int:
         """The number of a value that a person would think of."""
@@ -200,6 +204,9 @@ class OneOf(Domain):
 
     def value(self, index: int) -> str:
         return self.values[index]
+
+    def wording(self, value: str) -> str:
+        return self.wordings[self.values.index(value)]
 
     def read(self, text: str) -> str | None:
         return text if text in self.values else None

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from jevc.chance import Ints, Mask
+from jevc.chance import Ints, Keys, Mask, below, fork
 from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
 
@@ -44,12 +44,9 @@ class Batch:
             self.size, {variable.name: self.columns[variable.name] for variable in variables}, self.lists
         )
 
-    def lookup(self, variable: Variable, index: int) -> Value | None:
-        listed = self.lists.get(variable.name)
-        return variable.domain.value(index) if listed is None else listed[index]
-
     def value(self, variable: Variable, row: int) -> Value | None:
-        return self.lookup(variable, int(self.columns[variable.name][row]))
+        listed, index = self.lists.get(variable.name), int(self.columns[variable.name][row])
+        return variable.domain.value(index) if listed is None else listed[index]
 
     def unknown(self, variable: Variable) -> Mask:
         if variable.name not in self.lists:
@@ -65,6 +62,11 @@ def batch_of(rows: Sequence[Mapping[str, int]], variables: Sequence[Variable]) -
 
 def blank(size: int, variables: Sequence[Variable]) -> Batch:
     return Batch(size, {variable.name: np.zeros(size, np.int64) for variable in variables})
+
+
+def drawn(variables: Iterable[Variable], keys: Keys) -> dict[str, Ints]:
+    """For each variable, a column drawn evenly from its domain."""
+    return {variable.name: below(fork(keys, variable.name), variable.domain.size) for variable in variables}
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
@@ -58,7 +58,7 @@ class Example:
         """
         uses = self._uses(outcome)
         tests = {variable: self._test(variable.name, node) for variable, node in uses.items()}
-        draws = list(self._draws(outcome))
+        draws = [self._test(f"drawn({node.name})", node) for node in walk(outcome) if isinstance(node, Drawn)]
         present = [test for variable, test in tests.items() if self._evaluator.present(variable)[0]] + draws
         suffices = len(present) == len(tests) + len(draws) or not self._solver.possible(
             goals.all_of(goals.negated(outcome), *(test.claim for test in present))
@@ -81,11 +81,6 @@ class Example:
             if not guards:
                 return {v: uses[v] for v in (*self._policy.facts, *self._policy.params) if v in uses}
             roots += guards
-
-    def _draws(self, outcome: Node) -> Iterator[_Test]:
-        for node in walk(outcome):
-            if isinstance(node, Drawn):
-                yield self._test(f"drawn({node.name})", node)
 
     def _test(self, name: str, node: Node) -> _Test:
         if node.kind is Kind.BOOL:

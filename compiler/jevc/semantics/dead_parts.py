@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from jevc.chance import below, fork, stream
+from jevc.chance import stream
 from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, is_condition, walk
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
-from jevc.semantics.batch import Batch
+from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
@@ -20,8 +20,7 @@ _PATIENCE = 3  # warnings are dropped after so many queries that the solver coul
 
 
 def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline: float) -> list[Diagnostic]:
-    keys = stream(_SAMPLE, "dead parts")
-    batch = Batch(_SAMPLE, {v.name: below(fork(keys, v.name), v.domain.size) for v in policy.variables})
+    batch = Batch(_SAMPLE, drawn(policy.variables, stream(_SAMPLE, "dead parts")))
     sample = Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
     search = _Search(policy, solver, sample, list(warned), deadline)
     return [*search.constant_conditions(), *search.dead_arms()]

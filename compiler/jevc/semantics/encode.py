@@ -18,10 +18,7 @@ import z3
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import (
-    Node,
-    Variable,
-)
+from jevc.ir.nodes import Node, Variable
 from jevc.semantics.lowering import lower
 
 Z3 = Any  # a Z3 term

@@ -14,11 +14,7 @@ from jevc.chance import Ints, Mask
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, scalar
-from jevc.ir.nodes import (
-    Node,
-    Table,
-    Variable,
-)
+from jevc.ir.nodes import Node, Table, Variable
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.exact import Exact

@@ -4,24 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from jevc.ir import nodes
 from jevc.ir.kinds import Kind, decimal, plain, spell
-from jevc.ir.nodes import (
-    Apply,
-    Arm,
-    Compare,
-    Constant,
-    Junction,
-    Node,
-    Not,
-    Pick,
-    Points,
-    Read,
-    Table,
-    Term,
-    Unless,
-    children,
-    is_otherwise,
-)
+from jevc.ir.nodes import Node, Table, children, is_otherwise
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -66,21 +51,21 @@ class Reasons:
         return list(self._table(question.table, 0))
 
     def _table(self, table: Table, depth: int) -> Iterator[Step]:
-        in_doubt = False
+        is_open = False
         for arm in table.arms:
             truth = self._truth(arm.condition)
-            in_doubt |= truth is None
-            yield from self._arm(arm, "?" if in_doubt and is_otherwise(arm) else _MARKS[truth], depth)
+            is_open |= truth is None
+            yield from self._arm(arm, "?" if is_open and is_otherwise(arm) else _MARKS[truth], depth)
             if truth:
                 return
 
-    def _points(self, points: Points, depth: int) -> Iterator[Step]:
+    def _points(self, points: nodes.Points, depth: int) -> Iterator[Step]:
         for arm in points.arms:
             truth, added = self._truth(arm.condition), self._value(arm.value)
             signed = added if added[0] in "-?" else f"+{added}"
             yield from self._arm(arm, signed if truth else _MARKS[truth], depth)
 
-    def _arm(self, arm: Arm, mark: str, depth: int) -> Iterator[Step]:
+    def _arm(self, arm: nodes.Arm, mark: str, depth: int) -> Iterator[Step]:
         heading = f"line {self._source.line(arm.span.start)}: {self._source.quote(arm.span)}"
         if is_otherwise(arm):
             yield Step(depth, mark, heading)
@@ -95,22 +80,21 @@ class Reasons:
 
     def _is_smallest(self, node: Node) -> bool:
         """A comparison or a bool fact. `x in 18..25` is one, though it is made of two."""
-        if isinstance(node, Junction):
-            return all(isinstance(p, Compare) and p.left.span.start < p.span.start for p in node.operands)
-        if isinstance(node, Not):
-            return isinstance(node.operand, Read)
-        return not isinstance(node, Unless | Term | Pick)
+        if isinstance(node, nodes.Junction):
+            return all(
+                isinstance(p, nodes.Compare) and p.left.span.start < p.span.start for p in node.operands
+            )
+        if isinstance(node, nodes.Not):
+            return isinstance(node.operand, nodes.Read)
+        return not isinstance(node, nodes.Unless | nodes.Term | nodes.Pick)
 
     def _parts(self, node: Node, depth: int) -> Iterator[Step]:
-        if isinstance(node, Term | Pick):
-            yield from self._condition(node, depth)
-        else:
-            for part in children(node):
-                yield from self._condition(part, depth)
+        for part in [node] if isinstance(node, nodes.Term | nodes.Pick) else children(node):
+            yield from self._condition(part, depth)
 
     def _condition(self, node: Node, depth: int) -> Iterator[Step]:
         mark = _MARKS[self._truth(node)]
-        if isinstance(node, Term | Pick):
+        if isinstance(node, nodes.Term | nodes.Pick):
             yield from self._named(node, mark, depth)
         elif self._is_smallest(node):
             yield Step(depth, mark, self._spelled(node) + self._inputs(node))
@@ -119,17 +103,19 @@ class Reasons:
             yield Step(depth, mark, self._spelled(node))
             yield from self._parts(node, depth + 1)
 
-    def _named(self, node: Term | Pick, mark: str, depth: int) -> Iterator[Step]:
+    def _named(self, node: nodes.Term | nodes.Pick, mark: str, depth: int) -> Iterator[Step]:
         """A `let` or a pick, with what it stands for."""
         name, body = self._spelled(node), self._meaning(node)
-        if body in self._told or isinstance(body, Constant):
+        if body in self._told or isinstance(body, nodes.Constant):
             yield Step(depth, mark, name)
             return
         self._told.add(body)
-        if isinstance(body, Points | Table):
+        if isinstance(body, nodes.Points | Table):
             yield Step(depth, mark, name + f" = {self._value(body)}" * (node.kind is not Kind.BOOL))
             yield from (
-                self._points(body, depth + 1) if isinstance(body, Points) else self._table(body, depth + 1)
+                self._points(body, depth + 1)
+                if isinstance(body, nodes.Points)
+                else self._table(body, depth + 1)
             )
         elif node.kind is not Kind.BOOL:
             yield Step(
@@ -140,14 +126,18 @@ class Reasons:
             yield Step(depth, mark, f"{name}: {self._spelled(body)}{self._inputs(body)}")
             yield from self._workings(body, depth + 1)
         else:
-            yield Step(depth, mark, name + f": {self._spelled(body)}" * (not isinstance(body, Term | Pick)))
+            yield Step(
+                depth,
+                mark,
+                name + f": {self._spelled(body)}" * (not isinstance(body, nodes.Term | nodes.Pick)),
+            )
             yield from self._parts(body, depth + 1)
 
     def _workings(self, node: Node, depth: int) -> Iterator[Step]:
         """How the named values and the counts in a comparison come about."""
-        if isinstance(node, Term | Pick):
+        if isinstance(node, nodes.Term | nodes.Pick):
             body = self._meaning(node)
-            if body not in self._told and not isinstance(body, Constant):
+            if body not in self._told and not isinstance(body, nodes.Constant):
                 yield from self._named(
                     node, _MARKS[self._truth(node)] if node.kind is Kind.BOOL else "", depth
                 )
@@ -162,15 +152,15 @@ class Reasons:
         names = {self._spelled(name): self._value(name) for name in _names(node)}
         return f"  [{', '.join(f'{name} = {value}' for name, value in names.items())}]" * bool(names)
 
-    def _meaning(self, node: Term | Pick) -> Node:
-        if isinstance(node, Term):
+    def _meaning(self, node: nodes.Term | nodes.Pick) -> Node:
+        if isinstance(node, nodes.Term):
             return node.body
         return node.options[int(self._batch.columns[node.variable.name][0])]
 
     def _spelled(self, node: Node) -> str:
-        if isinstance(node, Read | Pick):
+        if isinstance(node, nodes.Read | nodes.Pick):
             return node.variable.name
-        return node.name if isinstance(node, Term) else self._source.quote(node.span)
+        return node.name if isinstance(node, nodes.Term) else self._source.quote(node.span)
 
     def _truth(self, node: Node) -> bool | None:
         return bool(self._evaluator.holds(node)[0]) if self._certainty.of(node)[0] else None
@@ -178,7 +168,7 @@ class Reasons:
     def _value(self, node: Node) -> str:
         if not self._certainty.of(node)[0]:
             return "?"
-        if isinstance(node, Read) and (value := self._batch.value(node.variable, 0)) is not None:
+        if isinstance(node, nodes.Read) and (value := self._batch.value(node.variable, 0)) is not None:
             return spell(value)
         if node.kind is Kind.SYMBOL:
             return spell(list(self._policy.codes)[int(self._evaluator.value(node)[0])])
@@ -188,11 +178,11 @@ class Reasons:
 
 
 def _counts(node: Node) -> bool:
-    return isinstance(node, Apply) and node.operands[0].kind is Kind.BOOL
+    return isinstance(node, nodes.Apply) and node.operands[0].kind is Kind.BOOL
 
 
 def _names(node: Node) -> Iterator[Node]:
-    if isinstance(node, Read | Term | Pick):
+    if isinstance(node, nodes.Read | nodes.Term | nodes.Pick):
         yield from [node] * (node.kind is not Kind.BOOL)
     elif not _counts(node):
         for part in children(node):

@@ -1,66 +1,49 @@
 """Claims about a policy, built of its own nodes, so that the evaluator and the solver can both test them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from jevc.ir import nodes
 from jevc.ir.answers import Answer
 from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import (
-    FALSE,
-    NOWHERE,
-    TRUE,
-    Apply,
-    Arm,
-    Compare,
-    Constant,
-    Defined,
-    Junction,
-    Member,
-    Node,
-    Not,
-    Table,
-    children,
-    variables_in,
-    walk,
-    with_children,
-)
+from jevc.ir.nodes import FALSE, NOWHERE, TRUE, Node, Table, children, walk, with_children
 from jevc.ir.operators.arithmetic import SUBTRACT
 from jevc.ir.policy import Question
 
 
 def all_of(*claims: Node) -> Node:
-    return Junction(NOWHERE, Kind.BOOL, "and", claims) if claims else TRUE
+    return nodes.Junction(NOWHERE, Kind.BOOL, "and", claims) if claims else TRUE
 
 
 def any_of(*claims: Node) -> Node:
-    return Junction(NOWHERE, Kind.BOOL, "or", claims) if claims else FALSE
+    return nodes.Junction(NOWHERE, Kind.BOOL, "or", claims) if claims else FALSE
 
 
 def negated(claim: Node) -> Node:
-    return Not(NOWHERE, Kind.BOOL, claim)
+    return nodes.Not(NOWHERE, Kind.BOOL, claim)
 
 
 def compared(left: Node, operator: Sign, right: Node | Fraction) -> Node:
-    return Compare(
+    return nodes.Compare(
         NOWHERE, Kind.BOOL, operator, left, number(right) if isinstance(right, Fraction) else right
     )
 
 
 def number(value: Fraction) -> Node:
-    return Constant(NOWHERE, Kind.NUMBER, value)
+    return nodes.Constant(NOWHERE, Kind.NUMBER, value)
 
 
 def minus(left: Node, right: Node) -> Node:
-    return Apply(NOWHERE, Kind.NUMBER, SUBTRACT, (left, right))
+    return nodes.Apply(NOWHERE, Kind.NUMBER, SUBTRACT, (left, right))
 
 
 def has_value(node: Node) -> Node:
-    return Defined(NOWHERE, Kind.BOOL, node)
+    return nodes.Defined(NOWHERE, Kind.BOOL, node)
 
 
 def answers(question: Question, answer: Answer) -> Node:
-    return Member(NOWHERE, Kind.BOOL, question.table, (answer.symbol,))
+    return nodes.Member(NOWHERE, Kind.BOOL, question.table, (answer.symbol,))
 
 
 def differs(tables: Sequence[Table], others: Sequence[Table]) -> Node:
@@ -72,14 +55,11 @@ def fires(table: Table) -> list[Node]:
     """For each arm, that it is the first to hold."""
     conditions = [*(arm.condition for arm in table.arms), TRUE]
     first = Table(
-        NOWHERE, Kind.NUMBER, tuple(Arm(NOWHERE, number(Fraction(i)), c) for i, c in enumerate(conditions))
+        NOWHERE,
+        Kind.NUMBER,
+        tuple(nodes.Arm(NOWHERE, number(Fraction(i)), c) for i, c in enumerate(conditions)),
     )
     return [compared(first, "=", Fraction(place)) for place in range(len(table.arms))]
-
-
-def in_record(nodes: Iterable[Node]) -> list[Node]:
-    """The guards under which the record has every fact that the nodes read."""
-    return [variable.guard for variable in variables_in(nodes) if variable.guard]
 
 
 def substituted(root: Node, change: Callable[[Node], Node | None]) -> Node:

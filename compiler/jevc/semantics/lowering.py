@@ -6,27 +6,9 @@ from itertools import accumulate
 from typing import assert_never
 from weakref import WeakKeyDictionary
 
-from jevc.ir import core
+from jevc.ir import core, nodes
 from jevc.ir.core import Expression, all_of, any_of, apply
-from jevc.ir.nodes import (
-    Apply,
-    Compare,
-    Constant,
-    Defined,
-    Drawn,
-    Junction,
-    Member,
-    Node,
-    Not,
-    Pick,
-    Points,
-    Read,
-    Table,
-    Term,
-    Unless,
-    is_otherwise,
-    walk,
-)
+from jevc.ir.nodes import Node, Table, is_otherwise, walk
 from jevc.semantics.definedness import has_value
 
 
@@ -78,40 +60,40 @@ def is_linear(*roots: Node) -> bool:
 
 def _lower(node: Node) -> Expression:
     match node:
-        case Constant():
+        case nodes.Constant():
             return core.scalar(node.value)
-        case Read():
+        case nodes.Read():
             return core.read(node.variable)
-        case Term():
+        case nodes.Term():
             return lower(node.body)
-        case Pick():
+        case nodes.Pick():
             return _pick(node)
-        case Drawn():
+        case nodes.Drawn():
             return any_of(*(core.chosen(pick, index) for pick, index in node.choices))
-        case Not():
+        case nodes.Not():
             return apply("not", lower(node.operand))
-        case Junction():
+        case nodes.Junction():
             return (all_of if node.operator == "and" else any_of)(*map(lower, node.operands))
-        case Unless():
+        case nodes.Unless():
             return all_of(lower(node.body), apply("not", lower(node.exception)))
-        case Compare():
+        case nodes.Compare():
             return apply(node.operator, lower(node.left), lower(node.right))
-        case Member():
+        case nodes.Member():
             among = any_of(*(apply("=", lower(node.subject), core.scalar(value)) for value in node.values))
             return apply("not", among) if node.negated else among
-        case Apply():
+        case nodes.Apply():
             return _applied(node)
-        case Points():
+        case nodes.Points():
             return apply("+", *(apply("if", lower(arm.condition), lower(arm.value), 0) for arm in node.arms))
         case Table():
             return _mutated_table(node, node.origin) if node.origin else _chain(node).onwards[0]
-        case Defined():
+        case nodes.Defined():
             return has_value(lower(node.operand))
         case _:
             assert_never(node)
 
 
-def _applied(node: Apply) -> Expression:
+def _applied(node: nodes.Apply) -> Expression:
     operands = list(map(lower, node.operands))
     value = node.operator.meaning(*operands, *node.constants)
     if (needed := node.operator.requires) is None:
@@ -123,7 +105,7 @@ def _applied(node: Apply) -> Expression:
     return value if is_settled else apply("given", value, apply("not", fault))
 
 
-def _pick(pick: Pick) -> Expression:
+def _pick(pick: nodes.Pick) -> Expression:
     """A mutant is its origin but for the options that differ."""
     value = lower(pick.origin or pick.options[-1])
     for index, option in reversed(list(enumerate(pick.options))):

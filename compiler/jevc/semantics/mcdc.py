@@ -1,7 +1,7 @@
 """MC/DC coverage and boundary values: the records on which one condition alone settles an answer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from jevc.ir.bounds import bounds_of
@@ -33,14 +33,9 @@ class Edge:
 
     @property
     def goal(self) -> Node:
-        return (
-            goals.all_of(self.side, goals.compared(self.distance, "=", self.gap))
-            if self.distance
-            else self.side
-        )
-
-    def with_gap(self, gap: Fraction) -> "Edge":
-        return replace(self, gap=gap)
+        if not self.distance:
+            return self.side
+        return goals.all_of(self.side, goals.compared(self.distance, "=", self.gap))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +51,7 @@ def conditions(policy: Policy) -> tuple[Condition, ...]:
     for node in filter(is_condition, policy.clauses):
         flipped = editor.with_node(node, goals.negated(node))
         decides = goals.differs(policy.tables, flipped)
-        if guards := goals.in_record([node]):
+        if guards := [variable.guard for variable in variables_in([node]) if variable.guard]:
             decides = goals.all_of(decides, *guards)
         found.append(Condition(node, decides, tuple(_edges(node, decides)) if is_threshold(node) else ()))
     return tuple(found)
@@ -91,10 +86,7 @@ def _one_step_away(node: Node) -> Iterator[Node]:
 
 def _moved(node: Node, fact: Variable, step: Fraction) -> Node:
     def move(part: Node) -> Node | None:
-        return (
-            goals.minus(part, goals.number(step))
-            if isinstance(part, Read) and part.variable is fact
-            else None
-        )
+        is_read = isinstance(part, Read) and part.variable is fact
+        return goals.minus(part, goals.number(step)) if is_read else None
 
     return goals.substituted(node, move)

@@ -5,30 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import assert_never
 
+from jevc.ir import nodes
 from jevc.ir.core import Sign
-from jevc.ir.nodes import (
-    FALSE,
-    MIRROR,
-    TRUE,
-    Apply,
-    Compare,
-    Constant,
-    Defined,
-    Drawn,
-    Junction,
-    Member,
-    Node,
-    Not,
-    Pick,
-    Points,
-    Read,
-    Table,
-    Term,
-    Unless,
-    children,
-    is_otherwise,
-    with_children,
-)
+from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwise, with_children
 from jevc.ir.policy import Misreading, Policy
 from jevc.semantics.goals import differs
 from jevc.syntax.source import Span
@@ -84,37 +63,35 @@ def _mutated(node: Node, changes: dict[int, Node]) -> Node:
     copy = with_children(node, changes)
     if isinstance(copy, Table) and isinstance(node, Table):
         return replace(copy, origin=node)
-    return replace(copy, origin=node) if isinstance(copy, Pick) and isinstance(node, Pick) else copy
+    return (
+        replace(copy, origin=node) if isinstance(copy, nodes.Pick) and isinstance(node, nodes.Pick) else copy
+    )
 
 
 def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
     """Each one's kind, the operand or arm that it concerns, that part's span, and the node's replacement."""
     match node:
-        case Compare():
+        case nodes.Compare():
             if other := _OTHER_END.get(node.operator):
                 kind = "end_included" if "=" in other else "end_excluded"
                 yield kind, 0, node.span, replace(node, operator=other)
             yield "reversed", 0, node.span, replace(node, operator=_REVERSE[node.operator])
-        case Member():
+        case nodes.Member():
             yield "reversed", 0, node.span, replace(node, negated=not node.negated)
-        case Unless():
+        case nodes.Unless():
             yield "unless_ignored", 1, node.exception.span, node.body
-        case Junction():
+        case nodes.Junction():
             is_and = node.operator == "and"
+            neutral = TRUE if is_and else FALSE
             for place, part in enumerate(node.operands):
-                yield (
-                    "condition_ignored",
-                    place,
-                    part.span,
-                    _mutated(node, {place: TRUE if is_and else FALSE}),
-                )
+                yield "condition_ignored", place, part.span, _mutated(node, {place: neutral})
             if not _is_one_test(node):
                 yield "and_or_swapped", 0, node.span, replace(node, operator="or" if is_and else "and")
-        case Apply():
+        case nodes.Apply():
             for mutator in node.operator.mutators:
                 for place, replacement in mutator.replacements(node):
                     yield mutator.kind, place, node.operands[place].span, replacement
-        case Points():
+        case nodes.Points():
             for place, arm in enumerate(node.arms):
                 yield "points_skipped", place, arm.span, _mutated(node, {2 * place + 1: FALSE})
         case Table():
@@ -125,13 +102,21 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
                 if not is_otherwise(following):
                     arms = (*node.arms[:place], following, arm, *node.arms[place + 2 :])
                     yield "arms_swapped", place, arm.span, replace(node, arms=arms, origin=node)
-        case Constant() | Read() | Term() | Pick() | Drawn() | Not() | Defined():
+        case (
+            nodes.Constant()
+            | nodes.Read()
+            | nodes.Term()
+            | nodes.Pick()
+            | nodes.Drawn()
+            | nodes.Not()
+            | nodes.Defined()
+        ):
             return
         case _:
             assert_never(node)
 
 
-def _is_one_test(junction: Junction) -> bool:
+def _is_one_test(junction: nodes.Junction) -> bool:
     """`x in 18..25` is typed without an `and`, so there is none to swap."""
-    subjects = {part.left if isinstance(part, Compare) else part for part in junction.operands}
+    subjects = {part.left if isinstance(part, nodes.Compare) else part for part in junction.operands}
     return len(subjects) == 1

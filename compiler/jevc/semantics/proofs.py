@@ -3,25 +3,14 @@
 import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
 from jevc import limits
 from jevc.ir.calls import margin
-from jevc.ir.nodes import (
-    NOWHERE,
-    TRUE,
-    Apply,
-    Node,
-    Table,
-    Term,
-    Variable,
-    is_otherwise,
-    variables_in,
-    walk,
-)
+from jevc.ir.nodes import NOWHERE, TRUE, Apply, Node, Table, Term, Variable, is_otherwise, variables_in, walk
 from jevc.ir.operators.entry import Precondition
 from jevc.ir.policy import Expectation, Policy
 from jevc.semantics import goals
@@ -29,7 +18,7 @@ from jevc.semantics.counterexamples import Example
 from jevc.semantics.dead_parts import dead_parts
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
-from jevc.syntax.diagnostics import Diagnostic, shortened
+from jevc.syntax.diagnostics import Diagnostic, SpecError, shortened
 from jevc.syntax.source import Span
 
 _GUARDING = "join the two with `and`, or settle the other records in an earlier arm; no `assume` will do"
@@ -38,6 +27,16 @@ _GUARDING = "join the two with `and`, or settle the other records in an earlier 
 def gave_up(span: Span) -> Diagnostic:
     hint = "products and ratios of facts are hard: try smaller ranges, or a `step`"
     return Diagnostic("the solver gave up on this", span, hint)
+
+
+@contextmanager
+def placing_timeouts(policy: Policy | None, span: Span | None = None) -> Iterator[None]:
+    """A solver that gives up is a mistake in the spec: at the span, or else at the first question."""
+    try:
+        yield
+    except GaveUp:
+        assert policy
+        raise SpecError(policy.source, [gave_up(span or policy.questions[0].span)]) from None
 
 
 def prove(policy: Policy, warned: Sequence[Span] = (), *, with_warnings: bool = True) -> list[Diagnostic]:

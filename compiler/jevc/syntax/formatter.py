@@ -3,18 +3,36 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from jevc import limits
 from jevc.errors import JevcError
+from jevc.files import replacing
 from jevc.syntax import ast
-from jevc.syntax.diagnostics import refuse_errors
+from jevc.syntax.diagnostics import draw, refuse_errors
 from jevc.syntax.parse import Parsed, parse
-from jevc.syntax.source import Source, Span
+from jevc.syntax.source import Source, Span, read_source
 from jevc.syntax.spelling import Speller
 from jevc.syntax.wrapping import INDENT, Comment, Page
 
 _NOUL = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+
+
+def format_file(spec: Path, warn: Callable[[str], None], *, write: bool) -> bool:
+    """Whether the file differs from its layout."""
+    if spec.exists() and not spec.is_file():
+        raise JevcError(f"cannot format {spec}: it is not an ordinary file")
+    parsed = parse(read_source(spec))
+    content = formatted(parsed).encode()
+    for warning in parsed.diagnostics:
+        warn(draw(parsed.source, warning))
+    if content == spec.read_bytes():
+        return False
+    if write:
+        with replacing(spec) as scratch:
+            scratch.write_bytes(content)
+    return True
 
 
 def formatted(parsed: Parsed) -> str:

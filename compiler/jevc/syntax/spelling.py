@@ -20,10 +20,6 @@ def _group(*parts: Part) -> Group:
     return Group(parts)
 
 
-def _line(node: ast.Node) -> Break:
-    return Break(node.span.start, always=True)
-
-
 def _listed(opening: str, entries: Sequence[Entry]) -> Group:
     """Short values fill their lines. Anything longer gets a line each, if one line will not do."""
     fill = all(isinstance(part, str) and len(part) <= _SHORT_VALUE for _, part in entries)
@@ -88,7 +84,7 @@ class Speller:
                 # A unit shares the line of the words that it belongs to, if there is room.
                 body += [Break(line.span.start, always=len(f"{INDENT}{above} {part}") > WIDTH), part]
             else:
-                body += [_line(line), part]
+                body += [Break(line.span.start, always=True), part]
         return _group(head, Group(tuple(body), fill=True))
 
     def _indented(self, line: ast.Node) -> Part:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 
-from jevc.chance import Ints, Keys, Mask, absorb, order, stream
+from jevc.chance import Ints, Keys, Mask, hashed, order, stream
 from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -26,12 +26,12 @@ class Strata:
 
     @cached_property
     def _keys(self) -> tuple[Keys, Ints]:
-        keys = _hashed(self.answers)
+        keys = hashed(len(self), self.answers)
         return np.sort(keys), order(keys)
 
     def of(self, evaluator: Evaluator) -> Ints:
         """Each record's stratum, or -1 for one that is not among these."""
-        (known, numbers), keys = self._keys, _hashed(evaluator.gold())
+        (known, numbers), keys = self._keys, hashed(len(evaluator.batch), evaluator.gold())
         places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
         return np.where(known[places] == keys, numbers[places], -1)
 
@@ -95,7 +95,3 @@ class StratumCounts:
     @classmethod
     def of(cls, strata: Strata) -> "StratumCounts":
         return cls(np.zeros(len(strata), np.int64), np.zeros(len(strata), bool))
-
-
-def _hashed(answers: Ints) -> Keys:
-    return reduce(absorb, answers, np.zeros(answers.shape[1], np.uint64))

@@ -32,7 +32,7 @@ class ChunkSampler:
         numbers, sampler = np.arange(span.start, span.stop), self.block_sampler
         wanted, blocks = self.schedule[numbers % len(self.schedule)], numbers // sampler.plan.block_size
         slots = sampler.slots(wanted, blocks, self.seed, "items")
-        sampler.fill(slots, None, keys_for(self._runs(slots.blocks), self.seed, "params"))
+        sampler.fill(slots, keys_for(self._runs(slots.blocks), self.seed, "params"))
         return self.chunk_of(slots)
 
     def chunk_of(self, slots: Slots) -> Chunk:

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jevc.cases.search.dedup import Deduplicator
 from jevc.cases.search.filling import BlockSampler, Slots
 from jevc.cases.search.pool import Pool
-from jevc.cases.search.sampler import Sampler
-from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Mask, below, fork, stream
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator, admissible
@@ -42,18 +39,10 @@ class _Gains:
 
 
 class Cover:
-    def __init__(
-        self,
-        sampler: Sampler,
-        targets: Targets,
-        pool: Pool,
-        block_sampler: BlockSampler,
-        dedup: Deduplicator,
-        seed: int,
-    ) -> None:
-        self._sampler, self._policy = sampler, sampler.policy
-        self._targets, self._pool, self._block_sampler, self._dedup = targets, pool, block_sampler, dedup
-        self._seed = seed
+    def __init__(self, pool: Pool, block_sampler: BlockSampler, slots: Slots, seed: int) -> None:
+        assert slots.dedup
+        self._sampler, self._policy, self._targets = pool.sampler, pool.sampler.policy, pool.targets
+        self._pool, self._block_sampler, self._dedup, self._seed = pool, block_sampler, slots.dedup, seed
         self._wave = 0
         self._weights = 1 + 1_000 // np.maximum(pool.counts, 1)
         self._strata = block_sampler.strata.of(Evaluator(self._policy, pool.batch))
@@ -66,12 +55,10 @@ class Cover:
         for wanted, share, is_promised in ((promised, 1.0, True), (2 * promised, 0.5, False)):
             idle = 0
             while idle < _IDLE_WAVES and (wanted > shown).any() and slots.filled.mean() < share:
-                gained = self._targets.hits(
-                    self._next_wave(slots, np.maximum(wanted - shown, 0), is_promised)
-                ).sum(axis=1)
-                idle = (
-                    0 if gained[wanted > shown].any() else idle + (1 if self._failed.any() else _IDLE_WAVES)
-                )
+                wave = self._next_wave(slots, np.maximum(wanted - shown, 0), is_promised)
+                gained = self._targets.hits(wave).sum(axis=1)
+                idle += 1 if self._failed.any() else _IDLE_WAVES
+                idle = 0 if gained[wanted > shown].any() else idle
                 shown += gained
 
     def _next_wave(self, slots: Slots, needs: Ints, may_repeat: bool) -> Batch:
@@ -92,10 +79,8 @@ class Cover:
         )
         slots.batch.put(places, params)
         self._add_mutations(slots, places[~slots.filled[places]], needs)
-        rest, varies = ~slots.filled[places], self._sampler.varies
-        self._block_sampler.fill_under(
-            slots, places[rest], params.take(rest), self._dedup, ("wave", self._wave), whole_blocks=varies
-        )
+        rest, label, varies = ~slots.filled[places], ("wave", self._wave), self._sampler.varies
+        self._block_sampler.fill_under(slots, places[rest], params.take(rest), label, whole=varies)
         self._failed[[witness for place, witness in anchors.items() if not slots.filled[place]]] = True
         return slots.batch.take(was_open & slots.filled)
 
@@ -107,10 +92,8 @@ class Cover:
         batch = self._block_sampler.finished(
             self._pool.batch.take(useful), stream(len(useful), self._seed, "anchor", self._wave)
         )
-        offer, gains = (
-            self._dedup.offer(batch),
-            _Gains(self._pool.hits.take(useful, axis=1), needs, self._weights),
-        )
+        offer = self._dedup.offer(batch)
+        gains = _Gains(self._pool.hits.take(useful, axis=1), needs, self._weights)
         free, anchors = ~slots.filled, {}
         for new_case in (True, False) if may_repeat else (True,):
             for row in gains.best_first(offer.usable.copy()):
@@ -131,10 +114,8 @@ class Cover:
         if not len(useful):
             return
         keys = stream(_CANDIDATES, self._seed, "accompany", self._wave)
-        parents, hosts = (
-            useful[below(fork(keys, "parent"), len(useful))],
-            places[below(fork(keys, "host"), len(places))],
-        )
+        parents = useful[below(fork(keys, "parent"), len(useful))]
+        hosts = places[below(fork(keys, "host"), len(places))]
         params = slots.batch.only(self._policy.params).take(hosts)
         batch = self._pool.children(parents, keys, params)
         unchanged = np.flatnonzero(below(fork(keys, "unchanged"), 3) == 0)
@@ -145,14 +126,9 @@ class Cover:
         if not len(rows):
             return
         batch = self._block_sampler.finished(batch.take(rows), keys[rows])
-        strata, blocks = (
-            self._block_sampler.strata.of(Evaluator(self._policy, batch)),
-            slots.blocks[hosts[rows]],
-        )
-        offer, gains = (
-            self._dedup.offer(batch),
-            _Gains(hits.take(rows, axis=1), needs[needy], self._weights[needy]),
-        )
+        strata = self._block_sampler.strata.of(Evaluator(self._policy, batch))
+        gains = _Gains(hits.take(rows, axis=1), needs[needy], self._weights[needy])
+        offer, blocks = self._dedup.offer(batch), slots.blocks[hosts[rows]]
         allowed = offer.usable.copy()
         for row in gains.best_first(allowed):
             fitting = places[

@@ -53,10 +53,9 @@ class Deduplicator:
         return True
 
     def release(self, batch: Batch) -> None:
-        if len(batch):
-            offer = self.offer(batch)
-            self._claimed.difference_update(*offer.keys)
-            self._cases.subtract(offer.cases)
+        offer = self.offer(batch)
+        self._claimed.difference_update(*offer.keys)
+        self._cases.subtract(offer.cases)
 
     def close(self) -> None:
         self._seen.add(np.fromiter(self._claimed, np.uint64, len(self._claimed)))

@@ -7,18 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from jevc.cases.identity import Identity
 from jevc.cases.search.pool import Pool
-from jevc.cases.search.sampler import Sampler
-from jevc.cases.search.targets import Target, Targets
+from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.lowering import is_linear
-from jevc.semantics.proofs import gave_up
+from jevc.semantics.proofs import placing_timeouts
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Point, Solver
-from jevc.syntax.diagnostics import SpecError
 
 _CANDIDATES = 4_096
 _GENERATIONS = 12
@@ -26,26 +23,16 @@ _PATIENCE = 6
 
 
 class Explorer:
-    """`items` bounds the witnesses that are looked for: a set has no room for more."""
-
-    def __init__(
-        self, sampler: Sampler, identity: Identity, targets: Targets, solver: Solver, seed: int, items: int
-    ) -> None:
-        self._sampler = sampler
-        self._policy = sampler.policy
-        self._identity = identity
-        self._targets = targets
-        self._solver = solver
-        self._seed = seed
-        self._budget = items // 2
-        self._generation = 0
-        self._timeouts = 0
+    def __init__(self, pool: Pool, solver: Solver, seed: int) -> None:
+        self.pool, self._solver, self._seed = pool, solver, seed
+        self._sampler, self._policy, self._targets = pool.sampler, pool.sampler.policy, pool.targets
+        self._budget = pool.items // 2  # witnesses from the solver: a set has no room for more
+        self._generation = self._timeouts = 0
         # Whether the solver settles a product of facts varies with its version, so there no row may
         # hang on it, but for those without which an answer would be lacking.
         self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
-        self.pool = Pool(sampler, identity, targets, crowded=targets.crowd(items))
 
-    def run(self) -> Pool:
+    def run(self) -> None:
         self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
         self._breed()
         # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
@@ -53,13 +40,12 @@ class Explorer:
             if self._solve((kind,)):
                 self._breed()
         if self.pool.crowded:
-            return self.pool
+            return
         if self._aim_edges():
             self._breed()
         if self._solve(("edge", "misreading")):
             self._breed()
         self._solve(("misreading",), in_full=True)
-        return self.pool
 
     def _candidates(self) -> Batch:
         self._generation += 1
@@ -93,10 +79,8 @@ class Explorer:
     def _solve(self, kinds: tuple[str, ...], *, in_full: bool = False) -> bool:
         found: list[Point] = []
         for number, target in self._lacking(kinds, in_full=in_full):
-            try:
+            with placing_timeouts(self._policy, target.span):
                 found += self._witnesses(number, target, found, target.need if in_full else 1)
-            except GaveUp:
-                raise SpecError(self._policy.source, [gave_up(target.span)]) from None
         if found:
             self.pool.offer(batch_of(found, self._policy.variables))
         return bool(found)
@@ -113,7 +97,7 @@ class Explorer:
             known = joined([known, recent.take(Evaluator(self._policy, recent).holds(target.goal))])
         if len(known) >= wanted:
             return []
-        avoid = [self._identity.case_point(known, row) for row in range(len(known))]
+        avoid = [self.pool.identity.case_point(known, row) for row in range(len(known))]
         new: list[Point] = []
         while len(avoid) < wanted:
             point = self._solver.find(
@@ -124,7 +108,7 @@ class Explorer:
                 break
             self._budget -= 1
             new.append(point)
-            avoid.append(self._identity.case_point(batch_of([point], self._policy.variables), 0))
+            avoid.append(self.pool.identity.case_point(batch_of([point], self._policy.variables), 0))
         return new
 
     def _is_refuted(self, target: Target) -> bool:
@@ -151,10 +135,8 @@ class Explorer:
             sample = Evaluator(self._policy, candidates.take(admissible(self._policy, candidates)))
         aimed = {}
         for number, target in lacking:
-            try:
+            with placing_timeouts(self._policy, target.span):
                 gap = self._sampled_gap(target, sample) if sample else self._least_gap(number, target)
-            except GaveUp:
-                raise SpecError(self._policy.source, [gave_up(target.span)]) from None
             if target.edge and gap is not None and gap != target.edge.gap:
                 aimed[number] = gap
         self._targets.aim(aimed)
@@ -168,11 +150,9 @@ class Explorer:
         if self._solver.possible(target.goal):
             return None
         self.pool.impossible[number] = not self._solver.possible(target.edge.side)
-        return (
-            None
-            if self.pool.impossible[number]
-            else self._solver.least(target.edge.distance, target.edge.side)
-        )
+        if self.pool.impossible[number]:
+            return None
+        return self._solver.least(target.edge.distance, target.edge.side)
 
     def _sampled_gap(self, target: Target, sample: Evaluator) -> Fraction | None:
         assert target.edge and target.edge.distance

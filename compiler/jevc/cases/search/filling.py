@@ -1,7 +1,7 @@
 """Finds a record for each place in a block: the same params throughout, and the stratum that is due."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -34,15 +34,20 @@ class Slots:
     keys: Keys  # its block's
     batch: Batch
     filled: Mask
+    dedup: Deduplicator | None = None  # without one, a record may repeat another
     out_of_block: int = 0  # places that could not keep their block's params
 
     def put(self, places: Ints, batch: Batch) -> None:
         self.batch.put(places, batch)
         self.filled[places] = True
 
-    def reassign(self, places: Ints, other: "Slots") -> None:
-        """Open these places anew, with the strata and blocks of other slots."""
+    def empty(self, places: Ints) -> None:
+        if self.dedup and len(held := places[self.filled[places]]):
+            self.dedup.release(self.batch.take(held))
         self.filled[places] = False
+
+    def reassign(self, places: Ints, other: "Slots") -> None:
+        """Give these places the strata and blocks of other slots."""
         self.wanted[places], self.blocks[places], self.keys[places] = other.wanted, other.blocks, other.keys
 
     def places(self, blocks: Ints | Sequence[int]) -> Ints:
@@ -87,7 +92,7 @@ class BlockSampler:
     def finished(self, batch: Batch, keys: Keys) -> Batch:
         return self._sampler.finished(batch, keys, self.plan.population.batch)
 
-    def fill(self, slots: Slots, dedup: Deduplicator | None, first_draw: Keys | None = None) -> None:
+    def fill(self, slots: Slots, first_draw: Keys | None = None) -> None:
         """Fill the open blocks. A place stays open only when its stratum has run out.
 
         `first_draw` gives each place the key of the params to try first.
@@ -106,40 +111,28 @@ class BlockSampler:
                     params = self._sampler.params(keys)
                 else:
                     params = known.only(self._policy.params).take(below(keys, len(known)))
-                self.fill_under(slots, places, params, dedup, attempt, whole_blocks=varies)
+                self.fill_under(slots, places, params, attempt, whole=varies)
                 if len(places) >= _TELLING and not slots.filled[places].any():
                     break
         for stratum in np.unique(slots.wanted[~slots.filled]).tolist():
             places = np.flatnonzero(~slots.filled & (slots.wanted == stratum))
-            self._fill_anyhow(slots, places, stratum, dedup)
+            self._fill_anyhow(slots, places, stratum)
             slots.out_of_block += int(slots.filled[places].sum()) * (varies and plan.block_size > 1)
 
-    def fill_under(
-        self,
-        slots: Slots,
-        places: Ints,
-        params: Batch,
-        dedup: Deduplicator | None,
-        label: object,
-        *,
-        whole_blocks: bool,
-    ) -> None:
-        """Fill open places under these params. With `whole_blocks`, one that fails empties its block."""
+    def fill_under(self, slots: Slots, places: Ints, params: Batch, label: object, *, whole: bool) -> None:
+        """Fill open places under these params. With `whole`, one that fails empties its block."""
         slots.batch.put(places, params)
-        self._sample(slots, places, dedup, label)
+        self._sample(slots, places, label)
         failed: set[int] = set()
-        for place in places[~slots.filled[places]].tolist() if self.plan.is_hard and whole_blocks else ():
+        for place in places[~slots.filled[places]].tolist() if self.plan.is_hard and whole else ():
             at = slots.batch.only(self._policy.params).point(place)
-            if slots.blocks[place] not in failed and not self._solve(slots, place, dedup, [], at, label):
+            if slots.blocks[place] not in failed and not self._solve(slots, place, [], at, label):
                 failed.add(slots.blocks[place])
-        if whole_blocks and not slots.filled[places].all():
-            spoilt = slots.places(slots.blocks[places[~slots.filled[places]]])
-            if dedup:
-                dedup.release(slots.batch.take(spoilt[slots.filled[spoilt]]))
-            slots.filled[spoilt] = False
+        if whole and not slots.filled[places].all():
+            slots.empty(slots.places(slots.blocks[places[~slots.filled[places]]]))
 
-    def _sample(self, slots: Slots, places: Ints, dedup: Deduplicator | None, label: object) -> None:
-        policy, wants_new_cases = self._policy, True
+    def _sample(self, slots: Slots, places: Ints, label: object) -> None:
+        policy, dedup, wants_new_cases = self._policy, slots.dedup, True
         for round_, least in enumerate(_TRIES):
             places = places[~slots.filled[places]]
             if not len(places):
@@ -180,15 +173,15 @@ class BlockSampler:
             batch = moves.nudged(self._policy, batch, self._thresholds, which, keys)
         return batch
 
-    def _fill_anyhow(self, slots: Slots, places: Ints, stratum: int, dedup: Deduplicator | None) -> None:
+    def _fill_anyhow(self, slots: Slots, places: Ints, stratum: int) -> None:
         """Each place under any params at all."""
-        waiting = places
+        waiting, dedup = places, slots.dedup
         # The solver is slow and may give up, so the sampler goes on while it fills a fair share.
         while len(waiting):
             tried, label = waiting, ("stray", len(waiting))
             keys = absorb(fork(slots.keys[tried], label), tried)
             params = self.plan.population.some(slots.wanted[tried], keys).only(self._policy.params)
-            self.fill_under(slots, tried, params, dedup, label, whole_blocks=False)
+            self.fill_under(slots, tried, params, label, whole=False)
             waiting = tried[~slots.filled[tried]]
             if 4 * len(waiting) > 3 * len(tried):
                 break
@@ -197,19 +190,11 @@ class BlockSampler:
         elif not (dedup and dedup.twin):  # the solver cannot aim at what a twin needs
             avoid: list[Point] = []
             for place in waiting.tolist():
-                if not self._solve(slots, place, dedup, avoid, {}, "anyhow"):
+                if not self._solve(slots, place, avoid, {}, "anyhow"):
                     return
 
-    def _solve(
-        self,
-        slots: Slots,
-        place: int,
-        dedup: Deduplicator | None,
-        avoid: list[Point],
-        at: Point,
-        label: object,
-    ) -> bool:
-        goal = self.strata.goal(self._policy, slots.wanted[place])
+    def _solve(self, slots: Slots, place: int, avoid: list[Point], at: Point, label: object) -> bool:
+        dedup, goal = slots.dedup, self.strata.goal(self._policy, slots.wanted[place])
         while len(avoid) < (_MOST_AVOIDED if not at else 16):
             point = self._solver.find(
                 goal, Dice(slots.keys[place], place, label, len(avoid)), at=at, avoid=avoid
@@ -255,30 +240,20 @@ def run_pilot(
     if not sampler.varies:
         return SamplingPlan(population, size)
     trials = max(4, min(24, 400 // size))
-    wanted, blocks = (
-        np.tile(population.strata.schedule(size, seed), trials),
-        np.repeat(np.arange(trials), size),
-    )
+    wanted = np.tile(population.strata.schedule(size, seed), trials)
+    places = np.arange(len(wanted))
     for is_hard in (False, True):
-        block_sampler = BlockSampler(
-            sampler, SamplingPlan(population, size, is_hard=is_hard), thresholds, solver
-        )
+        plan = SamplingPlan(population, size, is_hard=is_hard)
+        block_sampler = BlockSampler(sampler, plan, thresholds, solver)
         for label in ("fresh", "exemplars"):
-            slots = block_sampler.slots(wanted, blocks, seed, "rehearsal", label)
+            slots = block_sampler.slots(wanted, places // size, seed, "rehearsal", label)
             params = (
                 sampler.params(slots.keys)
                 if label == "fresh"
                 else population.some(below(slots.keys, len(population.strata)), fork(slots.keys, label))
             )
-            block_sampler.fill_under(
-                slots,
-                np.arange(len(wanted)),
-                params.only(sampler.policy.params),
-                None,
-                label,
-                whole_blocks=True,
-            )
+            block_sampler.fill_under(slots, places, params.only(sampler.policy.params), label, whole=True)
             if slots.filled.any():
                 proven = slots.batch.only(sampler.policy.params).take(slots.filled)
-                return SamplingPlan(population, size, proven, is_hard)
+                return replace(plan, proven=proven)
     return SamplingPlan(population, 1)

@@ -1,6 +1,7 @@
 """Generates a policy's cases: balanced, all different, and covering its boundaries and misreadings."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from jevc.cases.search import shortfalls
 from jevc.cases.search.balance import StratumCounts
 from jevc.cases.search.chunks import Chunk, ChunkSampler
 from jevc.cases.search.cover import Cover
-from jevc.cases.search.dedup import Deduplicator
+from jevc.cases.search.dedup import Deduplicator, Twin
 from jevc.cases.search.explore import Explorer
 from jevc.cases.search.filling import BlockSampler, Slots, run_pilot
 from jevc.cases.search.pairs import Pairs
+from jevc.cases.search.pool import Pool
 from jevc.cases.search.proposals import gather
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
@@ -50,7 +52,8 @@ class Generator:
             raise Shortage(
                 policy.source.name, "no record meets the assumptions under the params that were set"
             )
-        self.pool = Explorer(self.sampler, identity, targets, solver, seed, min(self.count, SMALL)).run()
+        self.pool = Pool(self.sampler, identity, targets, min(self.count, SMALL))
+        Explorer(self.pool, solver, seed).run()
         population = gather(self.sampler, self.pool.batch, seed)
         plan = run_pilot(self.sampler, population, targets.thresholds, solver, seed)
         self._block_sampler = BlockSampler(self.sampler, plan, targets.thresholds, solver)
@@ -73,10 +76,9 @@ class Generator:
         if not pairs.twin(finished)[0].any():
             # The witnesses hold records at every boundary, so there is little hope elsewhere.
             raise shortfalls.too_few_pairs(policy, 0)
-        slots = self._slots(self._strata.schedule(policy.header.missing, self._seed), "pairs")
-        dedup = Deduplicator(self._identity, self._seen, self._excluded, pairs.twin)
+        slots = self._slots(self._strata.schedule(policy.header.missing, self._seed), "pairs", pairs.twin)
         totals, self._spare_block = StratumCounts.of(self._strata), int(slots.blocks[-1]) + 1
-        self._complete(slots, dedup, totals, "pairs")
+        self._complete(slots, totals, "pairs")
         if not slots.filled.all():
             raise shortfalls.too_few_pairs(policy, int(slots.filled.sum()))
         self._uneven_pairs = shortfalls.imbalance(policy, self._strata, totals)
@@ -84,11 +86,10 @@ class Generator:
 
     def first_items(self) -> Cases:
         """All of a small set. If nobody asked for a count, `count` falls to what there is."""
-        dedup = Deduplicator(self._identity, self._seen, self._excluded)
         slots = self._slots(self.chunks.schedule, "items")
-        Cover(self.sampler, self.targets, self.pool, self._block_sampler, dedup, self._seed).run(slots)
+        Cover(self.pool, self._block_sampler, slots, self._seed).run(slots)
         self._spare_block = -(-self.count // self._block_size)
-        self._complete(slots, dedup, self._totals, "items")
+        self._complete(slots, self._totals, "items")
         if self._asked or not slots.filled.any():
             self._refuse_shortage(slots)
         if self.count <= SMALL:
@@ -104,13 +105,14 @@ class Generator:
         )
         slots.filled = ~np.isin(slots.blocks, spoilt)
         self._seen.add(chunk.items[slots.filled])
-        self._complete(slots, Deduplicator(self._identity, self._seen, self._excluded), self._totals, "items")
+        slots.dedup = Deduplicator(self._identity, self._seen, self._excluded)
+        self._complete(slots, self._totals, "items")
         self._refuse_shortage(slots)
         return self._covering(self.chunks.chunk_of(slots).cases if len(spoilt) else cases)
 
     def coverage(self) -> tuple[shortfalls.Coverage, shortfalls.Coverage]:
         """Of the boundaries and of the misreadings, by the items so far."""
-        return shortfalls.coverage(self._policy, self.targets, self._shown, self.pool)
+        return shortfalls.coverage(self.pool, self._shown)
 
     def given_up(self) -> list[str]:
         given_up = [f"among the missing-fact pairs, {text}" for text in self._uneven_pairs]
@@ -124,30 +126,31 @@ class Generator:
             given_up.append(f"{self._out_of_block:,} items have params of their own and not their block's")
         return given_up
 
-    def _slots(self, wanted: Ints, label: str) -> Slots:
-        return self._block_sampler.slots(
-            wanted, np.arange(len(wanted)) // self._block_size, self._seed, label
-        )
+    def _slots(self, wanted: Ints, label: str, twin: Twin | None = None) -> Slots:
+        blocks = np.arange(len(wanted)) // self._block_size
+        slots = self._block_sampler.slots(wanted, blocks, self._seed, label)
+        return replace(slots, dedup=Deduplicator(self._identity, self._seen, self._excluded, twin))
 
-    def _complete(self, slots: Slots, dedup: Deduplicator, totals: StratumCounts, label: str) -> None:
+    def _complete(self, slots: Slots, totals: StratumCounts, label: str) -> None:
         """Fill the slots, with other strata in blocks of their own in place of any that run out."""
         while not (slots.filled.all() or totals.spent.all()):
             if (~slots.filled & totals.spent[slots.wanted]).any():
-                self._replan(slots, dedup, totals, label)
-            self._block_sampler.fill(slots, dedup)
+                self._replan(slots, totals, label)
+            self._block_sampler.fill(slots)
             totals.spent[slots.wanted[~slots.filled]] = True
-        dedup.close()
+        assert slots.dedup
+        slots.dedup.close()
         totals.used += self._strata.count(slots.wanted[slots.filled])
         self._out_of_block += slots.out_of_block
 
-    def _replan(self, slots: Slots, dedup: Deduplicator, totals: StratumCounts, label: str) -> None:
+    def _replan(self, slots: Slots, totals: StratumCounts, label: str) -> None:
         """With several questions, a stratum that offset one which ran out must give up places too."""
         strata, kept = self._strata, slots.filled & totals.spent[slots.wanted]
         used = totals.used + strata.count(slots.wanted[kept])
         plan = strata.schedule(int((~kept).sum()), self._seed, used=used, spent=totals.spent)
         kept |= _ranks(slots.wanted) < strata.count(plan)[slots.wanted]
         wanted = plan[_ranks(plan) >= strata.count(slots.wanted[kept])[plan]]
-        dedup.release(slots.batch.take(~kept & slots.filled))
+        slots.empty(np.flatnonzero(~kept))
         size = min(self._block_size, int((~totals.spent).sum()))
         blocks = self._spare_block + np.arange(len(wanted)) // size
         self._spare_block = int(blocks[-1]) + 1

@@ -14,7 +14,7 @@ from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import NOWHERE, Node, Read, Variable, variables_in
 from jevc.semantics import goals
-from jevc.semantics.batch import Batch, blank, joined
+from jevc.semantics.batch import Batch, blank, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.lowering import is_linear
 from jevc.semantics.solver import Solver
@@ -45,7 +45,7 @@ class Listing:
         for start in range(0, len(numbers), _AT_ONCE):
             others, rows = np.divmod(numbers[start : start + _AT_ONCE], len(self.cores))
             batch = self.cores.take(rows)
-            batch = batch.with_columns(self.sampler.facts(unread, stream(len(rows), *labels, start)))
+            batch = batch.with_columns(drawn(unread, stream(len(rows), *labels, start)))
             yield batch.with_columns(_points(self._others, others)) if self.is_complete else batch
 
     @property

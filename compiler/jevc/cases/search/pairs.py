@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -35,12 +36,8 @@ class Removals:
 class Pairs:
     def __init__(self, identity: Identity, thresholds: list[moves.Threshold], seed: int) -> None:
         self._policy = policy = identity.policy
-        self._identity, self._thresholds, self._oracle, self._seed = (
-            identity,
-            thresholds,
-            Oracle(policy),
-            seed,
-        )
+        self._identity, self._thresholds, self._seed = identity, thresholds, seed
+        self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept]
         self._trusted = is_linear(*policy.tables)
@@ -65,9 +62,9 @@ class Pairs:
             others = self._probed(batch.take(rows), fact, own[rows])
             decisive = (others != _NONE).any(axis=0)
             # Each other question must be decidable to a reader who knows no ranges.
-            doubtful = (others == _NONE) & ~certain[:, rows]
-            for place in np.flatnonzero(decisive & doubtful.any(axis=0)):
-                decisive[place] = self._settled(batch, rows[place], fact)[doubtful[:, place]].all()
+            unproved = (others == _NONE) & ~certain[:, rows]
+            for place in np.flatnonzero(decisive & unproved.any(axis=0)):
+                decisive[place] = self._settled(batch, rows[place], fact)[unproved[:, place]].all()
             rows = rows[decisive]
             found.facts[rows], found.others[:, rows], luck[rows] = number, others[:, decisive], own[rows]
         return found
@@ -97,10 +94,8 @@ class Pairs:
         )
 
     def _keys(self, batch: Batch) -> Keys:
-        keys = np.repeat(stream(1, self._seed, "removal"), len(batch))
-        for variable in self._policy.variables:
-            keys = absorb(keys, batch.columns[variable.name])
-        return keys
+        columns = (batch.columns[variable.name] for variable in self._policy.variables)
+        return reduce(absorb, columns, np.repeat(stream(1, self._seed, "removal"), len(batch)))
 
     def _masks(self, facts: Ints) -> dict[str, Mask]:
         return {fact.name: facts == number for number, fact in enumerate(self.removable)}

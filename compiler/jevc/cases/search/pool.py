@@ -8,17 +8,20 @@ from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
 from jevc.cases.seen import repeats
 from jevc.chance import Ints, Keys, below, fork
+from jevc.ir.header import DEFAULT_ITEMS
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import admissible
 
+_MOST_SHOWN_BY_AN_ITEM = 20
+
 
 class Pool:
-    def __init__(self, sampler: Sampler, identity: Identity, targets: Targets, *, crowded: bool) -> None:
-        self.crowded = crowded
-        self._room = np.array([1 if crowded else max(4, 2 * target.need) for target in targets.all])
-        self._sampler = sampler
-        self._identity = identity
-        self._targets = targets
+    def __init__(self, sampler: Sampler, identity: Identity, targets: Targets, items: int) -> None:
+        self.sampler, self.identity, self.targets, self.items = sampler, identity, targets, items
+        needs = [target.need for target in targets.all]
+        # A set is crowded if it plainly has no room to show every target.
+        self.crowded = sum(needs) > _MOST_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)
+        self._room = np.array([1 if self.crowded else max(4, 2 * need) for need in needs])
         self._variables = [*sampler.policy.params, *sampler.active]
         self._cases = np.zeros(0, np.uint64)
         self.batch = blank(0, self._variables)
@@ -29,29 +32,29 @@ class Pool:
 
     def offer(self, batch: Batch) -> None:
         """Keep those of the records that are new cases, and show a target which is short of witnesses."""
-        batch = batch.only(self._variables).take(admissible(self._sampler.policy, batch))
-        cases = self._identity.cases(batch)
+        batch = batch.only(self._variables).take(admissible(self.sampler.policy, batch))
+        cases = self.identity.cases(batch)
         fresh = np.flatnonzero(~repeats(np.concatenate([self._cases, cases]))[len(self._cases) :])
         room = self._room - self.counts
         short = np.flatnonzero((room > 0) & ~self.impossible)
         keep = np.zeros(len(fresh), bool)
-        for number, hits in zip(short, self._targets.hits(batch.take(fresh), short.tolist()), strict=True):
+        for number, hits in zip(short, self.targets.hits(batch.take(fresh), short.tolist()), strict=True):
             keep[np.flatnonzero(hits)[: room[number]]] = True
         kept = batch.take(fresh[keep])
         self.batch = joined([self.batch, kept])
         self._cases = np.concatenate([self._cases, cases[fresh[keep]]])
-        hits = self._targets.hits(kept)
+        hits = self.targets.hits(kept)
         self.hits = np.concatenate([self.hits, hits], axis=1)
         self.counts = self.counts + np.count_nonzero(hits, axis=1)
 
     def look_again(self, numbers: list[int]) -> None:
         """After these targets were aimed anew."""
-        self.hits[numbers] = self._targets.hits(self.batch, numbers)
+        self.hits[numbers] = self.targets.hits(self.batch, numbers)
         self.counts[numbers] = np.count_nonzero(self.hits[numbers], axis=1)
 
     def children(self, parents: Ints, keys: Keys, params: Batch | None = None) -> Batch:
         """Mutations of these witnesses, under other params if some are given."""
-        sampler, thresholds = self._sampler, self._targets.thresholds
+        sampler, thresholds = self.sampler, self.targets.thresholds
         batch = self.batch.take(parents)
         if params is None:
             fresh, swap = sampler.params(fork(keys, "params")), below(fork(keys, "swap"), 3) == 0
@@ -62,7 +65,7 @@ class Pool:
         if not thresholds:
             return batch
         # Mostly a threshold that decides the parent's answer, since the rest of its record is in place.
-        first = np.array(self._targets.deciding)
+        first = np.array(self.targets.deciding)
         rows, deciding = np.nonzero((self.hits[first] | self.hits[first + 1]).T)
         start, end = np.searchsorted(rows, parents), np.searchsorted(rows, parents, side="right")
         own = np.append(deciding, -1)[

@@ -57,10 +57,8 @@ def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Population:
 
 def _mutated(sampler: Sampler, population: Population, batch: Batch, wanted: Ints, keys: Keys) -> Batch:
     start, end = (population.some(wanted, fork(keys, side)) for side in ("start", "end"))
-    mutated, rows = (
-        moves.redrawn(batch, sampler.active, keys),
-        np.flatnonzero(below(fork(keys, "blend"), 3) == 0),
-    )
+    mutated = moves.redrawn(batch, sampler.active, keys)
+    rows = np.flatnonzero(below(fork(keys, "blend"), 3) == 0)
     mutated.put(rows, moves.blended(batch.take(rows), start.take(rows), end.take(rows), sampler.active))
     return mutated
 
@@ -84,13 +82,8 @@ class Proposals:
 
     def near(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Mutations of whole records of the population, for strata whose facts must fit each other."""
-        batch = _mutated(
-            self._sampler,
-            self._population,
-            self._population.some(wanted, fork(keys, "exemplar")),
-            wanted,
-            keys,
-        )
+        parents = self._population.some(wanted, fork(keys, "exemplar"))
+        batch = _mutated(self._sampler, self._population, parents, wanted, keys)
         return dict(batch.only(self._sampler.active).columns)
 
     @cached_property

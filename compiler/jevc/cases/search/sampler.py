@@ -7,7 +7,7 @@ import numpy as np
 from jevc.chance import Ints, Keys, below, fork
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
-from jevc.semantics.batch import Batch
+from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.usage import Usage
 
@@ -52,12 +52,9 @@ class Sampler:
                 columns[param.name] = place
         return Batch(len(keys), {param.name: columns[param.name] for param in self.policy.params})
 
-    def facts(self, facts: Sequence[Variable], keys: Keys) -> dict[str, Ints]:
-        return {fact.name: below(fork(keys, fact.name), fact.domain.size) for fact in facts}
-
     def anywhere(self, keys: Keys) -> Batch:
         """Params and active facts, some of which may break an assumption."""
-        return self.params(keys).with_columns(self.facts(self.active, keys))
+        return self.params(keys).with_columns(drawn(self.active, keys))
 
     def finished(self, batch: Batch, keys: Keys, donors: Batch) -> Batch:
         """Draw afresh all that the row's rule does not read, so that it says nothing about the answer.
@@ -66,7 +63,7 @@ class Sampler:
         """
         keys = fork(keys, "unread")
         usage = Usage(self.policy.tables, batch)
-        batch = batch.with_columns(self.facts([f for f in self.policy.facts if f not in self.active], keys))
+        batch = batch.with_columns(drawn([f for f in self.policy.facts if f not in self.active], keys))
 
         def changed(facts: Sequence[Variable], new: Mapping[str, Ints], *, checked: bool) -> Batch:
             old = batch.columns
@@ -81,9 +78,7 @@ class Sampler:
             if facts := [fact for fact in group if fact in unread]:
                 batch = changed(facts, donated(donors, facts, keys), checked=True)
         for fact in unread:
-            batch = changed(
-                [fact], self.facts([fact], keys), checked=any(fact in group for group in self.tied)
-            )
+            batch = changed([fact], drawn([fact], keys), checked=any(fact in group for group in self.tied))
         return batch
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from jevc.cases.search.balance import Strata, StratumCounts
 from jevc.cases.search.pool import Pool
-from jevc.cases.search.targets import EXPOSURES, Targets
+from jevc.cases.search.targets import EXPOSURES
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints
 from jevc.ir.policy import Policy
@@ -66,7 +66,8 @@ def imbalance(policy: Policy, strata: Strata, totals: StratumCounts) -> list[str
     return [f"the answers of {' and '.join(uneven)} are not equally frequent: {reason}"] if uneven else []
 
 
-def coverage(policy: Policy, targets: Targets, shown: Ints, pool: Pool) -> tuple[Coverage, Coverage]:
+def coverage(pool: Pool, shown: Ints) -> tuple[Coverage, Coverage]:
+    policy, targets = pool.sampler.policy, pool.targets
     source, boundaries, misreadings = policy.source, Coverage(), Coverage()
     for number, (target, count) in enumerate(zip(targets.all, shown.tolist(), strict=True)):
         if target.kind in ("answer", "arm"):

@@ -1,7 +1,7 @@
 """What a set must show: every answer, every boundary and every misreading."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from jevc.cases.search.moves import threshold_of
 from jevc.chance import Mask
-from jevc.ir.header import DEFAULT_ITEMS
 from jevc.ir.nodes import Compare, Node
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -21,7 +20,6 @@ from jevc.syntax.source import Span
 
 EXPOSURES = 8
 _AT_ONCE = 16  # targets whose columns are held in memory together
-_MOST_SHOWN_BY_AN_ITEM = 20
 _NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 2, "misreading": EXPOSURES}
 
 
@@ -75,12 +73,8 @@ class Targets:
     def aim(self, gaps: Mapping[int, Fraction]) -> None:
         for number, gap in gaps.items():
             if (edge := (target := self.all[number]).edge) and edge.gap != gap:
-                target.edge = edge.with_gap(gap)
+                target.edge = replace(edge, gap=gap)
                 target.goal = target.edge.goal
-
-    def crowd(self, items: int) -> bool:
-        """Whether a set of this size plainly has no room to show them all."""
-        return sum(target.need for target in self.all) > _MOST_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)
 
     def hits(self, batch: Batch, numbers: Sequence[int] | None = None) -> Mask:
         """A row for each target, or for each of these, with a cell for each record."""

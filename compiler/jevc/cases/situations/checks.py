@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from jevc.cases.situations.origin import read_origin
-from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
-from jevc.cases.situations.templates import Template, template_of
+from jevc.cases.situations.spec import QuestionTemplate, SituationSpec, Template, template_of
 from jevc.ir.answers import KINDS, Choice, Score
 from jevc.ir.header import read_header
 from jevc.syntax import ast

@@ -1,19 +1,48 @@
 """Fills a count with situations, as evenly as their supply allows."""
 
-from collections.abc import Callable, Container, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
 from jevc.cases import sources
 from jevc.cases.shortage import Shortage
-from jevc.cases.situations.balance import Balance
 from jevc.cases.situations.pool import PATIENCE, Case, Draws, Pool
 from jevc.cases.situations.spec import SituationSpec
 from jevc.chance import digest
 from jevc.ir.header import DEFAULT_ITEMS
 
 _AT_ONCE = 2_048
+
+
+class Balance:
+    """Always the subtask that is furthest behind, and in it the label that is."""
+
+    def __init__(self, seed: int) -> None:
+        self._subtasks = Counter[str]()
+        self._strata = Counter[tuple[str, str]]()
+        self._labels = Counter[str]()
+        self._lot = cache(partial(digest, seed))
+
+    def next(self, known: Mapping[str, Collection[str]]) -> tuple[str, str] | None:
+        behind = min((self._subtasks[name] for name, labels in known.items() if labels), default=None)
+        due = [
+            (subtask, min(labels, key=partial(self._turn, subtask)))
+            for subtask, labels in known.items()
+            if labels and self._subtasks[subtask] == behind
+        ]
+        return min(due, key=lambda stratum: self._turn(*stratum)[1:], default=None)
+
+    def _turn(self, subtask: str, label: str) -> tuple[int, int, int]:
+        """A tie goes to the label that is rarest over all subtasks, so that their remainders cancel."""
+        return self._strata[subtask, label], self._labels[label], self._lot(subtask, label)
+
+    def add(self, subtask: str, label: str) -> None:
+        self._subtasks[subtask] += 1
+        self._strata[subtask, label] += 1
+        self._labels[label] += 1
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The `meta` column of a policy's rows. jevc.formats.items.meta is its model."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import PurePath
 
 import numpy as np
@@ -12,7 +12,7 @@ import xxhash
 from jevc.cases.case import Cases
 from jevc.cases.identity import Shown, used_params
 from jevc.cases.search.targets import Targets
-from jevc.chance import Mask, absorb
+from jevc.chance import Mask, hashed
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
@@ -69,11 +69,8 @@ class MetaWriter:
             yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + _on_edge(evaluator, edges)))
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
-            yield from (
-                "," * bool(place) + f"{to_json(question.key)}:{{",
-                where(whole, self._misread(evaluator, place)),
-                "}",
-            )
+            yield "," * bool(place) + f"{to_json(question.key)}:{{"
+            yield from (where(whole, self._misread(evaluator, place)), "}")
         yield "}"
         if policy.state:
             yield from (',"record":', *exact_object(policy.facts, batch, shown))
@@ -84,7 +81,7 @@ class MetaWriter:
         """Those that each row uses. Rows share their params, so each draw is written once."""
         params = self._policy.params
         columns = (batch.columns[param.name] for param in params)
-        rows, places = distinct(reduce(absorb, columns, np.zeros(len(batch), np.uint64)))
+        rows, places = distinct(hashed(len(batch), columns))
         draws = batch.only(params).take(rows)
         return Coded(
             concatenated(exact_object(params, draws, used_params(self._policy, draws)), len(draws)), places
@@ -113,12 +110,8 @@ class MetaWriter:
             ends[rows] += 1
         encoded = pc.dictionary_encode(pa.array(flat))
         texts = [f'"{entry // codes}":{ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
-        return pc.binary_join(
-            pa.ListArray.from_arrays(
-                offsets.astype(np.int32), pa.array(texts, pa.string()).take(encoded.indices)
-            ),
-            ",",
-        )
+        flat_texts = pa.array(texts, pa.string()).take(encoded.indices)
+        return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), flat_texts), ",")
 
 
 def _on_edge(evaluator: Evaluator, edges: Sequence[Node]) -> Mask:

@@ -1,7 +1,6 @@
 """Words the cases of a policy, a column at a time."""
 
 from collections import Counter
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +9,7 @@ import xxhash
 from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, Shown, shown_facts
 from jevc.cases.search.targets import Targets
-from jevc.chance import Ints, Keys, absorb
+from jevc.chance import Ints, Keys, absorb, hashed
 from jevc.dataset.render.meta import MetaWriter
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
@@ -44,7 +43,7 @@ class PolicyWriter:
         return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
 
     def _targets(self, gold: Ints) -> pa.DictionaryArray:
-        rows, places = distinct(reduce(absorb, gold, np.zeros(gold.shape[1], np.uint64)))
+        rows, places = distinct(hashed(gold.shape[1], gold))
         texts = []
         for row in rows:
             golds = zip(self._policy.questions, gold[:, row], strict=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.identity import Shown
-from jevc.chance import Dice, Ints, absorb
+from jevc.chance import Dice, Ints, hashed
 from jevc.dataset.render.records import filled
 from jevc.dataset.render.shapes import Shapes
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, distinct, encoded, to_json
@@ -24,13 +24,8 @@ class QuestionWriter:
 
     def column(self, batch: Batch, styles: Ints, shown: Shown) -> pa.DictionaryArray:
         """Rows that have the same params and style share one text."""
-        keys = absorb(np.zeros(len(batch), np.uint64), styles)
-        for variable in self._variables:
-            column = batch.columns[variable.name]
-            keys = absorb(
-                keys, np.where(shown[variable.name], column, -1) if variable.name in shown else column
-            )
-        rows, places = distinct(keys)
+        columns = (np.where(shown.get(v.name, True), batch.columns[v.name], -1) for v in self._variables)
+        rows, places = distinct(hashed(len(batch), [styles, *columns]))
         batch, styles = batch.only(self._variables).take(rows), styles[rows]
         shown = {name: mask[rows] for name, mask in shown.items()}
         parts: list[Text] = []

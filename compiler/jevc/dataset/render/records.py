@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.identity import Shown
-from jevc.chance import Mask, absorb
+from jevc.chance import Mask, hashed
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
-from jevc.ir.domains import Dates, Decimals, Domain, FreeText, OneOf
-from jevc.ir.kinds import Value, plain
+from jevc.ir.domains import Dates, Decimals, Domain, FreeText
+from jevc.ir.kinds import Kind, Value, plain
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Template
 from jevc.semantics.batch import Batch
@@ -40,17 +40,9 @@ def _as_json_text(value: Value) -> str:
     return escaped(plain(value))
 
 
-def json_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
-    return ["{", *_fields(variables, batch, shown, as_json, ", ", lambda name: f"{to_json(name)}: "), "}"]
-
-
 def exact_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
     """For `meta`, which programs read and every row carries: exact, and with no spaces."""
     return ["{", *_fields(variables, batch, shown, as_exact_json, ",", lambda name: f"{to_json(name)}:"), "}"]
-
-
-def lines(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
-    return _fields(variables, batch, shown, plain, "\n", lambda name: f"{name}: ")
 
 
 def _fields(
@@ -124,10 +116,10 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
 
 
 @lru_cache(256)
-def _groups(filler: FreeText, *, escape: bool) -> list[pa.Array]:
-    """The filler's parts from the last, merged while they stay small."""
+def _groups(text: FreeText, *, escape: bool) -> list[pa.Array]:
+    """Its parts from the last, merged while they stay small."""
     groups: list[list[str]] = [[""]]
-    for part in reversed(filler.parts):
+    for part in reversed(text.parts):
         if len(part) * len(groups[-1]) > 1_000:
             groups.append([""])
         groups[-1] = [head + tail for head, tail in product(part, groups[-1])]
@@ -144,7 +136,7 @@ def filled(
         parts: list[Text] = []
         for literal, name in pieces:
             parts.append(escape(literal))
-            if name and isinstance(variables[name].domain, OneOf):
+            if name and variables[name].domain.kind is Kind.SYMBOL:
                 parts.append(_worded(variables[name], batch, escape))
             elif name:
                 parts += _spelled(
@@ -162,10 +154,8 @@ def filled(
         except TemplateFault as fault:
             raise SpecError(policy.source, [Diagnostic(str(fault), template.span)]) from fault
 
-    keys = np.zeros(len(batch), np.uint64)
-    for name in variables:
-        keys = absorb(keys, np.where(shown.get(name, True), batch.columns[name], -1))
-    return [written(keys, write)]
+    columns = (np.where(shown.get(name, True), batch.columns[name], -1) for name in variables)
+    return [written(hashed(len(batch), columns), write)]
 
 
 def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> Coded:
@@ -173,14 +163,14 @@ def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> C
 
 
 def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:
-    value, domain = batch.value(variable, row), variable.domain
-    if isinstance(domain, OneOf) and isinstance(value, str):
-        return Worded(value, domain.wordings[domain.values.index(value)])
-    return value
+    value = batch.value(variable, row)
+    return Worded(value, variable.domain.wording(value)) if isinstance(value, str) else value
 
 
 def states(policy: Policy, batch: Batch, shown: Shown) -> pa.Array:
     if policy.state:
         return concatenated(filled(policy, policy.state, batch, shown), len(batch))
-    write = json_object if policy.header.state == "json" else lines
-    return concatenated(write(policy.facts, batch, shown), len(batch))
+    if policy.header.state == "lines":
+        return concatenated(_fields(policy.facts, batch, shown, plain, "\n", "{}: ".format), len(batch))
+    fields = _fields(policy.facts, batch, shown, as_json, ", ", lambda name: f"{to_json(name)}: ")
+    return concatenated(["{", *fields, "}"], len(batch))

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 
-from jevc.chance import Ints, absorb
+from jevc.chance import Ints, hashed
 from jevc.dataset.render.strings import Coded, distinct, escaped
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -33,7 +33,7 @@ class Shapes:
         """The passage in each row, ready to stand in a JSON string."""
         is_shown = reduce(np.logical_or, map(usage.of, self._passage.shown_with))
         picks = {pick.name: batch.columns[pick.name] * usage.of(pick) for pick in self._passage.picks}
-        keys = reduce(absorb, picks.values(), absorb(np.zeros(len(batch), np.uint64), styles)) * is_shown
+        keys = hashed(len(batch), [styles, *picks.values()]) * is_shown
         rows, places = distinct(keys)
         known = keys[rows].tolist()
         new = {key: row for key, row in zip(known, rows.tolist(), strict=True) if key not in self._numbers}
@@ -72,9 +72,7 @@ class Shapes:
         """Add the texts that a hole takes. Returns the place of each row's."""
         hole, batch, first = self._holes.all[number - 1], evaluator.batch, len(texts)
         read = [batch.columns[param.name] for param in variables_in([hole.node])]
-        rows, places = distinct(
-            read[0] if len(read) == 1 else reduce(absorb, read, np.zeros(len(batch), np.uint64))
-        )
+        rows, places = distinct(read[0] if len(read) == 1 else hashed(len(batch), read))
         values = evaluator.number(hole.node)
         texts += [escaped(hole.filled(values.at(row))) for row in rows.tolist()]
         return places + first

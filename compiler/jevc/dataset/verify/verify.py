@@ -49,6 +49,10 @@ class Verification:
         self._families: set[str] = set()  # how the ids of policies' rows start
         self._others: dict[tuple[str, str], list[str]] = defaultdict(list)  # ids, by family and skill
 
+    @property
+    def failed(self) -> bool:
+        return bool(self.counts[Verdict.ALTERED] or self.counts[Verdict.UNKNOWN])
+
     def findings(self, items: Iterable[Item]) -> Iterator[Finding]:
         """One for each row of a policy, and for each repeated id."""
         for finding in self._findings(iter(items)):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jevc.chance import Ints, Mask, below, fork, stream
+from jevc.chance import Ints, Mask, stream
 from jevc.errors import JevcError, Notice, Notify
 from jevc.ir.domains import FreeText
 from jevc.ir.nodes import Node, Variable, variables_in, walk
 from jevc.ir.policy import Policy
-from jevc.semantics.batch import Batch
+from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import trials
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
@@ -40,24 +40,18 @@ def fields(policy: Policy) -> list[Variable]:
     return [fact if fact in read else replace(fact, domain=FreeText(())) for fact in policy.facts]
 
 
-def unset_params(policy: Policy, fixed: Mapping[str, int]) -> list[str]:
-    """The params that deciding needs and lacks. Those of rules that the picks leave out are not needed."""
+def require_params(policy: Policy, fixed: Mapping[str, int], setting: str) -> None:
+    """Those of rules that the picks leave out are not needed. `setting` shows how the user gives a param."""
     in_rules = set(walk(*policy.tables))
     roots = [*policy.tables, *policy.guards, *(let for let in policy.lets if let.body not in in_rules)]
     unset = [param for param in policy.params if param.name not in fixed]
     # Try every option of the picks that are still open, and enough mixes of them to reach nested ones.
     keys = stream(256, "unset")
-    columns = {param.name: below(fork(keys, param.name), param.domain.size) for param in unset}
-    columns |= {name: np.full(len(keys), place) for name, place in fixed.items()}
+    columns = drawn(unset, keys) | {name: np.full(len(keys), place) for name, place in fixed.items()}
     usage = Usage(roots, Batch(len(keys), columns))
-    return [param.name for param in unset if usage.of(param).any()]
-
-
-def require_params(policy: Policy, fixed: Mapping[str, int], setting: str = "--set {}=...") -> None:
-    """`setting` shows how the caller's user gives a param."""
-    if unset := unset_params(policy, fixed):
-        names = f"param{'s' * (len(unset) > 1)} " + ", ".join(f"`{name}`" for name in unset)
-        advice = " ".join(map(setting.format, unset))
+    if needed := [param.name for param in unset if usage.of(param).any()]:
+        names = f"param{'s' * (len(needed) > 1)} " + ", ".join(f"`{name}`" for name in needed)
+        advice = " ".join(map(setting.format, needed))
         raise JevcError(f"{policy.source.name} has no value for the {names}; give {advice}")
 
 

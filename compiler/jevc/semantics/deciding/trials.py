@@ -34,10 +34,8 @@ def trials(policy: Policy, answered: Sequence[Node], batch: Batch, suspects: Mas
             policy, tried.with_columns({fact.name: np.tile(values, len(rows))}), pinned=False
         )
         shape = len(answers), len(rows), len(values)
-        gold, counts = (
-            evaluator.gold().reshape(shape),
-            np.reshape(list(map(evaluator.holds, answered)), shape),
-        )
+        gold = evaluator.gold().reshape(shape)
+        counts = np.reshape(list(map(evaluator.holds, answered)), shape)
         answers[:, rows] = highest = np.where(counts, gold, UNDECIDED).max(axis=2)
         differs = (counts & (gold != highest[:, :, None])).any(axis=2)
         is_open[:, rows] |= differs

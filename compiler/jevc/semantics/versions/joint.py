@@ -92,10 +92,8 @@ class Joint:
         )
 
     def _contest(self, old: Question, new: Question) -> Contest:
-        (old_arm, old_answer), (new_arm, new_answer) = (
-            self._outcome(self.old, old),
-            self._outcome(self.new, new),
-        )
+        old_arm, old_answer = self._outcome(self.old, old)
+        new_arm, new_answer = self._outcome(self.new, new)
         return Contest(old, new, old_arm, new_arm, goals.compared(old_answer, "!=", new_answer))
 
     def _outcome(self, side: Side, question: Question) -> tuple[Node, Node]:
@@ -150,10 +148,6 @@ def _number(variable: Variable) -> Node:
     return Read(NOWHERE, Kind.NUMBER, variable)
 
 
-def _among(fact: Variable, values: list[str]) -> Node:
-    return Member(NOWHERE, Kind.BOOL, Read(NOWHERE, Kind.SYMBOL, fact), tuple(values))
-
-
 def _linked(link: Link, stands_for: Mapping[Variable, Variable]) -> Node:
     old, new = stands_for[link.old], stands_for[link.new]
     if link.places is not None:
@@ -175,16 +169,12 @@ def _within(theirs: Variable, mine: Variable) -> Node:
     """The host's fact has a value that the guest's fact can have."""
     domain = theirs.domain
     if isinstance(domain, OneOf) and domain != mine.domain:
-        return _among(mine, list(domain.values))
+        return Member(NOWHERE, Kind.BOOL, Read(NOWHERE, Kind.SYMBOL, mine), domain.values)
     if not isinstance(domain, Range) or domain == mine.domain:
         return TRUE
     value = _number(mine)
-    steps = Apply(
-        NOWHERE,
-        Kind.NUMBER,
-        DIVIDE,
-        (goals.minus(value, goals.number(domain.low)), goals.number(domain.step)),
-    )
+    offset = goals.minus(value, goals.number(domain.low))
+    steps = Apply(NOWHERE, Kind.NUMBER, DIVIDE, (offset, goals.number(domain.step)))
     return goals.all_of(
         goals.compared(value, ">=", domain.low),
         goals.compared(value, "<=", domain.high),

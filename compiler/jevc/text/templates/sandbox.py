@@ -6,7 +6,7 @@ from functools import partial
 from string import Formatter
 from typing import Any
 
-from jinja2 import Undefined
+from jinja2 import StrictUndefined, Undefined, UndefinedError
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment, SandboxedFormatter
 from jinja2.utils import Cycler, Joiner, Namespace
@@ -28,6 +28,19 @@ _ATTRIBUTES: dict[type, list[str]] = {
 }
 
 
+class UnknownName(UndefinedError):
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class _Unknown(StrictUndefined):
+    def __init__(self, *hint: Any, **options: Any) -> None:
+        if not hint and options.keys() == {"name"}:  # a variable, and not an attribute or an item
+            options["exc"] = partial(UnknownName, options["name"])
+        super().__init__(*hint, **options)
+
+
 class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(vocabulary.OPERATORS)
 
@@ -35,7 +48,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         ours = assets.environment()
         # The optimizer would work out constants while compiling, where nothing is metered.
         super().__init__(
-            undefined=ours.undefined,
+            undefined=_Unknown,
             trim_blocks=ours.trim_blocks,
             lstrip_blocks=ours.lstrip_blocks,
             extensions=["jinja2.ext.loopcontrols"],

@@ -49,10 +49,7 @@ class Step:
 
 
 def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) -> Situation | None:
-    return _situation(dice, domain or dice.choice(get_args(Domain)), tier or dice.choice(get_args(Tier)))
-
-
-def _situation(dice: Dice, domain: Domain, tier: Tier) -> Situation | None:
+    domain, tier = domain or dice.choice(get_args(Domain)), tier or dice.choice(get_args(Tier))
     page = Page(sites()[domain], headings=tier != "easy", bare=tier == "hard" and dice.chance(1, 2))
     errand = _Errand(dice, tier, page)
     done, step, later = errand.plan()
@@ -103,10 +100,8 @@ class _Errand:
         kind = dice.choice(list(_TAGS))
         step, *others = self._steps(kind)
         # A link or a form's button leaves the page, so only the last step can follow one.
-        finished, pending = (
-            dice.integer(*_STEPS_DONE[self.tier]),
-            0 if kind == "follow" else dice.integer(0, 1),
-        )
+        finished = dice.integer(*_STEPS_DONE[self.tier])
+        pending = 0 if kind == "follow" else dice.integer(0, 1)
         while len(others) < finished + pending:
             others += self._steps(dice.choice(list(_TAGS)[:-1]))
         others = dice.shuffled(others[: finished + pending])

@@ -6,17 +6,20 @@ from fractions import Fraction
 from itertools import islice
 
 from jevc.cases.counterexamples import Search
-from jevc.dataset.diff.lets import changed_lets
+from jevc.cases.decisions import values_of
+from jevc.chance import Mask
 from jevc.errors import JevcError
-from jevc.ir.domains import OneOf
-from jevc.ir.kinds import spell
-from jevc.ir.nodes import TRUE, Constant, Node, variables_in
+from jevc.formats.decisions import as_text
+from jevc.ir.kinds import Kind, spell
+from jevc.ir.nodes import TRUE, Constant, Node, Term, variables_in, walk
 from jevc.ir.policy import Policy, Question
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.goals import has_value
 from jevc.semantics.queries import GaveUp
+from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage
 from jevc.semantics.versions.joint import Contest, Joint, Side
 from jevc.semantics.versions.matching import Matching
@@ -133,21 +136,17 @@ def described(joint: Joint, record: Batch) -> Difference:
     outcomes = []
     for contest in contests:
         old, new = _arms(contest, evaluator)
-        outcomes.append(
-            (
-                contest.new.key,
-                _outcome(joint.old, contest.old, old, record),
-                _outcome(joint.new, contest.new, new, record),
-            )
-        )
-    before = _values(joint.old, [contest.old for contest in contests], evaluator)
-    after = _values(joint.new, [contest.new for contest in contests], evaluator)
+        was = _outcome(joint.old, contest.old, old, record)
+        outcomes.append((contest.new.key, was, _outcome(joint.new, contest.new, new, record)))
+    sides = (joint.old, [c.old for c in contests]), (joint.new, [c.new for c in contests])
+    before, after = (_values(side, questions, evaluator) for side, questions in sides)
     values: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
     for key, value in {**before, **after}.items():
         earlier = before.get(key, value)
         values[key[0]].append((key[1], value if earlier == value else f"{earlier} (old), {value} (new)"))
     outside = None if evaluator.holds(joint.guest_allows)[0] else joint.guest.policy
-    lets = changed_lets(joint, contests, evaluator)
+    old_lets, new_lets = (_lets(side, questions, evaluator) for side, questions in sides)
+    lets = tuple((n, old_lets[n], value) for n, value in new_lets.items() if old_lets.get(n, value) != value)
     return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(outcomes), outside)
 
 
@@ -156,9 +155,8 @@ def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict
     values = {}
     for own, variable in side.variables.items():
         if usage.of(variable)[0] and (not own.guard or evaluator.holds(side.node(own.guard))[0]):
-            domain, place = variable.domain, int(evaluator.batch.columns[variable.name][0])
-            text = domain.label(place)
-            values[own.is_fact, own.name] = text
+            place = int(evaluator.batch.columns[variable.name][0])
+            values[own.is_fact, own.name] = variable.domain.label(place)
     return values
 
 
@@ -166,10 +164,30 @@ def _outcome(side: Side, question: Question, place: int, record: Batch) -> Outco
     if place < 0:
         for own in variables_in([question.table]):
             value = record.value(side.variables[own], 0)
-            if isinstance(own.domain, OneOf) and isinstance(value, str) and value not in own.domain.values:
+            if own.domain.kind is Kind.SYMBOL and isinstance(value, str) and own.domain.read(value) is None:
                 return Outcome(None, f"{spell(value)} is not a value of {own.name}")
         return Outcome(None, "no arm holds, or a divisor is zero")
     arm, source = question.table.arms[place], side.policy.source
     assert isinstance(arm.value, Constant)
     answer = next(answer for answer in question.answers if answer.symbol == arm.value.value)
     return Outcome(answer.label, f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")
+
+
+def _lets(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[str, str]:
+    """A let is left out if it has no value, or rests on a fact whose `when` fails."""
+    tables = [side.node(question.table) for question in questions]
+    usage = Usage(tables, evaluator.batch)
+    absent: dict[str, Mask] = {
+        variable.name: ~evaluator.holds(side.node(own.guard))
+        for own, variable in side.variables.items()
+        if own.guard
+    }
+    certainty = Certainty(evaluator, absent)
+    terms = {node.name: node for node in walk(*tables) if isinstance(node, Term) and usage.of(node)[0]}
+    values = {}
+    for let in side.policy.lets:
+        term = terms.get(let.name)
+        if term and certainty.of(term)[0] and evaluator.holds(has_value(term))[0]:
+            (value,) = values_of(evaluator, term)
+            values[let.name] = spell(value) if isinstance(value, str) else as_text(value)
+    return values

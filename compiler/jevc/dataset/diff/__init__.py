@@ -1,1 +1,0 @@
-"""`jevc diff`: where two versions of a policy decide differently."""
