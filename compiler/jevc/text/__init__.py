@@ -1,1 +1,1 @@
-"""A policy as words, from the same IR that gives the gold; and the sandbox for templates."""
+"""A policy as words, in two steps: `plan`, then `realiser`. `templates` is the sandbox for templates."""

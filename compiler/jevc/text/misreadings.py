@@ -5,9 +5,11 @@ import textwrap
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Apply, Compare, Junction, Node, Points, Table, children
 from jevc.ir.policy import Misreading, Policy
-from jevc.text.clauses import Speaker
+from jevc.text.plan.planner import Planner
+from jevc.text.plan.tree import Verbatim
+from jevc.text.realiser.names import Names
+from jevc.text.realiser.sentences import Realiser
 from jevc.text.style import Style
-from jevc.text.values import Holes
 
 _LONGEST_QUOTATION = 200
 
@@ -15,13 +17,12 @@ _LONGEST_QUOTATION = 200
 def sentence(policy: Policy, misreading: Misreading) -> str:
     source, node = policy.source, policy.clauses[misreading.clause]
     slip, place = misreading.kind, misreading.place
-    speaker = Speaker(source, None, Style(0), Holes())
+    planner, realiser = Planner(None, keeps_exceptions=True), Realiser(source, Names(None), Style(0), None)
 
     def quoted(part: Node) -> str:
-        words = _short(speaker.line(part))
-        return (
-            words if words.startswith("`") and words.count("`") == 2 and words.endswith("`") else f'"{words}"'
-        )
+        words = realiser.phrase(plan := planner.clause(part)).text
+        is_code = isinstance(plan, Verbatim) and plan.holds and len(words) <= _LONGEST_QUOTATION
+        return words if is_code else f'"{_short(words)}"'
 
     match slip, node:
         case _, Apply():
@@ -30,8 +31,8 @@ def sentence(policy: Policy, misreading: Misreading) -> str:
             named = quoted(part) if part.kind is Kind.BOOL else f"`{_short(source.quote(part.span))}`"
             return words.format(part=named, whole=_short(source.quote(node.span)))
         case "end_included" | "end_excluded", Compare():
-            subject, _, limit = speaker.test(node)
-            end = _short(speaker.nouns.noun(limit, speaker.nouns.unit(subject)))
+            subject, _, limit = planner.oriented(node)
+            end = _short(realiser.phrase(planner.noun(limit, planner.unit(subject))).text)
             return f"It takes {quoted(node)} to {'include' if slip == 'end_included' else 'leave out'} {end}."
         case "reversed", _:
             return f"It reads {quoted(node)} the other way round."
@@ -53,8 +54,5 @@ def sentence(policy: Policy, misreading: Misreading) -> str:
 
 
 def _short(text: str) -> str:
-    return (
-        textwrap.shorten(text, _LONGEST_QUOTATION, placeholder=" ...")
-        if len(text) > _LONGEST_QUOTATION
-        else text
-    )
+    is_long = len(text) > _LONGEST_QUOTATION
+    return textwrap.shorten(text, _LONGEST_QUOTATION, placeholder=" ...") if is_long else text

@@ -32,8 +32,3 @@ class Style:
     @property
     def exception(self) -> str:
         return str(phrases().exceptions[self.frame])
-
-
-def opening(text: str) -> str:
-    """The text, as the start of a sentence."""
-    return text[:1].upper() + text[1:]

@@ -11,7 +11,7 @@ from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, disti
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.usage import Usage
-from jevc.text.passages import passages
+from jevc.text.plan.passages import passages
 from jevc.text.style import STYLES
 
 

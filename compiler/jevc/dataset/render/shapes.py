@@ -12,10 +12,13 @@ from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.usage import Usage
-from jevc.text.clauses import Speaker
-from jevc.text.passages import Passage
+from jevc.text.plan.passages import Passage
+from jevc.text.plan.planner import Planner
+from jevc.text.realiser.names import Names
+from jevc.text.realiser.passages import realised
+from jevc.text.realiser.sentences import Realiser
+from jevc.text.realiser.values import MARK, Holes, filled
 from jevc.text.style import Style
-from jevc.text.values import MARK, Holes
 
 
 class Shapes:
@@ -23,7 +26,7 @@ class Shapes:
 
     def __init__(self, policy: Policy, passage: Passage) -> None:
         self._policy, self._passage = policy, passage
-        self._holes = Holes()
+        self._holes: Holes = {}
         self._literals = {"": 0}
         self._numbers = {0: 0}  # a shape's key -> its row below; key 0 is "not shown"
         # In turn a literal's number and a hole's, plus 1. Zeros pad the shorter shapes.
@@ -39,7 +42,7 @@ class Shapes:
         new = {key: row for key, row in zip(known, rows.tolist(), strict=True) if key not in self._numbers}
         self._learn(
             {
-                key: self._worded({n: int(c[row]) for n, c in picks.items()}, int(styles[row]))
+                key: self._worded({n: int(c[row]) for n, c in picks.items()}, Style(int(styles[row])))
                 for key, row in new.items()
             }
         )
@@ -53,9 +56,9 @@ class Shapes:
             cells[:, 1::2] = fillings[cells[:, 1::2], np.arange(len(batch))[:, None]]
         return Coded(pa.array(texts, pa.string()), cells if cells.shape[1] > 1 else cells[:, 0])
 
-    def _worded(self, choices: dict[str, int], style: int) -> list[int]:
-        speaker = Speaker(self._policy.source, choices, Style(style), self._holes, policy=self._policy)
-        text = self._passage.write(speaker)
+    def _worded(self, choices: dict[str, int], style: Style) -> list[int]:
+        plan = self._passage.plan(Planner(choices, keeps_exceptions=bool(style.exception)))
+        text = realised(plan, Realiser(self._policy.source, Names(self._policy), style, self._holes))
         return [
             int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))
             for place, part in enumerate(text.split(MARK))
@@ -70,9 +73,9 @@ class Shapes:
 
     def _fill(self, number: int, evaluator: Evaluator, texts: list[str]) -> Ints:
         """Add the texts that a hole takes. Returns the place of each row's."""
-        hole, batch, first = self._holes.all[number - 1], evaluator.batch, len(texts)
+        hole, batch, first = list(self._holes)[number - 1], evaluator.batch, len(texts)
         read = [batch.columns[param.name] for param in variables_in([hole.node])]
         rows, places = distinct(read[0] if len(read) == 1 else hashed(len(batch), read))
         values = evaluator.number(hole.node)
-        texts += [escaped(hole.filled(values.at(row))) for row in rows.tolist()]
+        texts += [escaped(filled(hole, values.at(row))) for row in rows.tolist()]
         return places + first

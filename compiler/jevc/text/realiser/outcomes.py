@@ -1,12 +1,11 @@
 """What an arm says follows: "decline the rental", or "the answer is yes"."""
 
 import re
-from dataclasses import dataclass
+from functools import lru_cache
 
 from jevc.ir.answers import Choice, Noul
 from jevc.ir.nodes import Constant
 from jevc.ir.policy import Question
-from jevc.text.style import opening
 
 _COMMANDS = frozenset(
     re.findall(
@@ -27,16 +26,8 @@ _STATEMENT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Outcome:
-    text: str
-
-    @property
-    def opening(self) -> str:
-        return opening(self.text)
-
-
-def outcomes(question: Question) -> list[Outcome]:
+@lru_cache(64)
+def outcomes(question: Question) -> list[str]:
     """One for each arm."""
     symbols = [str(arm.value.value) for arm in question.table.arms if isinstance(arm.value, Constant)]
     if isinstance(question.kind, Noul):
@@ -50,15 +41,15 @@ def outcomes(question: Question) -> list[Outcome]:
     clauses = {symbol: _as_clause(text) for symbol, text in descriptions.items()}
     are_distinct = all(clauses.values()) and len(set(clauses.values())) == len(clauses)
     if isinstance(question.kind, Choice) and are_distinct:
-        return [Outcome(str(clauses[symbol])) for symbol in symbols]
-    return [Outcome(f'the answer is "{descriptions[symbol]}"') for symbol in symbols]
+        return [str(clauses[symbol]) for symbol in symbols]
+    return [f'the answer is "{descriptions[symbol]}"' for symbol in symbols]
 
 
-def _yes_or_no(symbol: str, words: str | None, is_plain: bool) -> Outcome:
+def _yes_or_no(symbol: str, words: str | None, is_plain: bool) -> str:
     answer = "yes" if symbol == "true" else "no"
     if clause := words and _as_clause(words):
-        return Outcome(clause if is_plain else f"{clause} (answer {answer})")
-    return Outcome(f'the answer is {answer} ("{words}")' if words else f"the answer is {answer}")
+        return clause if is_plain else f"{clause} (answer {answer})"
+    return f'the answer is {answer} ("{words}")' if words else f"the answer is {answer}"
 
 
 def _as_clause(text: str) -> str | None:

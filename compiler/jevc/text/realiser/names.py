@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Read, Term, Variable, Wording, is_defined
+from jevc.ir.nodes import Term, Variable, is_defined
 from jevc.ir.policy import Policy
-from jevc.text.outline import is_loose
-from jevc.text.values import inflected
+from jevc.text.plan.tree import Name, NounPhrase, Symbol
+from jevc.text.realiser.phrases import Phrase, analysed
+from jevc.text.realiser.values import inflected
 
 _PLURAL = re.compile(r"[a-z]{2,}(?<![sui])(?<!^ga)(?<!^new)(?<!^serie)s|children|people")
 _PREPOSITION = re.compile(r"after|at|before|by|for|from|in|of|on|per|since|to|until|with")
@@ -28,30 +29,35 @@ class Names:
         self._shared = _shared(policy) if policy else frozenset()
         self._shows_codes = policy is not None and policy.state is None
 
-    def noun(self, node: Read | Term) -> str:
-        name, wording = _parts(node)
-        text = inflected(wording.called or _from_name(name, node), singular=False)
-        return text + self.tag(wording.noun(name), name)
+    def noun(self, name: Name) -> Phrase:
+        words = inflected(name.named.wording.called or _from_name(name), singular=False)
+        return _noun(words + self._tag(name.named.wording.noun(name.named.name), name))
 
-    def tag(self, words: str, name: str) -> str:
+    def says(self, subject: NounPhrase) -> str:
+        return self.tagged(subject.named.wording.says, subject) if isinstance(subject, Name) else ""
+
+    def tagged(self, words: str | None, name: Name) -> str:
+        return words + self._tag(words, name) if words else ""
+
+    def _tag(self, words: str, name: Name) -> str:
         """The name in parentheses, where something else has the same words."""
-        return f" ({name})" if _key(words) in self._shared else ""
+        return f" ({name.named.name})" if _key(words) in self._shared else ""
 
-    def values(self, values: Iterable[str], known: Mapping[str, str]) -> list[str]:
-        """`known` words every value of the subject. If one of them needs quotes, all get them."""
-        needs_quotes = any(is_loose(words) or _SLY.match(words) for words in known.values())
-        found = []
-        for value in values:
-            words = known.get(value, value)
-            code = f' ("{value}")' if self._shows_codes and not _resembles(value, words, known) else ""
-            found.append((f'"{words}"' if needs_quotes else words) + code)
-        return found
+    def symbol(self, symbol: Symbol) -> Phrase:
+        """If one value of a `one of` needs quotes, all get them."""
+        value, known = symbol
+        needs_quotes = any(analysed(words).has_joiner or _SLY.match(words) for words in known.values())
+        words = known.get(value, value)
+        code = f' ("{value}")' if self._shows_codes and not _resembles(value, words, known) else ""
+        return analysed((f'"{words}"' if needs_quotes else words) + code)
 
 
-def is_plural(noun: str) -> bool:
-    """Whether it takes "are": "the savings" does, and "the number of reviews" does not."""
-    words = noun.partition(" (")[0].split()
-    return words[0] == "the" and len(words) > 1 and _PLURAL.fullmatch(_head(words[1:])) is not None
+@lru_cache(1024)
+def _noun(called: str) -> Phrase:
+    """Its head gives its number: "the savings" is plural, and "the number of reviews" is not."""
+    first, *rest = called.partition(" (")[0].split() or [""]
+    is_plural = bool(first == "the" and rest and _PLURAL.fullmatch(_head(rest)))
+    return analysed(f"{called} is ")._replace(text=called, is_plural=is_plural)
 
 
 def _head(words: list[str]) -> str:
@@ -60,14 +66,9 @@ def _head(words: list[str]) -> str:
     return words[end - 1]
 
 
-def _parts(node: Read | Term) -> tuple[str, Wording]:
-    return (
-        (node.name, node.wording) if isinstance(node, Term) else (node.variable.name, node.variable.wording)
-    )
-
-
-def _from_name(name: str, node: Read | Term) -> str:
+def _from_name(plan: Name) -> str:
     """Where the name makes no singular noun, it stands as it is."""
+    name, node, unit = plan.named.name, plan.node, plan.named.wording.unit
     words = name.replace("_", " ").split() or [name]
     text, head = " ".join(words), _head(words)
     if len(words[0].rstrip("0123456789")) < 2 and len(text) < 5:
@@ -75,7 +76,7 @@ def _from_name(name: str, node: Read | Term) -> str:
     if measure := _MEASURE.fullmatch(text):
         return f"the {measure[1]} in {measure[2]}"
     if _PLURAL.fullmatch(head):
-        counts = node.kind is Kind.NUMBER and bounds_of(node).denominator == 1 and not _parts(node)[1].unit
+        counts = node.kind is Kind.NUMBER and bounds_of(node).denominator == 1 and not unit
         return f"the number of {text}" if counts and not _AMOUNTS.fullmatch(head) else f"the value of {name}"
     if _PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"

@@ -1,0 +1,1 @@
+"""The first step of wording: what to say. It knows the logic, and no English."""

@@ -1,0 +1,154 @@
+"""Puts a planned clause or noun phrase into English."""
+
+from fractions import Fraction
+from typing import Literal, assert_never
+
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Constant, Read
+from jevc.syntax.source import Source
+from jevc.text.plan import tree
+from jevc.text.realiser.names import Names
+from jevc.text.realiser.phrases import Block, Phrase, analysed, bulleted, composed, denied, listed
+from jevc.text.realiser.values import MARK, PLURAL, Holes, filled, inflected, split_clause
+from jevc.text.style import Style
+
+_DENIAL = "it is not the case that {}"
+
+
+class Realiser:
+    """Without `holes`, params stand as they were typed."""
+
+    def __init__(self, source: Source, names: Names, style: Style, holes: Holes | None) -> None:
+        self._source, self.names, self.style, self._holes = source, names, style, holes
+
+    def phrase(self, plan: tree.Part) -> Phrase:
+        match plan:
+            case tree.Name():
+                return self.names.noun(plan)
+            case tree.Value():
+                return self._numeral(plan)
+            case tree.Symbol():
+                return self.names.symbol(plan)
+            case tree.Operation():
+                template = plan.words if isinstance(plan.words, str) else plan.words(plan.use)
+                return composed(template, *map(self.phrase, plan.operands))
+            case tree.Distance():
+                between = "in days between {} and {}" if plan.kind is Kind.DATE else "between {} and {}"
+                return composed(f"the absolute difference {between}", *map(self.phrase, plan.ends))
+            case tree.Count():
+                return bulleted("the number of these that hold", [*map(self.phrase, plan.clauses)])
+            case tree.Bracketed():
+                return composed("({})", self.phrase(plan.inner))
+            case tree.Verbatim(node, holds) if node.kind is Kind.BOOL:
+                return Phrase(f"{'' if holds else 'not '}`{self._source.quote(node.span)}`")
+            case tree.Verbatim(node):
+                return analysed(self._source.quote(node.span))
+            case bool():
+                return Phrase(f"(a condition that {'always' if plan else 'never'} holds)")
+            case tree.Statement():
+                return self._statement(*plan)
+            case tree.Limits():
+                return self._limits(plan)
+            case tree.Comparison():
+                return self._comparison(plan)
+            case tree.Membership():
+                return self._membership(plan)
+            case tree.Equivalence():
+                heading = "both or neither of these hold" if plan.holds else "exactly one of these holds"
+                return bulleted(heading, [*map(self.phrase, plan.sides)])
+            case tree.Coordination():
+                return self._coordination(plan.joint, [*map(self.phrase, plan.clauses)])
+            case tree.Exclusion():
+                inner = self.phrase(plan.clause)
+                layout = Block(f"{self.style.exception}: {inner.block.text}", inner.block.lines)
+                return Phrase(_DENIAL.format(f"[{inner.text}]"), True, layout=layout)
+            case _:
+                assert_never(plan)
+
+    def _numeral(self, value: tree.Value) -> Phrase:
+        if isinstance(value.node, Constant) and isinstance(value.node.value, Fraction):
+            return analysed(filled(value, value.node.value))
+        if self._holes is None:
+            typed = self._source.quote(value.node.span)
+            return analysed(inflected(value.unit or "{}", singular=False).replace("{}", typed))
+        return Phrase(f"{MARK}{self._holes.setdefault(value, len(self._holes))}{MARK}")
+
+    def _agreeing(self, words: str, value: tree.Value) -> str:
+        return PLURAL.sub(lambda forms: self._numeral(value._replace(unit=forms[0])).text, words)
+
+    def _being(self, subject: tree.NounPhrase, complement: Phrase) -> Phrase:
+        """The subject, its "is" or "are", and the complement."""
+        noun = self.phrase(subject)
+        if isinstance(subject, tree.Value) and isinstance(subject.node, Read) and self._holes is not None:
+            name = self.names.noun(tree.Name(subject.node))  # "1 is at least 2" would look like a slip
+            noun = composed("{} (here {})", name, noun)._replace(is_plural=name.is_plural)
+        return composed(f"{{}} {noun.verb} {{}}", noun, complement)._replace(subject=noun.subject)
+
+    def _statement(self, name: tree.Name, holds: bool) -> Phrase:
+        wording, truth = name.named.wording, "true" if holds else "false"
+        is_negated = not holds and wording.negated
+        if words := self.names.tagged(wording.negated if is_negated else wording.says, name):
+            clause = analysed(inflected(words, singular=False))
+            return clause if holds or is_negated else composed(_DENIAL, clause)
+        if wording.called:
+            return self._being(name, Phrase(truth))
+        return composed(f"{{}} is {truth}", analysed(name.named.name))
+
+    def _comparison(self, plan: tree.Comparison) -> Phrase:
+        if plan.sign in ("=", "!="):
+            same = "equal to" if plan.kind is Kind.NUMBER else "the same as"
+            relation = same if plan.sign == "=" else f"not {same}"
+        else:
+            relation = self.style.comparison(plan.sign, "date" if plan.kind is Kind.DATE else "noun")
+        return self._being(plan.subject, composed("{} {}", Phrase(relation), self.phrase(plan.other)))
+
+    def _limits(self, plan: tree.Limits) -> Phrase:
+        subject, (sign, last), says = plan.subject, plan.limits[-1], self.names.says(plan.subject)
+        is_denial, is_dated, is_long = sign == "!=", last.node.kind is Kind.DATE, len(plan.limits) > 1
+        values = [
+            self._numeral(value._replace(unit=split_clause(says, value.unit)[1]) if says else value)
+            for _, value in plan.limits
+        ]
+
+        def amount(use: Literal["clause", "noun", "count"]) -> str:
+            words = [self.style.comparison(s.strip("!"), "date" if is_dated else use) for s, _ in plan.limits]
+            if sign in ("=", "!="):
+                return f"{words[0]} {listed(values, 'or').text}"
+            return f" {plan.joint} ".join(f"{w} {value.text}" for w, value in zip(words, values, strict=True))
+
+        if says:
+            before, _, after = (self._agreeing(part, last) for part in split_clause(says, None))
+            # The comparison has its own "on", or none: "was placed before", not "was placed on before".
+            before = before[:-3] if is_dated and before.endswith(" on ") else before
+            has_joiner = is_long or analysed(says).has_joiner
+            clause = Phrase(before + amount("clause") + after, has_joiner, analysed(before).subject)
+            return composed(_DENIAL, clause) if is_denial else clause
+        complement = denied(values).text if is_denial else amount("noun")
+        if not isinstance(subject, tree.Count):
+            return self._being(subject, Phrase(complement, is_long))
+        if is_long or is_denial:
+            heading = f"the number of these that hold is {complement}"
+        else:
+            heading = f"{amount('count')} of these {self._agreeing('[holds|hold]', last)}"
+        return bulleted(heading, [*map(self.phrase, subject.clauses)])
+
+    def _membership(self, plan: tree.Membership) -> Phrase:
+        values = [*map(self.names.symbol, plan.values)]
+        either = listed(values, "or")
+        if not (says := inflected(self.names.says(plan.subject), singular=False)):
+            return self._being(plan.subject, either if plan.holds else denied(values))
+        own = analysed(says.replace("{}", values[0].text))  # the verb may be in the value's wording
+        clause = Phrase(says.replace("{}", either.text), own.has_joiner or either.has_joiner, own.subject)
+        return clause if plan.holds else composed(_DENIAL, clause)
+
+    def _coordination(self, joint: tree.Joint, parts: list[Phrase]) -> Phrase:
+        """A sentence where that has one reading, and otherwise a list."""
+        kind = "any" if joint == "or" else "both" if len(parts) == 2 else "all"
+        whole = bulleted(self.style.heading(kind), parts, f" {joint} ")
+        match [] if any(part.has_joiner for part in parts) else parts:
+            case first, second:  # "the driver is ... and has ..."
+                rest = second.text.removeprefix(first.subject if first.subject == second.subject else "")
+                return whole._replace(layout=Block(f"{first.text} {joint} {rest}"))
+            case first, second, third if self.style.frame == 1:
+                return whole._replace(layout=Block(f"{first.text}, {second.text}, {joint} {third.text}"))
+        return whole
