@@ -62,7 +62,7 @@ def value_table(table: ast.ValueTable, phrases: Sequence[ast.Phrase], checker: C
     for phrase in phrases:
         if phrase.part == "else" and kind is Kind.SYMBOL:  # `else "far"` parses as a wording
             raise habits.else_arm(phrase.span)
-    return checker.ruler.passed(
+    return checker.sizes.passed(
         Points(table.span, kind, arms) if is_points else Table(table.span, kind, arms)
     )
 
@@ -96,7 +96,7 @@ def question_of(question: ast.QuestionDeclaration, checker: Checker) -> Question
         for line, condition in zip(lines, conditions, strict=True)
     )
     table = Table(span, Kind.SYMBOL, arms)
-    checker.ruler.passed(table)
+    checker.sizes.passed(table)
     wordings = tuple(" ".join(line.description.text.split()) if line.description else None for line in lines)
     stated = not any(isinstance(line, ast.Unstated) for line in question.lines)
     labels = [label for line in question.lines if isinstance(line, ast.Levels) for label in line.labels]

@@ -219,9 +219,9 @@ class OneOf(Domain):
 class FreeText(Domain):
     """Fictional text that no rule can read: one choice from each part, joined."""
 
-    noun = "filler"
+    noun = "free text"
     kind = None
-    allowed = "fictional filler cannot be set"
+    allowed = "a made-up name or code cannot be set"
     parts: tuple[tuple[str, ...], ...]
 
     @property

@@ -12,7 +12,7 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Constant, Junction, Node, Not, Unless
 from jevc.ir.operators.arithmetic import NEGATE
 from jevc.ir.scope import Place, Scope
-from jevc.ir.sizes import Ruler, too_deep
+from jevc.ir.sizes import SizeCheck, too_deep
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Mistake, warning
 
@@ -20,7 +20,7 @@ from jevc.syntax.diagnostics import Mistake, warning
 class Checker:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.ruler = Ruler()
+        self.sizes = SizeCheck()
         self.comparer = Comparer(scope)
         self._depth = 0
 
@@ -29,7 +29,7 @@ class Checker:
         try:
             if self._depth > limits.NESTING:
                 raise too_deep(expression.span)
-            node = self.ruler.passed(self._node(expression, place))
+            node = self.sizes.passed(self._node(expression, place))
         finally:
             self._depth -= 1
         if kind and node.kind is not kind:

@@ -16,7 +16,7 @@ from jevc.syntax.source import Source, Span
 
 Place = Literal["rule", "assume", "expect"]
 Named = ast.Variable | ast.Let | ast.QuestionDeclaration
-Meaning = Node | Variable  # a bare Variable is filler, which no expression can read
+Meaning = Node | Variable  # a bare Variable is free text, which no expression can read
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -134,7 +134,9 @@ class Scope:
         meaning = self.meaning(name)
         if isinstance(meaning, Variable):
             raise Mistake(
-                f"`{text}` is fictional filler, which rules cannot read", name.span, "make it a `one of`"
+                f"`{text}` is a made-up name or code, which rules cannot read",
+                name.span,
+                "make it a `one of`",
             )
         return self.moved(meaning, name.span)
 

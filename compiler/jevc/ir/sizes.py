@@ -24,7 +24,7 @@ class _Size:
     expanded: int
 
 
-class Ruler:
+class SizeCheck:
     """Measures nodes as they are made, so that nothing past a limit is ever built on."""
 
     def __init__(self) -> None:
