@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 import z3
@@ -31,6 +32,7 @@ class _Setup:
     queries: Queries
     unknowns: dict[str, Unknown]
     encoder: Encoder
+    declared: dict[str, Z3]  # each unknown's declaration, which Z3 is slow to look up
     changes: dict[Variable, Z3] = field(default_factory=dict)  # that another value changes an answer
 
 
@@ -42,6 +44,7 @@ class Oracle:
         self._read = variables_in(policy.tables)
         self._variables = variables_in([*policy.tables, *policy.assumptions])
         self._setups: dict[object, _Setup] = {}
+        self._numeral = lru_cache(20_000)(self._encoded)
         self._answered = list(map(has_value, policy.tables))
 
     def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
@@ -51,9 +54,7 @@ class Oracle:
         if all(variable.name in given for variable in self._read):
             model = z3.Model(self._context)
             for name, place in given.items():
-                z3.Z3_add_const_interp(
-                    self._context.ref(), model.model, setup.unknowns[name].term.decl().ast, place.ast
-                )
+                z3.Z3_add_const_interp(self._context.ref(), model.model, setup.declared[name].ast, place.ast)
             return [
                 self._symbols[model.eval(term).as_long()]
                 if lower(answered) is core.TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
@@ -92,27 +93,27 @@ class Oracle:
 
     def _prepare(self, values: Values, freedom: Freedom) -> tuple[_Setup, dict[str, Z3]]:
         units: dict[str, Fraction | None] = {}
-        given: dict[str, int] = {}
+        given: dict[str, Z3] = {}
         for variable in self._relevant(freedom):
-            value, domain = values.get(variable.name), variable.domain
-            if value is None:
-                continue
-            if isinstance(domain, Range):
-                number = number_of(value)
-                unit = units[variable.name] = Fraction(1, 10 ** max(domain.digits, places(number) or 0))
-                given[variable.name] = number.numerator * unit.denominator // number.denominator
-            else:
-                place = domain.index_of(value)
-                if place is None:
-                    raise ValueError(f"{value!r} is not a value of {variable.name}")
-                units[variable.name], given[variable.name] = None, place
+            if (value := values.get(variable.name)) is not None:
+                units[variable.name], given[variable.name] = self._numeral(variable, value)
         key = freedom, *((name, unit and unit.denominator) for name, unit in units.items())
         if key not in self._setups:
             if len(self._setups) == _SETUPS:
                 del self._setups[next(iter(self._setups))]
             self._setups[key] = self._setup(units, freedom)
-        setup = self._setups[key]
-        return setup, {name: z3.IntVal(place, self._context) for name, place in given.items()}
+        return self._setups[key], given
+
+    def _encoded(self, variable: Variable, value: Value) -> tuple[Fraction | None, Z3]:
+        """A number as a count of some unit, and any other value as its place in the domain."""
+        domain = variable.domain
+        if isinstance(domain, Range):
+            number = number_of(value)
+            unit = Fraction(1, 10 ** max(domain.digits, places(number) or 0))
+            return unit, z3.IntVal(int(number / unit), self._context)
+        if (place := domain.index_of(value)) is None:
+            raise ValueError(f"{value!r} is not a value of {variable.name}")
+        return None, z3.IntVal(place, self._context)
 
     def _setup(self, known: Mapping[str, Fraction | None], freedom: Freedom) -> _Setup:
         queries, unknowns = Queries(self._context), {}
@@ -128,4 +129,4 @@ class Oracle:
         encoder = Encoder(self._context, self._policy.codes, unknowns)
         if freedom == "assumed" and any(variable.name not in known for variable in self._read):
             queries.add(*map(encoder.term, self._policy.assumptions))
-        return _Setup(queries, unknowns, encoder)
+        return _Setup(queries, unknowns, encoder, {name: u.term.decl() for name, u in unknowns.items()})
