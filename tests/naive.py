@@ -155,6 +155,8 @@ class Sketch:
         if form == "name":
             name = self.names[parts[0]]
             return set().union(*map(self.symbols, name.options)) or set(name.values)
+        if form == "table":
+            return set().union(*map(self.symbols, parts[1]))
         return {parts[0]} if form == "text" else set().union(*(self.symbols(arm[1]) for arm in parts))
 
     def value(self, tree, point):
@@ -182,6 +184,15 @@ class Sketch:
                     if (holds := self.value(condition, point)) is not False:
                         return holds and self.value(value, point)
                 return None
+            case "table":
+                cell = 0
+                for _, headings in parts[0]:
+                    truths = [self.value(heading, point) for heading in headings if heading != TRUE]
+                    truths += [not any(truths)] * (TRUE in headings)
+                    if None in truths or sum(truths) != 1:
+                        return None
+                    cell = cell * len(headings) + truths.index(True)
+                return self.value(parts[1][cell], point)
             case "points":
                 earned = [self.value(("first", arm, ("arm", ("number", 0), TRUE)), point) for arm in parts]
                 return None if None in earned else sum(earned)
@@ -210,6 +221,8 @@ class Sketch:
                     f"let {let.name} = {form}",
                     *_indented(_arm(written(a[1]), a[2], form) for a in arms),
                 ]
+            elif form == "table":
+                lines += _table(let.name, *arms)
             else:
                 lines.append(f"let {let.name} = {written(let.body)}")
             lines += _indented(let.wording)
@@ -261,6 +274,14 @@ def _tree(node, places):
             # Where a misreading leaves no arm that holds, the last one gives the answer.
             arms = [("arm", *trees([arm.value, arm.condition])) for arm in node.arms]
             return "first", *arms, (*arms[-1][:2], TRUE)
+        case nodes.Lookup():
+            # A misread key may fall under no heading, or under two. The table is then read as a `first`.
+            cells = trees(node.cells)
+            for axis in reversed(node.axes):
+                tests = [*trees(heading.condition for heading in axis.headings[:-1]), TRUE]
+                groups = (cells[start : start + len(tests)] for start in range(0, len(cells), len(tests)))
+                cells = [("first", *(("arm", *arm) for arm in zip(g, tests, strict=True))) for g in groups]
+            return cells[0]
     raise TypeError(node)
 
 
@@ -320,6 +341,23 @@ def _arm(value, condition, form):
     if condition == TRUE:
         return value if form == "points" else f"{value} otherwise"
     return f"{value} if {written(condition)}"
+
+
+def _table(name, axes, cells):
+    rows, *columns = (list(map(_heading, headings)) for _, headings in axes)
+    width = len(cells) // len(rows)
+    lines = [["", *headings] for headings in columns]
+    lines += [[row, *map(written, cells[place * width :][:width])] for place, row in enumerate(rows)]
+    keys = ", ".join(written(key) for key, _ in axes)
+    return [f"let {name} = table by {keys}", *_indented(f"| {' | '.join(line)} |" for line in lines)]
+
+
+def _heading(tree):
+    form, *parts = tree
+    if form in ("bool", "and"):
+        return "otherwise" if tree == TRUE else " and ".join(map(_heading, parts))
+    values = [written(part) for part in parts[1:]]
+    return {"in": ", ".join(values), "within": "..".join(values)}.get(form, f"{form} {values[0]}")
 
 
 def _indented(lines):

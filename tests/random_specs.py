@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from jevc.dataset.spec import checked, policy_of
 from jevc.syntax.source import Source
+from tests import random_tables
 from tests.naive import COMPARISONS, FALSE, TRUE, Let, Name, Question, Sketch, Steps, spelled
 
 COLOURS = ("red", "green", "blue", "amber")
@@ -139,7 +140,7 @@ class _Grower:
 
     def let(self, name):
         random = self.random
-        form, kind = random.choice(["plain", "points", "first"]), random.choice(list(self.readable))
+        form, kind = random.choice(["plain", "points", "first", "table"]), random.choice(list(self.readable))
         if form == "points":
             arms = [
                 (self.number(random.choice([0, 0, 1])), self.condition(1))
@@ -153,6 +154,8 @@ class _Grower:
                     *[("arm", self.number(0), TRUE)] * self.often(0.2),
                 ),
             )
+        elif form == "table":
+            body = random_tables.table(self, kind)
         elif form == "first":
             values = [self.of(kind, 1) for _ in range(random.randint(2, 3))]
             body = self.table(
@@ -342,6 +345,12 @@ def _changed(tree, sketch):
         yield form, date.fromordinal(parts[0].toordinal() + 1)
     elif form == "text":
         yield from ((form, colour) for colour in COLOURS if parts[0] in COLOURS)
+    elif form == "table":
+        axes, cells = parts
+        for place, cell in enumerate(cells):
+            yield from (
+                (form, axes, (*cells[:place], new, *cells[place + 1 :])) for new in _changed(cell, sketch)
+            )
     elif form != "bool":
         yield from ((other, *parts) for alike in _ALIKE if form in alike for other in alike if other != form)
         if form in ("not", "unless", "and", "or", "negate", "abs"):

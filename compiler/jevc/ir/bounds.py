@@ -15,6 +15,7 @@ from jevc.ir.nodes import (
     Apply,
     Claim,
     Constant,
+    Lookup,
     Node,
     Pick,
     Points,
@@ -130,6 +131,8 @@ def _bounds_of(node: Node) -> Bounds:
             return hull(*map(bounds_of, node.options))
         case Table():
             return hull(*(bounds_of(arm.value) for arm in node.arms))
+        case Lookup():
+            return hull(*map(bounds_of, node.cells))
         case Points():
             return sum((hull(bounds_of(arm.value), ZERO) for arm in node.arms), ZERO)
         case Apply():
@@ -159,5 +162,7 @@ def _symbols(node: Node) -> dict[str, str]:
             return {value: words for option in node.options for value, words in symbols(option).items()}
         case Table():
             return {value: words for arm in node.arms for value, words in symbols(arm.value).items()}
+        case Lookup():
+            return {value: words for cell in node.cells for value, words in symbols(cell).items()}
         case _:
             assert_never(node)

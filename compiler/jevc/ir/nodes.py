@@ -146,6 +146,60 @@ class Table(_Node):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Heading:
+    span: Span
+    condition: Node  # tests with the key on their left, perhaps joined; the constant true, for `otherwise`
+
+    @property
+    def parts(self) -> list[Node]:
+        """Its tests, and the junctions that join them."""
+        parts = [] if is_otherwise(self) else [self.condition]
+        for part in parts:
+            parts += part.operands if isinstance(part, Junction) else ()
+        return parts
+
+    @property
+    def tests(self) -> list[Node]:
+        return [part for part in self.parts if not isinstance(part, Junction)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Axis:
+    key: Node
+    headings: tuple[Heading, ...]
+
+
+LINES = ("row", "column")  # what the headings of each axis head
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lookup(_Node):
+    """A `table by`. Every record is proved to fall under one heading of each axis."""
+
+    axes: tuple[Axis, ...]  # the rows, and perhaps the columns
+    cells: tuple[Node, ...]  # row by row
+    spellings: tuple[str, ...]  # of the cells
+
+    @property
+    def width(self) -> int:
+        return len(self.cells) // len(self.axes[0].headings)
+
+    @property
+    def rows(self) -> list[tuple[Node, ...]]:
+        return [self.cells[start : start + self.width] for start in range(0, len(self.cells), self.width)]
+
+    @property
+    def tests(self) -> list[tuple[int, int, Node]]:
+        """Each test in the headings, after the number of its axis and the place of its heading."""
+        return [
+            (number, place, test)
+            for number, axis in enumerate(self.axes)
+            for place, heading in enumerate(axis.headings)
+            for test in heading.tests
+        ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Defined(_Node):
     """That the operand has a value: some arm holds, and no divisor is zero. No spec can say this."""
 
@@ -153,7 +207,7 @@ class Defined(_Node):
 
 
 Claim = Drawn | Not | Junction | Unless | Compare | Member | Defined  # these are always conditions
-Node = Constant | Read | Term | Pick | Apply | Points | Table | Claim
+Node = Constant | Read | Term | Pick | Apply | Points | Table | Lookup | Claim
 
 NOWHERE = Span(0, 0)
 TRUE = Constant(NOWHERE, Kind.BOOL, True)
@@ -180,6 +234,9 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.subject,)
         case Points() | Table():
             return tuple(part for arm in node.arms for part in (arm.value, arm.condition))
+        case Lookup():
+            conditions = (heading.condition for axis in node.axes for heading in axis.headings)
+            return *(axis.key for axis in node.axes), *conditions, *node.cells
         case _:
             assert_never(node)
 
@@ -210,6 +267,13 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
             return replace(node, left=parts[0], right=parts[1])
         case Member():
             return replace(node, subject=parts[0])
+        case Lookup():
+            rest = iter(parts[len(node.axes) :])
+            axes = tuple(
+                Axis(key, tuple(Heading(heading.span, next(rest)) for heading in axis.headings))
+                for key, axis in zip(parts, node.axes, strict=False)
+            )
+            return replace(node, axes=axes, cells=tuple(rest))
         case _:
             assert_never(node)
 
@@ -243,10 +307,16 @@ def is_condition(node: Node) -> bool:
     return isinstance(node, Compare | Member) or (isinstance(node, Read) and node.kind is Kind.BOOL)
 
 
-def is_otherwise(arm: Arm) -> bool:
+def heading_parts(nodes: Iterable[Node]) -> set[Node]:
+    """What the headings of the tables among these nodes are made of."""
+    axes = (axis for node in nodes if isinstance(node, Lookup) for axis in node.axes)
+    return {part for axis in axes for heading in axis.headings for part in heading.parts}
+
+
+def is_otherwise(arm: Arm | Heading) -> bool:
     return isinstance(arm.condition, Constant) and arm.condition.value is True
 
 
 def is_defined(term: Term) -> bool:
     """A defined term is stated once; any other `let` is written out in place."""
-    return bool(term.wording.says or term.wording.called) or isinstance(term.body, Points | Table)
+    return bool(term.wording.says or term.wording.called) or isinstance(term.body, Points | Table | Lookup)

@@ -15,6 +15,7 @@ from jevc.ir.domains import Options
 from jevc.ir.expressions import Checker
 from jevc.ir.header import read_header
 from jevc.ir.kinds import Kind, Value, scalar
+from jevc.ir.lookups import lookup
 from jevc.ir.nodes import Constant, Member, Node, Pick, Read, Term, Variable, Wording
 from jevc.ir.policy import CompiledTemplate, Expectation, Policy, Question, Template
 from jevc.ir.scope import Meaning, Named, Reported, Scope
@@ -98,6 +99,8 @@ class _Resolver:
                 body = (
                     value_table(value, declaration.phrases, self.checker)
                     if isinstance(value, ast.ValueTable)
+                    else lookup(value, self.checker)
+                    if isinstance(value, ast.Lookup)
                     else self.checker.check(value, "rule")
                 )
                 wording = wording_of(declaration.phrases, body.kind, self.scope.report)

@@ -42,6 +42,9 @@ class Example:
     def condition(self) -> str:
         return self._condition(self._goal)
 
+    def value(self, name: str, node: Node) -> str:
+        return self._test(name, node).text
+
     def as_expectation(self, questions: Sequence[Question]) -> str:
         given = [(question, question.answers[self._evaluator.answers(question)[0]]) for question in questions]
         claims = (equality(question.key, answer.result) for question, answer in given)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from jevc.chance import stream
-from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, is_condition, walk
+from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition, walk
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.lookups.headings import dead_lines
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
 from jevc.syntax.diagnostics import Diagnostic, warning
@@ -23,7 +24,7 @@ def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline:
     batch = Batch(_SAMPLE, drawn(policy.variables, stream(_SAMPLE, "dead parts")))
     sample = Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
     search = _Search(policy, solver, sample, list(warned), deadline)
-    return [*search.constant_conditions(), *search.dead_arms()]
+    return [*search.constant_conditions(), *search.dead_arms(), *search.dead_lines()]
 
 
 @dataclass
@@ -36,7 +37,8 @@ class _Search:
     timeouts: int = 0
 
     def constant_conditions(self) -> Iterator[Diagnostic]:
-        for node in filter(_is_typed_as_one, walk(*self.policy.tables)):
+        in_headings = heading_parts(self.policy.clauses)
+        for node in filter(_is_typed_as_one, (n for n in self.policy.clauses if n not in in_headings)):
             for truth, other_way in (("true", goals.negated(node)), ("false", node)):
                 if not self._is_warned(node.span) and self._never(other_way):
                     self.warned.append(node.span)
@@ -62,6 +64,11 @@ class _Search:
         for arm in sorted(dead, key=lambda arm: arm.span):
             if not self._is_warned(arm.span):
                 yield warning("this arm is dead", arm.span, self._cause(arm))
+
+    def dead_lines(self) -> Iterator[Diagnostic]:
+        return (
+            dead for dead in dead_lines(self.policy.clauses, self._never) if not self._is_warned(dead.span)
+        )
 
     def _cause(self, dead: Arm) -> str:
         return "its condition never holds" if self._never(dead.condition) else "an earlier arm always wins"

@@ -10,6 +10,7 @@ from jevc.ir.nodes import Node, Table, children, is_otherwise
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.lookups.headings import takes
 from jevc.semantics.three_valued import Certainty
 
 _MARKS = {True: "true", False: "false", None: "?"}
@@ -65,6 +66,26 @@ class Reasons:
             signed = added if added[0] in "-?" else f"+{added}"
             yield from self._arm(arm, signed if truth else _MARKS[truth], depth)
 
+    def _lookup(self, table: nodes.Lookup, depth: int) -> Iterator[Step]:
+        """The row and the column that the record falls in."""
+        places = []
+        for axis, line in zip(table.axes, nodes.LINES, strict=False):
+            truths = [self._truth(takes(axis, place)) for place in range(len(axis.headings))]
+            key = f"  [{self._spelled(axis.key)} = {self._value(axis.key)}]"
+            if truths.count(True) == 1:
+                places.append(truths.index(True))
+                span = axis.headings[places[-1]].span
+                heading = f"line {self._source.line(span.start)}: the {line} {self._source.quote(span)}"
+                yield Step(depth, _MARKS[True], heading + key)
+            else:
+                yield Step(depth, _MARKS[None], f"no one {line}{key}")
+            yield from self._workings(axis.key, depth + 1)
+        if len(places) == len(table.axes):
+            cell = table.rows[places[0]][places[1] if places[1:] else 0]
+            if not isinstance(cell, nodes.Constant):
+                yield Step(depth, "", f"the cell {self._spelled(cell)}{self._inputs(cell)}")
+                yield from self._workings(cell, depth + 1)
+
     def _arm(self, arm: nodes.Arm, mark: str, depth: int) -> Iterator[Step]:
         heading = f"line {self._source.line(arm.span.start)}: {self._source.quote(arm.span)}"
         if is_otherwise(arm):
@@ -110,7 +131,10 @@ class Reasons:
             yield Step(depth, mark, name)
             return
         self._told.add(body)
-        if isinstance(body, nodes.Points | Table):
+        if isinstance(body, nodes.Lookup):
+            yield Step(depth, mark, name + f" = {self._value(body)}" * (node.kind is not Kind.BOOL))
+            yield from self._lookup(body, depth + 1)
+        elif isinstance(body, nodes.Points | Table):
             yield Step(depth, mark, name + f" = {self._value(body)}" * (node.kind is not Kind.BOOL))
             yield from (
                 self._points(body, depth + 1)

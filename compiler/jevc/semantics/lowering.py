@@ -1,5 +1,6 @@
 """From the IR to the core: one rule for each form of node. A mutant is made before it gets here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -22,6 +23,7 @@ class _Chain:
 
 _LOWERED: WeakKeyDictionary[Node, Expression] = WeakKeyDictionary()
 _CHAINS: WeakKeyDictionary[Table, _Chain] = WeakKeyDictionary()
+_HEADINGS: WeakKeyDictionary[nodes.Axis, tuple[list[Expression], Expression]] = WeakKeyDictionary()
 
 
 def lower(node: Node | Expression) -> Expression:
@@ -87,6 +89,9 @@ def _lower(node: Node) -> Expression:
             return apply("+", *(apply("if", lower(arm.condition), lower(arm.value), 0) for arm in node.arms))
         case Table():
             return _mutated_table(node, node.origin) if node.origin else _chain(node).onwards[0]
+        case nodes.Lookup():
+            rows = [_looked_up(node.axes[1], row) if node.axes[1:] else row[0] for row in node.rows]
+            return _looked_up(node.axes[0], rows)
         case nodes.Defined():
             return has_value(lower(node.operand))
         case _:
@@ -103,6 +108,23 @@ def _applied(node: nodes.Apply) -> Expression:
     )
     is_settled = all(isinstance(operand, core.Scalar) for operand in fault.operands)  # the checker saw to it
     return value if is_settled else apply("given", value, apply("not", fault))
+
+
+def _looked_up(axis: nodes.Axis, values: Sequence[Node | Expression]) -> Expression:
+    """Outside the ranges, a record may fall under no heading, or under two. It then has no value."""
+    tests, holds_once = _headings(axis)
+    value = lower(values[-1])
+    for test, other in reversed(list(zip(tests, map(lower, values[:-1]), strict=False))):
+        value = value if other is value else apply("if", test, other, value)
+    return apply("given", value, holds_once) if tests else value
+
+
+def _headings(axis: nodes.Axis) -> tuple[list[Expression], Expression]:
+    if axis not in _HEADINGS:
+        tests = [lower(heading.condition) for heading in axis.headings if not is_otherwise(heading)]
+        holding = apply("+", 0, *(apply("if", test, 1, 0) for test in tests))
+        _HEADINGS[axis] = tests, apply("<=" if is_otherwise(axis.headings[-1]) else "=", holding, 1)
+    return _HEADINGS[axis]
 
 
 def _pick(pick: nodes.Pick) -> Expression:

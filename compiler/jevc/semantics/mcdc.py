@@ -7,9 +7,10 @@ from fractions import Fraction
 from jevc.ir.bounds import bounds_of
 from jevc.ir.core import Sign
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Compare, Node, Read, Variable, is_condition, variables_in
+from jevc.ir.nodes import Compare, Lookup, Node, Read, Variable, is_condition, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
+from jevc.semantics.lookups.slips import flips
 from jevc.semantics.mutants import Editor
 
 # Operator -> the sides of its threshold, as tests of left - right against 0.
@@ -47,9 +48,11 @@ class Condition:
 
 def conditions(policy: Policy) -> tuple[Condition, ...]:
     editor = Editor(policy)
+    tables = (node for node in policy.clauses if isinstance(node, Lookup))
+    in_headings = {test: (table, flipped) for table in tables for test, flipped in flips(table)}
     found = []
     for node in filter(is_condition, policy.clauses):
-        flipped = editor.with_node(node, goals.negated(node))
+        flipped = editor.with_node(*in_headings.get(node, (node, goals.negated(node))))
         decides = goals.differs(policy.tables, flipped)
         if guards := [variable.guard for variable in variables_in([node]) if variable.guard]:
             decides = goals.all_of(decides, *guards)

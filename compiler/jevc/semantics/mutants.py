@@ -7,9 +7,11 @@ from typing import assert_never
 
 from jevc.ir import nodes
 from jevc.ir.core import Sign
+from jevc.ir.in_lists import near_misses
 from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwise, with_children
 from jevc.ir.policy import Misreading, Policy
 from jevc.semantics.goals import differs
+from jevc.semantics.lookups import slips
 from jevc.syntax.source import Span
 
 _OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
@@ -49,9 +51,10 @@ class Editor:
 
 def mutants(policy: Policy) -> tuple[Mutant, ...]:
     editor = Editor(policy)
+    in_headings = nodes.heading_parts(policy.clauses)  # their tables say how they are misread
     found = []
     for clause, node in enumerate(policy.clauses):
-        for kind, place, span, replacement in _mutations(node):
+        for kind, place, span, replacement in () if node in in_headings else _mutations(node):
             tables = editor.with_node(node, replacement)
             found.append(
                 Mutant(Misreading(kind, clause, place), span, tables, differs(policy.tables, tables))
@@ -70,6 +73,8 @@ def _mutated(node: Node, changes: dict[int, Node]) -> Node:
 
 def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
     """Each one's kind, the operand or arm that it concerns, that part's span, and the node's replacement."""
+    for place, (_, longer) in enumerate(near_misses(node)):
+        yield "value_added", place, node.span, longer
     match node:
         case nodes.Compare():
             if other := _OTHER_END.get(node.operator):
@@ -78,6 +83,9 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
             yield "reversed", 0, node.span, replace(node, operator=_REVERSE[node.operator])
         case nodes.Member():
             yield "reversed", 0, node.span, replace(node, negated=not node.negated)
+            for place, value in enumerate(node.values if node.values[1:] else ()):
+                others = tuple(other for other in node.values if other != value)
+                yield "value_ignored", place, node.span, replace(node, values=others)
         case nodes.Unless():
             yield "unless_ignored", 1, node.exception.span, node.body
         case nodes.Junction():
@@ -102,6 +110,8 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
                 if not is_otherwise(following):
                     arms = (*node.arms[:place], following, arm, *node.arms[place + 2 :])
                     yield "arms_swapped", place, arm.span, replace(node, arms=arms, origin=node)
+        case nodes.Lookup():
+            yield from slips.mutations(node)
         case (
             nodes.Constant()
             | nodes.Read()

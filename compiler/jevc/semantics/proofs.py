@@ -10,12 +10,25 @@ from functools import cached_property, partial
 
 from jevc import limits
 from jevc.ir.calls import margin
-from jevc.ir.nodes import NOWHERE, TRUE, Apply, Node, Table, Term, Variable, is_otherwise, variables_in, walk
+from jevc.ir.nodes import (
+    NOWHERE,
+    TRUE,
+    Apply,
+    Lookup,
+    Node,
+    Table,
+    Term,
+    Variable,
+    is_otherwise,
+    variables_in,
+    walk,
+)
 from jevc.ir.operators.entry import Precondition
 from jevc.ir.policy import Expectation, Policy
 from jevc.semantics import goals
 from jevc.semantics.counterexamples import Example
 from jevc.semantics.dead_parts import dead_parts
+from jevc.semantics.lookups import headings
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
 from jevc.syntax.diagnostics import Diagnostic, SpecError, shortened
@@ -84,6 +97,8 @@ class _Prover:
                 yield node.operands[needed.operand].span, partial(self.precondition, node, needed)
             elif isinstance(node, Table) and not any(map(is_otherwise, node.arms)):
                 yield node.span, partial(self.gap, node)
+            elif isinstance(node, Lookup):
+                yield node.span, partial(self.faulty_headings, node)
         for fact in policy.facts:
             if fact.guard:
                 yield fact.guard.span, partial(self.absent_facts, f"the `when` of `{fact.name}`", fact.guard)
@@ -148,6 +163,11 @@ class _Prover:
             for error in self.refuted(none_holds, plain, illustrate):
                 self.undefined.add(table)
                 yield error
+
+    def faulty_headings(self, table: Lookup) -> Iterator[Diagnostic]:
+        for error in headings.faults(self.policy, self.solver, table) if self.is_defined(table) else ():
+            self.undefined.add(table)
+            yield error
 
     def absent_facts(self, reader: str, node: Node) -> Iterator[Diagnostic]:
         guarded = [v for v in variables_in([node]) if v.guard and v not in self.blamed]

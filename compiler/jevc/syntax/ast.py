@@ -193,9 +193,64 @@ class ValueTable(Node):
 
 
 @dataclass(frozen=True)
+class Interval(Node):
+    low: Expression
+    high: Expression
+
+
+@dataclass(frozen=True)
+class Limits(Node):
+    """`<= 5`, or `> 5 and <= 9`."""
+
+    operators: tuple[str, ...]
+    values: tuple[Expression, ...]
+
+
+Test = Expression | Interval | Limits
+
+
+@dataclass(frozen=True)
+class Heading(Node):
+    tests: tuple[Test, ...]  # any of them will do; `otherwise` has none
+
+
+@dataclass(frozen=True)
+class Row(Node):
+    heading: Heading
+    cells: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Columns(Node):
+    titles: tuple[str, ...]  # the words in the corner, which mean nothing
+    headings: tuple[Heading, ...]
+
+
+@dataclass(frozen=True)
+class Titles(Node):
+    titles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rule(Node):
+    """Markdown's `|---|`."""
+
+
+TableLine = Row | Columns | Titles | Rule
+
+
+@dataclass(frozen=True)
+class Lookup(Node):
+    """A `table by`."""
+
+    keys: tuple[Expression, ...]
+    lines: tuple[TableLine, ...]
+
+
+@dataclass(frozen=True)
 class Let(Node):
     name: Name
-    value: Expression | ValueTable
+    value: Expression | ValueTable | Lookup
     phrases: tuple[Phrase, ...]
 
 

@@ -29,6 +29,16 @@ def _table_let(span: Span, name: ast.Name, kind: ast.Name, *lines: Any) -> ast.L
     return ast.Let(span, name, ast.ValueTable(kind.span, kind.text, arms), phrases)
 
 
+def _lookup_let(span: Span, name: ast.Name, head: tuple[Span, Any], *parts: Any) -> ast.Let:
+    lines = tuple(part for part in parts if isinstance(part, ast.TableLine))
+    phrases = tuple(part for part in parts if isinstance(part, ast.Phrase))
+    return ast.Let(span, name, ast.Lookup(*head, lines), phrases)
+
+
+def _titles(line: str) -> tuple[str, ...]:
+    return tuple(title.strip() for title in line[1:].strip().removesuffix("|").split("|"))
+
+
 # Each takes the rule's span, and then its children, with keywords and signs as plain text.
 _RULES: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("name", "string", "number", "role", "range_kind", "question_kind"), lambda _, one: one),
@@ -46,6 +56,15 @@ _RULES: dict[str, Callable[..., Any]] = {
     "table_kind": ast.Name,
     "table_let": _table_let,
     "value_arm": ast.ValueArm,
+    "lookup_let": _lookup_let,
+    "keys": lambda span, _opening, *keys: (span, keys),
+    "row": lambda span, _bar, heading, *cells: ast.Row(span, heading, cells),
+    "columns": lambda span, corner, *headings: ast.Columns(span, _titles(corner), headings),
+    "titles": lambda span, line: ast.Titles(span, _titles(line)),
+    "rule": lambda span, _line: ast.Rule(span),
+    "heading": lambda span, *tests: ast.Heading(span, tests),
+    "interval": ast.Interval,
+    "limits": lambda span, *parts: ast.Limits(span, parts[::2], parts[1::2]),
     "question": lambda span, kind, key, text, *lines: ast.QuestionDeclaration(span, kind, key, text, lines),
     "answer_arm": ast.AnswerArm,
     "levels": lambda span, *labels: ast.Levels(span, labels),

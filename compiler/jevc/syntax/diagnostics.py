@@ -95,7 +95,7 @@ def draw(source: Source, diagnostic: Diagnostic) -> str:
     skipped = column - 1 - _WIDTH // 2 if column > _WIDTH else 0
     shown = line[skipped : skipped + 2 * _WIDTH].replace("\t", " ")
     first = column - 1 - skipped
-    carets = "^" * max(1, _cells(shown[first : first + end - start]))
+    carets = "^" * max(1, width(shown[first : first + end - start]))
     gutter = " " * len(str(number))
     return "\n".join(
         [
@@ -103,14 +103,14 @@ def draw(source: Source, diagnostic: Diagnostic) -> str:
             f"{gutter}--> {source.name}:{number}:{column}",
             f"{gutter} |",
             f"{number} | {shown}".rstrip(),
-            f"{gutter} | {' ' * _cells(shown[:first])}{carets} {diagnostic.hint}".rstrip(),
+            f"{gutter} | {' ' * width(shown[:first])}{carets} {diagnostic.hint}".rstrip(),
             *(f"{gutter} = {note}" for note in diagnostic.notes),
             *filter(None, [diagnostic.expectation]),  # in column one, as a spec wants it
         ]
     )
 
 
-def _cells(text: str) -> int:
+def width(text: str) -> int:
     """How wide a terminal draws the text."""
     visible = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in visible)

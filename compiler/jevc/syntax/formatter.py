@@ -158,7 +158,7 @@ def _stand_apart(above: ast.Declaration, below: ast.Declaration) -> bool:
 
 def _kind(declaration: ast.Declaration) -> str:
     match declaration:
-        case ast.QuestionDeclaration() | ast.Let(value=ast.ValueTable()):
+        case ast.QuestionDeclaration() | ast.Let(value=ast.ValueTable() | ast.Lookup()):
             return "table"
         case ast.Setting() | ast.Origin():
             return "header"

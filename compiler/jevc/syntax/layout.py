@@ -5,6 +5,7 @@ from itertools import groupby
 
 from lark import Token
 
+from jevc.syntax import bars
 from jevc.syntax.diagnostics import Diagnostic, nearest
 from jevc.syntax.habits import SPELLINGS, span_of
 
@@ -75,6 +76,8 @@ def _continues(above: list[Token], line: list[Token]) -> bool:
     first = line[0]
     if first.value in STARTERS:
         return False
+    if first.value == "|":
+        return bool(above[0].value == "let")
     if (
         first.type in (*_PHRASES, *_JOINS_ABOVE, "WHEN", "LEVELS", "UNSTATED")
         or above[-1].type in JOINS_BELOW
@@ -97,6 +100,8 @@ def _arranged(tokens: list[Token]) -> list[Token]:
     if keyword in QUESTION_KINDS:
         tokens = [token for place, token in enumerate(tokens) if token.type != "COLON" or place > 3]
         return tokens[:2] + _with_breaks(tokens[2:], phrases=False)
+    if place := bars.opening(tokens):
+        return bars.arranged(tokens, place)
     if keyword == "let" and len(tokens) > 4 and tokens[3].value in ("points", "first"):
         body = _with_breaks([token for place, token in enumerate(tokens[3:]) if (place, token) != (1, ":")])
         if any(token.type == "_BREAK" for token in body) and body[1].type in ("_BREAK", *_PHRASES):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from jevc.syntax import ast
+from jevc.syntax.aligning import Line, aligned
 from jevc.syntax.source import Source
 from jevc.syntax.wrapping import INDENT, WIDTH, Break, Group, Part
 
@@ -56,8 +57,12 @@ class Speller:
             case ast.Let(value=ast.ValueTable() as table):
                 lines = sorted((*table.arms, *node.phrases), key=lambda line: line.span)
                 return self._with_lines(f"let {node.name.text} = {table.kind}", lines)
+            case ast.Let(value=ast.Lookup() as lookup):
+                rows = sorted((*aligned(lookup, self.of), *node.phrases), key=lambda line: line.span)
+                head = _group(f"let {node.name.text} = table by ", self._values("", lookup.keys))
+                return self._with_lines(head, rows)
             case ast.Let():
-                assert not isinstance(node.value, ast.ValueTable)
+                assert not isinstance(node.value, ast.ValueTable | ast.Lookup)
                 return self._with_lines(_group(f"let {node.name.text} = ", self.of(node.value)), node.phrases)
             case ast.QuestionDeclaration():
                 return self._with_lines(
@@ -98,6 +103,8 @@ class Speller:
                 return self._arm(_group(self.of(line.label), description), line.condition)
             case ast.Levels():
                 return _group("levels ", self._values("", line.labels))
+            case Line():
+                return line.text
             case ast.Unstated():
                 return "unstated"
         raise ValueError(f"{type(line).__name__} is not a line of a declaration")

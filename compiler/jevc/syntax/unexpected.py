@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lark import Token
 
-from jevc.syntax import habits, layout
+from jevc.syntax import bars, habits, layout
 from jevc.syntax.diagnostics import Mistake, shortened, suggest
 from jevc.syntax.habits import span_of
 from jevc.syntax.source import Source, Span
@@ -19,6 +19,7 @@ _KINDS = {
     "COMPARE": "a comparison",
     "_BREAK": "the end of the line",
     "$END": "the end of the line",
+    **dict.fromkeys(("ROW", "CORNER", "TITLES", "RULE", "_BAR", "_ROW_END"), "`|`"),
 }
 _OPERATORS = {*layout.JOINS_BELOW, "LPAR"} - {"IF", "COMMA"}
 _PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT"}
@@ -52,7 +53,7 @@ class Stumble:
             return Mistake("this string is not closed", span, "end it with a quote on the same line")
         if not self.before:
             return self._bad_start()
-        if mistake := self._else_in_an_arm():
+        if mistake := self._else_in_an_arm() or bars.mistake(self.source, token, self.before):
             return mistake
         if spaced := habits.spaced_name(self.source, token):
             return Mistake("a name cannot hold a space", spaced[0], f"write `{shortened(spaced[1])}`")
@@ -81,7 +82,11 @@ class Stumble:
         if near := suggest(word, layout.STARTERS):
             return Mistake(message, span, near)
         note = "it starts with fact, param, let, noul, choice, score, assume, expect, or a header word"
-        return Mistake(message, span, "indent this line if it belongs to the one above", (note,))
+        if word.lower() in ("import", "include", "use", "from"):
+            return Mistake(message, span, "a spec is one file: copy in what it needs", (note,))
+        # A line that starts with a word and belongs above was already told so by the layout.
+        hint = "" if word.isidentifier() else "indent this line if it belongs to the one above"
+        return Mistake(message, span, hint, (note,))
 
     def _else_in_an_arm(self) -> Mistake | None:
         """`else` may be a name or start a wording, so the parser stumbles only on what comes after it."""
@@ -147,6 +152,8 @@ class Stumble:
             if self.token.value.isidentifier() or self.token.type == "NUMBER":
                 return f'write "{self.token.value}", in quotes'
             return 'write: one of "a", "b"' if last.type == "OF" else ""
+        if bars.in_heading(self.before):
+            return bars.HEADINGS
         if last.type == "IN":
             return 'write x in ("a", "b"), or x in 18..25'
         if last.type == "_BREAK" or (len(self.before) > 1 and self.before[-2].type == "_BREAK"):

@@ -2,9 +2,11 @@
 
 import textwrap
 
-from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Apply, Compare, Junction, Node, Points, Table, children
+from jevc.ir.in_lists import near_misses
+from jevc.ir.kinds import Kind, spell
+from jevc.ir.nodes import LINES, Apply, Compare, Junction, Lookup, Member, Node, Points, Table, children
 from jevc.ir.policy import Misreading, Policy
+from jevc.syntax.source import Source
 from jevc.text.plan.planner import Planner
 from jevc.text.plan.tree import Verbatim
 from jevc.text.realiser.names import Names
@@ -30,6 +32,14 @@ def sentence(policy: Policy, misreading: Misreading) -> str:
             part = node.operands[place]
             named = quoted(part) if part.kind is Kind.BOOL else f"`{_short(source.quote(part.span))}`"
             return words.format(part=named, whole=_short(source.quote(node.span)))
+        case "value_added", _:
+            value = near_misses(node)[place][0]
+            return f"It takes the list in `{_short(source.quote(node.span))}` to hold {value} too."
+        case "value_ignored", Member():
+            return f"It overlooks {spell(node.values[place])} in `{_short(source.quote(node.span))}`."
+        case _, Lookup():
+            table = f"the `{_short(source.quote(node.span))}` on line {source.line(node.span.start)}"
+            return f"In {table}, {_in_table(node, misreading, source)}."
         case "end_included" | "end_excluded", Compare():
             subject, _, limit = planner.oriented(node)
             end = _short(realiser.phrase(planner.noun(limit, planner.unit(subject))).text)
@@ -51,6 +61,18 @@ def sentence(policy: Policy, misreading: Misreading) -> str:
             what = "rule" if slip == "arm_skipped" else "points line"
             return f"It skips the {what} `{_short(source.quote(node.arms[place].span))}`."
     raise ValueError(f"no sentence for {slip}")
+
+
+def _in_table(table: Lookup, misreading: Misreading, source: Source) -> str:
+    def line(axis: int, place: int) -> str:
+        return f"the {LINES[axis]} `{_short(source.quote(table.axes[axis].headings[place].span))}`"
+
+    if misreading.kind in ("end_included", "end_excluded"):
+        axis, place, test = table.tests[misreading.place]
+        verb = "include" if misreading.kind == "end_included" else "leave out"
+        return f"it takes {line(axis, place)} to {verb} {_short(source.quote(children(test)[1].span))}"
+    axis, (place, is_next) = misreading.kind == "neighbouring_column", divmod(misreading.place, 2)
+    return f"it reads {line(axis, place + 1 if is_next else place - 1)} in place of {line(axis, place)}"
 
 
 def _short(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Seeded trials of the diagnosis on the bundled rule specs.
+"""Seeded trials of the diagnosis on the bundled rule specs, and on the specs beside this file.
 
 `python -m tests.eval.scoring.trials` prints the table in docs/scoring.md; test_trials.py runs a smaller one.
 """
@@ -7,6 +7,7 @@ import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import jevc
 from jevc.assets import SPECS
@@ -15,7 +16,8 @@ from jevc.eval.scoring.diagnosis import Evidence, Outcome, diagnose
 from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.read import items_from_table
 
-RULE_SPECS = ("admission", "agent_rules", "authority", "fraud_points", "rental")
+OWN_SPECS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.jev"))}
+RULE_SPECS = ("admission", "agent_rules", "authority", "fraud_points", "rental", *OWN_SPECS)
 NOISE_LEVELS = (2, 10, 30, 100)  # percent
 
 
@@ -63,7 +65,7 @@ class Bench:
 
 @cache
 def compiled(name):
-    return list(items_from_table(jevc.compile(jevc.load_spec(SPECS / f"{name}.jev"))))
+    return list(items_from_table(jevc.compile(jevc.load_spec(OWN_SPECS.get(name, SPECS / f"{name}.jev")))))
 
 
 @cache

@@ -1,11 +1,25 @@
 """The signs of arithmetic, on numbers."""
 
+from collections.abc import Iterator
 from operator import add, mul, neg, sub, truediv
 
 from jevc.ir.kinds import Kind
-from jevc.ir.operators.entry import Operator, Precondition, Typing, Wording
+from jevc.ir.nodes import Apply, Node
+from jevc.ir.operators.entry import Mutator, Operator, Precondition, Typing, Wording
 
 _BINARY = Typing((Kind.NUMBER, Kind.NUMBER), Kind.NUMBER)
+
+
+def _without_a_term(use: Apply) -> Iterator[tuple[int, Node]]:
+    """In `a + b + c`, the inner sum is two terms, and leaves them out itself. A date has no terms."""
+    if use.operator.typing == _BINARY:
+        for place in (0, 1) if use.operator is ADD else (1,):
+            term = use.operands[place]
+            if place or not (isinstance(term, Apply) and term.operator in (ADD, SUBTRACT)):
+                yield place, use.operands[1 - place]
+
+
+_TERM_IGNORED = Mutator("term_ignored", "It leaves {part} out of `{whole}`.", _without_a_term)
 
 ADD = Operator(
     name="+",
@@ -14,7 +28,7 @@ ADD = Operator(
     bounds=add,
     meaning=add,
     wording=Wording(words="{0} plus {1}", formula="{0} + {1}", binding="sum", unit="shared", convention=None),
-    mutators=(),
+    mutators=(_TERM_IGNORED,),
 )
 SUBTRACT = Operator(
     name="-",
@@ -25,7 +39,7 @@ SUBTRACT = Operator(
     wording=Wording(
         words="{0} minus {1}", formula="{0} - {1}", binding="sum", unit="shared", convention=None
     ),
-    mutators=(),
+    mutators=(_TERM_IGNORED,),
 )
 MULTIPLY = Operator(
     name="*",

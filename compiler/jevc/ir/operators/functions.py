@@ -1,6 +1,6 @@
 """The named functions of numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -9,7 +9,8 @@ from jevc import limits
 from jevc.ir import core
 from jevc.ir.bounds import ZERO, Bounds, hull
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import FALSE, with_children
+from jevc.ir.nodes import FALSE, Apply, Constant, Node, with_children
+from jevc.ir.operators.arithmetic import DIVIDE, MULTIPLY
 from jevc.ir.operators.entry import Mutator, Operator, Precondition, Setting, Typing, Use, Wording
 
 _UNARY = Typing((Kind.NUMBER,), Kind.NUMBER)
@@ -45,6 +46,11 @@ def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
         *others, last = use.parts
         return f"the {of_more if others[1:] else of_two} of {', '.join(others)} and {last}"
 
+    def opposite(use: Apply) -> Iterator[tuple[int, Node]]:
+        (other,) = (e for e in ENTRIES if e.name in {"min", "max"} - {name} and e.typing.result is kind)
+        yield 0, replace(use, operator=other)
+
+    slip = f"It reads `{name}` as `{'max' if name == 'min' else 'min'}` in `{{whole}}`."
     return Operator(
         name=name,
         typing=Typing((kind, kind), kind, repeats=True),
@@ -58,7 +64,7 @@ def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
             unit="shared",
             convention=None,
         ),
-        mutators=(),
+        mutators=(Mutator("min_max_swapped", slip, opposite),),
     )
 
 
@@ -98,6 +104,21 @@ CLAMP = Operator(
 )
 
 
+def _misrounding(way: str) -> Mutator:
+    def replacements(use: Apply) -> Iterator[tuple[int, Node]]:
+        def applied(operator: Operator, *operands: Node) -> Node:
+            return Apply(use.span, Kind.NUMBER, operator, operands)
+
+        scale = Constant(use.span, Kind.NUMBER, Fraction(10) ** sum(use.constants))
+        whole = applied(FLOOR if way == "down" else CEIL, applied(MULTIPLY, use.operands[0], scale))
+        yield 0, applied(DIVIDE, whole, scale)
+
+    return Mutator(f"rounded_{way}", f"It always rounds {way} in `{{whole}}`.", replacements)
+
+
+_MISROUNDINGS = {"floor": ("up",), "ceil": ("down",), "round": ("down", "up")}
+
+
 def _rounding(
     name: str, typing: Typing, meaning: Callable[..., core.Expression], way: Callable[[Use], tuple[str, str]]
 ) -> Operator:
@@ -120,7 +141,7 @@ def _rounding(
             unit="shared",
             convention=None,
         ),
-        mutators=(),
+        mutators=tuple(map(_misrounding, _MISROUNDINGS[name])),
     )
 
 

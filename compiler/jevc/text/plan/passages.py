@@ -11,7 +11,7 @@ from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
 from jevc.ir.operators.arithmetic import NEGATE
 from jevc.ir.policy import Question
-from jevc.text.plan import tree
+from jevc.text.plan import lookups, tree
 from jevc.text.plan.draw import is_percent
 from jevc.text.plan.planner import Planner
 
@@ -62,6 +62,8 @@ def _definition(term: ir.Term, planner: Planner) -> tree.Plan:
     value = planner.clause if term.kind is Kind.BOOL else partial(_noun, term, planner)
     if isinstance(body, ir.Table):
         return _rules(name, body, [value(arm.value) for arm in body.arms], planner)
+    if isinstance(body, ir.Lookup):
+        return lookups.grid(name, body, planner, value)
     in_percent = isinstance(planner.resolved(body), ir.Apply) and is_percent(term.wording.unit)
     return tree.Definition(name, planner.count(body) or value(body), in_percent)
 

@@ -50,7 +50,7 @@ class Planner(Draw):
                 return tree.Statement(tree.Name(node), holds)
             case ir.Pick() | ir.Drawn():
                 return tree.Verbatim(node, holds)
-            case ir.Apply() | ir.Points() | ir.Table() | ir.Defined():
+            case ir.Apply() | ir.Points() | ir.Table() | ir.Lookup() | ir.Defined():
                 raise TypeError(f"{type(node).__name__} cannot stand as a clause")
             case _:
                 assert_never(node)
@@ -137,7 +137,7 @@ class Planner(Draw):
                 return self._operation(node, unit, is_formula=any(map(self._is_compound, node.operands)))
             case ir.Pick():
                 return tree.Verbatim(node)
-            case _ if isinstance(node, ir.Points | ir.Table | ir.Claim):
+            case _ if isinstance(node, ir.Points | ir.Table | ir.Lookup | ir.Claim):
                 raise TypeError(f"{type(node).__name__} cannot stand as a noun phrase")
             case _:
                 assert_never(node)

@@ -124,8 +124,29 @@ class Rules(NamedTuple):
     values: Sequence[Part]  # of all a term's arms
 
 
+Band = Sequence[tuple[Sign, NounPhrase]]  # limits that all hold
+
+
+class Heading(NamedTuple):
+    bands: Sequence[Band]  # any of them will do; with none, it takes what the other headings leave
+
+
+class Axis(NamedTuple):
+    key: NounPhrase | None
+    headings: Sequence[Heading | Clause]
+    kind: Kind = Kind.BOOL
+
+
+class Grid(NamedTuple):
+    term: Name
+    axes: Sequence[Axis]
+    cells: Sequence[Sequence[Part]]
+
+
 class Gloss(NamedTuple):
     term: Name  # closes its definition, and ties its `says` to its noun
 
 
-Plan = Definition | PointsHeading | PointsLine | Rules | Gloss | str  # a str is an operator's convention
+Plan = (
+    Definition | PointsHeading | PointsLine | Rules | Grid | Gloss | str
+)  # a str is an operator's convention

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from jevc.ir.kinds import Kind
 from jevc.text.plan import tree
+from jevc.text.realiser.lookups import grid
 from jevc.text.realiser.outcomes import outcomes
 from jevc.text.realiser.phrases import Phrase
 from jevc.text.realiser.sentences import Realiser
@@ -33,6 +34,8 @@ def realised(plan: tree.Plan, realiser: Realiser) -> str:
             return "" if condition is False else f"\n{phrases().points_line(frame, change, block)}"
         case tree.Rules():
             return _rules(plan, realiser)
+        case tree.Grid():
+            return grid(plan, realiser)
         case tree.Gloss(term):
             noun, says = phrase(term), inflected(realiser.names.says(term), singular=False)
             is_plain = noun.text.removeprefix("the ").casefold() in says.casefold()

@@ -1,0 +1,1 @@
+"""What is proved of a `table by`, and how one is misread."""
