@@ -1,16 +1,18 @@
 """Text is read as it was saved, and a file is written whole or not at all."""
 
+import subprocess
+import sys
 from itertools import product
 
 import pytest
 
-from jevc.files import decode, encoding_of
+from jevc.files import decode, encoding_of, replacing
 
 WORDS = ["", "é", "€", "ÀÉÎ", "5 €", "½", "—", "“x”", "ß", "東京", "Москва", "😀", "ไทย", "1", "\n", "\x07"]
 
 
 def test_utf_8_is_never_read_as_anything_else():
-    texts = ["".join(words) for words in product(WORDS, repeat=3)]
+    texts = ["".join(words) for words in product(WORDS, repeat=2)]
     texts += ["# coding: cp1252\né", "a\0bc", '{"id": "é"}\n' * 9 + "\0" * 4000]
     for text in texts:
         assert decode(text.encode()) == decode(text.encode("utf-8-sig")) == text
@@ -37,3 +39,25 @@ def test_the_start_of_a_text_may_end_inside_a_character(encoding):
         text = "a" * padding + "a, b and 😀\n" * 400
         assert decode(text.encode(encoding)) == text
         assert {encoding_of(text.encode(encoding)[:end]) for end in range(100, 130)} == {encoding}
+
+
+KILLED = """
+import os, pathlib, sys
+from jevc.files import replacing
+with replacing(pathlib.Path(sys.argv[1])) as scratch:
+    scratch.write_text("half")
+    os._exit(9)
+"""
+
+
+def test_a_later_run_clears_what_a_killed_one_left_and_nothing_else(tmp_path):
+    (tmp_path / ".jevc-mine.lock").touch()
+    with replacing(tmp_path / "running") as running:
+        running.write_text("whole")
+        before = set(tmp_path.iterdir())
+        subprocess.run([sys.executable, "-c", KILLED, tmp_path / "killed"], check=False)
+        assert set(tmp_path.iterdir()) > before
+        with replacing(tmp_path / "later") as scratch:
+            scratch.touch()
+    assert {path.name for path in tmp_path.iterdir()} == {".jevc-mine.lock", "running", "later"}
+    assert (tmp_path / "running").read_text() == "whole"

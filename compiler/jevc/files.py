@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jevc.errors import JevcError
@@ -34,19 +35,41 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block ends well."""
     target = path.resolve()
-    scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
     try:
         if target.exists() and not target.is_file():
             raise JevcError(f"cannot write {path}: it is not an ordinary file")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
+        with scratch_in(target.parent) as folder:
+            yield (scratch := folder / "part")
             if target.exists():
                 scratch.chmod(target.stat().st_mode)
             scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
     except OSError as error:
         raise JevcError(
             f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}"
         ) from error
+
+
+@contextmanager
+def scratch_in(parent: Path, mode: int = 0o777) -> Iterator[Path]:
+    """A new folder that lasts as long as the block. Those of killed runs, which hold no lock, go first."""
+    parent.mkdir(parents=True, exist_ok=True)
+    for lock in list(parent.glob(f".jevc-{'[0-9a-f]' * 16}.lock")):
+        with suppress(OSError), _removing(lock.with_suffix(""), wait=False):
+            pass
+    with _removing(parent / f".jevc-{secrets.token_hex(8)}", wait=True) as folder:
+        folder.mkdir(mode)
+        yield folder
+
+
+@contextmanager
+def _removing(folder: Path, *, wait: bool) -> Iterator[Path]:
+    from filelock import FileLock
+
+    lock = FileLock(f"{folder}.lock")
+    lock.acquire(blocking=wait)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)

@@ -1,5 +1,7 @@
 import errno
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow as pa
@@ -201,3 +203,18 @@ def test_what_cannot_be_a_dataset_is_refused(tmp_path):
     with pytest.raises(JevcError, match="no items"):
         write_dataset([], tmp_path / "empty", seed=0)
     assert contents(tmp_path) == {Path("data"): b"mine"}
+
+
+KILLED = """
+import os, pathlib, sys
+from jevc.formats.hub.dataset import write_dataset
+write_dataset(iter(lambda: os._exit(9), None), pathlib.Path(sys.argv[1]), seed=0)
+"""
+
+
+@pytest.mark.slow
+def test_a_build_clears_what_a_killed_one_left(tmp_path):
+    subprocess.run([sys.executable, "-c", KILLED, tmp_path], check=False)
+    assert list(tmp_path.rglob(".*"))
+    write_dataset([items("rules/rental")], tmp_path, seed=0)
+    assert not list(tmp_path.rglob(".*"))

@@ -162,3 +162,45 @@ def test_the_digest_is_of_what_a_model_sees_and_never_changes():
     assert item("a", "0", state="x", questions=question).digest() == "959ce590c3573427"
     assert item("b", "1", state="x", questions=question).digest() == "959ce590c3573427"
     assert item("a", state="x", questions={"q": NOUL}).digest() != "959ce590c3573427"
+
+
+@pytest.fixture
+def beside_private(tmp_path):
+    for name in "private", "set/data":
+        write_items([table(ROWS)], tmp_path / name / "a.jsonl")
+    return tmp_path / "set"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        'data_files: "../private/*.jsonl"',
+        'data_files: ["data/a.jsonl", "*/../../private/a.jsonl"]',
+        'data_files: [{split: test, path: "ROOT/private/a.jsonl"}]',
+        "data_dir: ../private",
+        "data_dir: ROOT/private",
+    ],
+)
+def test_a_card_cannot_name_files_outside_its_folder(beside_private, entry):
+    card = f"---\nconfigs:\n- config_name: default\n  {entry}\n---\n"
+    (beside_private / "README.md").write_text(card.replace("ROOT", str(beside_private.parent)))
+    with pytest.raises(JevcError, match="leads outside the dataset's folder"):
+        load_items(beside_private)
+
+
+@pytest.mark.parametrize(
+    ("link", "target"), [("b.jsonl", "../../private/a.jsonl"), ("more", "../../private")]
+)
+def test_a_link_cannot_lead_outside_the_folder(beside_private, link, target):
+    (beside_private / "data" / link).symlink_to(target)
+    with pytest.raises(JevcError, match="leads outside the dataset's folder"):
+        load_items(beside_private)
+
+
+def test_a_snapshot_in_the_hubs_cache_loads_through_its_links(tmp_path):
+    cache = tmp_path / "datasets--a--b"
+    write_items([table(ROWS)], cache / "blobs" / "0.jsonl")
+    (snapshot := cache / "snapshots" / "abc").mkdir(parents=True)
+    (snapshot / "a.jsonl").symlink_to("../../blobs/0.jsonl")
+    (tmp_path / "short").symlink_to(snapshot)
+    assert ids(load_items(snapshot)) == ids(load_items(tmp_path / "short")) == "abc"

@@ -94,8 +94,9 @@ def test_batches_know_their_places(saved, monkeypatch, content, places, name):
     ("content", "records", "message"),
     [
         ("{}\n{}\n", [{}, {}], None),
-        ("[]", [], None),
-        ("age\n", [], None),
+        ("[]", [], "note: holds no records"),
+        ("age\n", [], "note: holds no records"),
+        ("age,day\n,\n", [], "note: holds no records"),
         ('age\n1\n""\n2\n\n', [{"age": 1}, {}, {"age": 2}], None),
         ("age\n1\n\n2\n", [{"age": 1}, {"age": 2}], "note: skipped empty rows, first row 3"),
         ("age,day\n1,\n,\nn/a,\n", [{"age": 1}, {}], "note: skipped empty rows, first row 3"),
@@ -238,3 +239,142 @@ def test_the_user_chooses_between_sheets(workbook):
 def test_a_cell_without_a_result_is_not_unknown(workbook, cell, cause):
     with pytest.raises(JevcError, match=f'row 3, column "age": .*{cause}'):
         read(workbook(Data=[["age"], [1], [cell]]))
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+@pytest.mark.parametrize(
+    ("rows", "place"),
+    [
+        ('45,no,"as new\n5,no,plain\n45,yes,"cracked"\n5,no,last', 2),
+        ('1,no,fine\n45,no,"as new\n5,no,12"\n5,no,last', 3),
+        ('45,no,"\n5,no,"\n', 2),
+        ('45,"no\n5\n6,"yes",x', 2),
+        ('45,no,"two\nlines"\n"7,no,12"', 3),
+    ],
+)
+def test_a_stray_quote_swallows_nothing(saved, rows, place, separator):
+    with pytest.raises(JevcError, match=f"row {place}: a quote"):
+        read(saved(f"age,is_member,note\n{rows}".replace(",", separator)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['age,"note\n1,12"\n2,x\n', 'customer\tage\n"Bo\t1\nAl"\t2\n', 'age\tid\tx\tincome\n1\t"\t"\t2\n'],
+)
+def test_a_stray_quote_moves_no_fact(saved, content):
+    with pytest.raises(JevcError, match="a quote takes in"):
+        read(saved(content))
+
+
+@pytest.mark.parametrize(
+    "text", ["a\nb", "a, b, c\nd, e, f", 'say ""hi"" \n\n1\n2', "1, no", "5 High St, Leeds\nUK"]
+)
+def test_a_quoted_cell_may_hold_lines_and_commas(saved, text):
+    content = f'id,age,note,is_member,more\n"{text}",1,"{text}" ,no,"{text}"\n"Big" Jim,2,5" nail,yes,\n'
+    assert read(saved(content)) == [{"age": 1, "is_member": False}, {"age": 2, "is_member": True}]
+
+
+@pytest.mark.parametrize(
+    ("content", "taken", "other"),
+    [
+        ("income,age\n20.000,1\n30.000,2\n", 20, "20000"),
+        ('income,age\n"20,000",1\n', 20000, "20"),
+        ("amount\tage\n1.234\t1\n", Decimal("1.234"), "1234"),
+        ('{"amount": "1.234"}', Decimal("1.234"), "1234"),
+    ],
+)
+def test_a_decimal_mark_that_is_assumed_is_named(saved, content, taken, other):
+    told = []
+    assert taken in read(saved(content), told)[0].values()
+    (warning,) = told
+    assert f"is read as {taken}," in warning and f"means {other}, say so with --decimal comma" in warning
+    read(saved(content), told, decimal="point")
+    assert told == [warning]
+
+
+@pytest.mark.parametrize(
+    "content", ["age,income\n20.000,1\n", "amount,age\n1.234,1\n2.5,1\n", '{"amount": 1.234}']
+)
+def test_a_decimal_mark_that_the_range_or_the_file_settles_needs_no_word(saved, content):
+    told = []
+    assert read(saved(content), told) and told == []
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        ",years,kg,USD,yes/no",
+        "name,(full years),[kg],in $,",
+        "-,-,-,-,y/n",
+        ",,kg,,",
+        "text,int,number,$,bool",
+    ],
+)
+def test_a_row_of_units_is_no_record(saved, units):
+    told = []
+    part = f"customer,age,weight,price,is_member\n{units}\nBo,1,2,3,no\n"
+    assert (
+        read(saved(part * 2), told)
+        == [{"customer": "Bo", "age": 1, "weight": 2, "price": 3, "is_member": False}] * 2
+    )
+    assert "skipped row 2, which holds units" in told[0]
+
+
+def test_units_under_other_columns_alone_are_no_record(saved):
+    assert read(saved("age,height\n,cm\n1,80\n")) == [{"age": 1}]
+    assert read(saved("age,size\nn/a,m\n1,s\n")) == [{}, {"age": 1}]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("years,lb,$", 'the unit is "lb", and the fact\'s is "kg"'),
+        ("years,kg,EUR", 'the unit is "EUR"'),
+        ("five,kg,", '"five" is not a number'),
+        ("(pending),,", "is not a number"),
+        ("5,kg,", '"kg" is not a number'),
+        ("1,2,3\nyears,kg,$", '"years" is not a number'),
+    ],
+)
+def test_a_wrong_unit_or_a_bad_record_is_not_skipped(saved, rows, cause):
+    with pytest.raises(JevcError, match=cause):
+        read(saved(f"age,weight,price\n{rows}\n1,2,3\n"))
+
+
+def merged(path, *ranges):
+    book = openpyxl.load_workbook(path)
+    for cells in ranges:
+        book["Data"].merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def test_a_merged_cell_holds_wherever_it_spans(workbook):
+    rows = [
+        ["Age"],
+        ["age", "income", "payment", "day", None],
+        [1, 10, "cash"],
+        [2],
+        [3],
+        [4, None],
+        [5, 6],
+        [],
+    ]
+    rows += [["Total", None, None]]
+    path = merged(workbook(Data=rows), "A1:D1", "D2:E2", "C3:C6", "B3:B4", "A7:A8", "B7:B8")
+    cash = {"payment": "cash"}
+    assert read(path) == [
+        {"age": 1, "income": 10} | cash,
+        {"age": 2, "income": 10} | cash,
+        {"age": 3} | cash,
+        {"age": 4} | cash,
+        {"age": 5, "income": 6},
+    ]
+    path = merged(workbook(Data=[["id", "age", "income"], ["a", 7], ["b"]]), "B2:C3")
+    assert read(path) == [{"age": 7, "income": 7}] * 2
+
+
+@pytest.mark.parametrize(("above", "below"), [("weight", "kg"), ("Parcel", "weight")])
+def test_a_header_may_be_two_rows_high(workbook, above, below):
+    path = merged(workbook(Data=[["age", above], [None, below], [1, 2]]), "A1:A2")
+    assert read(path) == [{"age": 1, "weight": 2}]

@@ -11,12 +11,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
 from jevc.errors import JevcError
-from jevc.files import replacing
+from jevc.files import replacing, scratch_in
 from jevc.formats.hub.card import SkillStats, card, is_untouched
 from jevc.formats.items.folder import read_card
 from jevc.formats.items.write import write_items
@@ -53,14 +52,11 @@ def _staging(folder: Path) -> Iterator[Path]:
     data = folder / "data"
     made = [path for path in (data, *data.parents) if not os.path.lexists(path)]
     try:
-        try:
-            data.mkdir(parents=True, exist_ok=True)
-            scratch = TemporaryDirectory(prefix=".jevc-", dir=data)
-        except OSError as error:
-            reason = f"{error.filename} is not a folder" if isinstance(error, FileExistsError) else None
-            raise JevcError(f"cannot write {folder}: {reason or error.strerror}") from error
-        with scratch as stage:
-            yield Path(stage)
+        with scratch_in(data) as stage:
+            yield stage
+    except OSError as error:
+        reason = f"{error.filename} is not a folder" if isinstance(error, FileExistsError) else None
+        raise JevcError(f"cannot write {folder}: {reason or error.strerror}") from error
     finally:
         for path in made:
             with suppress(OSError):  # a folder that holds anything stays

@@ -1,5 +1,6 @@
 """Which files hold a config of a Hugging Face dataset folder."""
 
+import os
 import re
 from glob import glob
 from pathlib import Path
@@ -47,14 +48,14 @@ def files_of(folder: Path, config: str | None) -> list[Path]:
     if not configs:
         if config not in (None, "default"):
             raise JevcError(f'{folder} has no config "{config}": it has no README.md that lists configs')
-        return _matching(folder, "data/**" if (folder / "data").is_dir() else "*")
+        return _matching(folder, "", "data/**" if (folder / "data").is_dir() else "*")
     if config is None:
         marked = [name for name, entry in configs.items() if entry.default or len(configs) == 1]
         config = marked[0] if marked else "default"
     if config not in configs:
         raise JevcError(f'{folder} has no config "{config}". Give --config one of: {", ".join(configs)}')
     entry = configs[config]
-    found = (file for pattern in entry.patterns() for file in _matching(folder / entry.data_dir, pattern))
+    found = (file for pattern in entry.patterns() for file in _matching(folder, entry.data_dir, pattern))
     return list(dict.fromkeys(found))
 
 
@@ -73,10 +74,27 @@ def _configs(card: Path) -> list[_Config]:
         raise JevcError(f"{card}: {complaint(error)}") from None
 
 
-def _matching(folder: Path, pattern: str) -> list[Path]:
+def _matching(folder: Path, data_dir: str, pattern: str) -> list[Path]:
+    start = folder / data_dir
+    _check_inside(folder, start / pattern)
     # Unlike Path.glob, this takes any pattern and leaves out hidden files.
-    names = [pattern] if (folder / pattern).is_file() else glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    files = [folder / name for name in sorted(names) if name.lower().endswith((".parquet", ".jsonl"))]
+    names = [pattern] if (start / pattern).is_file() else glob(pattern, root_dir=start, recursive=True)  # noqa: PTH207
+    files = [start / name for name in sorted(names) if name.lower().endswith((".parquet", ".jsonl"))]
     if not files:
-        raise JevcError(f"no .parquet or .jsonl file matches {folder / pattern}")
+        raise JevcError(f"no .parquet or .jsonl file matches {start / pattern}")
+    for file in files:
+        _check_inside(folder, file)
     return files
+
+
+def _check_inside(folder: Path, path: Path) -> None:
+    """A dataset may come from anyone, and its items are sent to a model."""
+    root, real = (Path(os.path.realpath(str(each).replace("\0", ""))) for each in (folder, path))
+    # In the hub's cache, each file of a snapshot is a link into a folder of blobs.
+    cached = [above.parent for above in root.parents if above.match("datasets--*/snapshots")]
+    homes = [root, *(home / "blobs" for repository in cached for home in (repository, repository.parent))]
+    if not any(map(real.is_relative_to, homes)):
+        raise JevcError(
+            f"{path} leads outside the dataset's folder, to {real}, so it is not read. "
+            "If you mean to use it, name that file itself, or copy it into the folder"
+        )

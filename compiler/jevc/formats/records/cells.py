@@ -122,10 +122,10 @@ class Reader(ABC):
             return self.of_number(cell)
         return None if cell is None else self._of_spelling(cell if isinstance(cell, str) else plain(cell))
 
-    def accepts(self, raw: Any) -> bool:
-        """Whether the cell holds a value of the fact."""
+    def recognises(self, raw: Any) -> bool:
+        """Whether the cell holds a value of the fact, which is not one that takes any text."""
         with suppress(BadCell):
-            return self.read(raw) is not None
+            return not isinstance(self.domain, FreeText) and self.read(raw) is not None
         return False
 
     def of_number(self, number: Decimal) -> Value | Ambiguous | None:

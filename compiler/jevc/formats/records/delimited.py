@@ -19,11 +19,20 @@ _NO_DELIMITER = "\x1f"  # under a header of one name, 12,5 is one cell
 _LONGEST_HEADER = 150_000
 _SAMPLE = 4000  # characters, as clevercsv is slow
 _END = "\x1e\x04\x1e"  # fed in last: if a quote was left open, it does not come out as a row
+_PADDING = re.compile(r'(?<=") +(?=[,;\t|\r\n]|$)')
 _reader = partial(csv.reader, skipinitialspace=True)
 
 
 class EmptyRecord(list[Any]):
     """A row that is a record although it is empty."""
+
+
+class Quoted(list[Any]):
+    """A row in which quotes hold delimiters or line breaks."""
+
+    def __init__(self, cells: Row, lines: list[str], delimiter: str) -> None:
+        super().__init__(cells)
+        self.unquoted = [line.replace('"', "").split(delimiter) for line in lines]
 
 
 def filled(row: Row) -> list[Any]:
@@ -63,20 +72,28 @@ def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
 
 
 def _rows(lines: Iterable[str], delimiter: str, source: str, strict: bool) -> Iterator[Row]:
-    line = ""
+    taken: list[str] = []  # the lines of the row that is being read
 
     def watched() -> Iterator[str]:
-        nonlocal line
         for line in chain(lines, [_END]):
             # Joined files carry a byte order mark at each seam, and DOS ends a file with Ctrl-Z.
-            yield line.strip("\ufeff\x1a")
+            taken.append(line.strip("\ufeff\x1a"))
+            yield taken[-1]
 
-    number = 0
+    number = 1
     try:
-        for number, row in enumerate(_reader(watched(), delimiter=delimiter, strict=strict), 1):
-            if line is not _END:
-                yield EmptyRecord(row) if row == [""] and '"' in line else row
-            elif row != [_END]:
+        for row in _reader(watched(), delimiter=delimiter, strict=strict):
+            if taken == [_END]:
+                return
+            if taken[-1] == _END:
                 raise JevcError(f"{source}, row {number}: a quote is opened and never closed")
+            if len(taken) > 1:  # a stray quote runs on to the next one, which then has text after it
+                next(_reader([_PADDING.sub("", "".join(taken))], delimiter=delimiter, strict=True))
+            if len(taken) > 1 or taken[0].count(delimiter) >= len(row) > 0:
+                yield Quoted(row, taken, delimiter)
+            else:
+                yield EmptyRecord(row) if row == [""] and '"' in taken[0] else row
+            taken.clear()
+            number += 1
     except csv.Error as error:
-        raise JevcError(f"{source}, row {number + 1}: {error}; is a quote left open?") from None
+        raise JevcError(f"{source}, row {number}: a quote is left open, or has text after it") from error

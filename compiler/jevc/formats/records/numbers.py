@@ -10,7 +10,7 @@ from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
 
 _CODES = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥", "INR": "₹", "CAD": "$", "AUD": "$"}
-_CURRENCY = re.compile(
+CURRENCY = re.compile(
     rf"(?:US|CA?|AU?|NZ|R)?\$|[€£¥₹₩₽₺₪₫₴₦฿]|{'|'.join(_CODES)}|CHF|SEK|NOK|DKK|PLN|kr\.?|zł"
 )
 _PARTS = re.compile(r"([^\d.,]*(?:kr\.)?[^\d.,]*)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d{1,4})?(\D*)")
@@ -50,7 +50,7 @@ class NumberReader(RangeReader):
         super().__init__(fact, domain)
         self.whole = whole
         wording = " ".join((*units_of(fact), fact.wording.says or ""))
-        self.currencies = {_CODES.get(sign, sign)[-1] for sign in _CURRENCY.findall(" ".join(units_of(fact)))}
+        self.currencies = {_CODES.get(sign, sign)[-1] for sign in CURRENCY.findall(" ".join(units_of(fact)))}
         last_word = fact.name.rpartition("_")[2] if "_" in fact.name else ""
         after_number = re.findall(r"\{\} ?\[?(\w+)\|?(\w*)", fact.wording.says or "")[:1]
         self.units = {unit.casefold() for unit in (*units_of(fact), last_word, *sum(after_number, ()))}
@@ -82,7 +82,7 @@ class NumberReader(RangeReader):
         if len(text) > 2 * limits.RESULT_DIGITS:
             raise BadCell(f"is not a number of at most {limits.RESULT_DIGITS} digits")
         text = text.translate(_DASHES)
-        if (bare := _DASH_FOR_ZERO.fullmatch(text)) and _CURRENCY.fullmatch(mark := bare[1] or bare[2]):
+        if (bare := _DASH_FOR_ZERO.fullmatch(text)) and CURRENCY.fullmatch(mark := bare[1] or bare[2]):
             text = f"{mark}0"
         parts = _PARTS.fullmatch(text)
         if not parts:
@@ -121,7 +121,7 @@ class NumberReader(RangeReader):
         for mark in re.sub(r"[-+(]", "", before).strip(), re.sub(r"\)|-$", "", after).strip():
             if mark == "%":
                 percent = True
-            elif _CURRENCY.fullmatch(mark):
+            elif CURRENCY.fullmatch(mark):
                 if self.currencies and _CODES.get(mark, mark)[-1] not in self.currencies:
                     raise BadCell("is in another currency than the fact's unit")
             elif mark and mark.casefold() not in self.units:

@@ -65,10 +65,13 @@ class Parser:
     ) -> None:
         self.read, self.options = read, options
         self.heading = Heading(source, (READERS[type(f.domain)](f, f.domain) for f in facts), notify)
-        self._warned: set[str] = set()
+        self._warned: set[str] = set()  # of a value out of range
+        self._warned_of_point: set[str] = set()
 
     def records(self) -> Iterator[Records]:
+        count = 0
         for batch in self.read(self.heading):
+            count += len(batch)
             columns: dict[str, Column] = {}
             faults: list[tuple[int, str]] = []
             for fact in self.heading.readers:
@@ -79,6 +82,8 @@ class Parser:
             for fact, column in columns.items():
                 self._warn_of_range(fact, column, batch)
             yield Records(batch.places, columns, batch.place_name)
+        if self.options and not count:
+            self.heading.note("the file holds no records")
 
     def _values(
         self, fact: str, cells: Column, batch: Records, faults: list[tuple[int, str]]
@@ -89,9 +94,11 @@ class Parser:
         for cell in cells.values:
             try:
                 value = read(cell)
-                values.append(self._settled(fact, value, batch) if isinstance(value, Ambiguous) else value)
+                if isinstance(value, Ambiguous):
+                    value = self._settled(fact, value, batch, len(values))
+                values.append(value)
             except BadCell as bad:
-                place = batch.places[int(np.argmax(cells.indices == len(values)))]
+                place = batch.first_with(fact, len(values))
                 shown = "the cell" if isinstance(cell, Unreadable | list | tuple | Mapping) else quoted(cell)
                 faults.append((place, f"{self._where(fact, place, batch)}: {shown} {bad}"))
                 break
@@ -101,31 +108,35 @@ class Parser:
         column = quoted(self.heading.found[fact])
         return f"{self.heading.source}, {batch.place_name} {place}, column {column}"
 
-    def _settled(self, fact: str, cell: Ambiguous, batch: Records) -> Value:
+    def _settled(self, fact: str, cell: Ambiguous, batch: Records, index: int) -> Value:
         values, reader = cell.by_convention, self.heading.readers[fact]
         if len(values) == 1 and not getattr(self.options, reader.flag, None):
             return next(iter(values.values()))
-        chosen = self._chosen(fact, values, reader.flag, batch)
+        chosen, assumed = self._chosen(fact, values, reader.flag, batch)
         try:
-            return reader.checked(chosen)
+            chosen = reader.checked(chosen)
         except BadCell as bad:
             if not (self.options and cell.likely):
                 raise
             whole = plain(values[cell.likely])
             raise BadCell(f"{bad}; if it means {whole}, say so with --decimal {cell.likely}") from None
+        if assumed and fact not in self._warned_of_point:
+            self._warn_of_point(fact, values, batch, index)
+        return chosen
 
-    def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Records) -> Value:
+    def _chosen(self, fact: str, values: dict[str, Value], flag: str, batch: Records) -> tuple[Value, bool]:
+        """The cell's meaning, and whether only the kind of file speaks for it."""
         if chosen := getattr(self.options, flag, None):
             if chosen not in values:
                 raise BadCell(f"cannot be read with --{flag} {chosen}")
-            return values[chosen]
+            return values[chosen], False
         if len(set(values.values())) == 1:
-            return next(iter(values.values()))
+            return next(iter(values.values())), False
         fitting = {name: value for name, value in values.items() if name in self._fitting[fact]}
         if len(set(fitting.values())) == 1:
-            return next(iter(fitting.values()))
+            return next(iter(fitting.values())), False
         if flag == "decimal" and fitting and _point_is_usual(values, batch.separator):
-            return values["point"]
+            return values["point"], True
         choices = fitting or values
         meanings = " or ".join(plain(value) for value in choices.values())
         mixed = "" if fitting else ", and the column has both spellings"
@@ -151,11 +162,21 @@ class Parser:
                 order &= shared
         return fitting
 
+    def _warn_of_point(self, fact: str, values: dict[str, Value], batch: Records, index: int) -> None:
+        if self.heading.readers[fact].out_of_range(values["comma"]) != "outside":
+            cell, place = quoted(batch.columns[fact].values[index]), batch.first_with(fact, index)
+            advice = "say so with --decimal comma" if self.options else "pass it as a number"
+            self.heading.warn(
+                f"{self._where(fact, place, batch)}: {cell} is read as {plain(values['point'])}, "
+                f"and any other such cell in the same way. If it means {plain(values['comma'])}, {advice}"
+            )
+            self._warned_of_point.add(fact)
+
     def _warn_of_range(self, fact: str, column: Column, batch: Records) -> None:
         reader = self.heading.readers[fact]
         for index, value in enumerate(() if fact in self._warned else column.values):
             if value is not None and (fault := reader.out_of_range(value)):
-                place = batch.places[int(np.argmax(column.indices == index))]
+                place = batch.first_with(fact, index)
                 self.heading.warn(
                     f"{self._where(fact, place, batch)}: {plain(value)} is {fault} the range of {fact}, "
                     f"{reader.domain}. It is used as it is, like any other such value in the column"

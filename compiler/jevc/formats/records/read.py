@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError, Notify
-from jevc.files import encoding_of
+from jevc.files import encoding_of, scratch_in
 from jevc.formats.records.batch import Records
 from jevc.formats.records.delimited import read_csv
 from jevc.formats.records.heading import Heading
@@ -53,8 +53,8 @@ def _rereadable(path: Path) -> Iterator[Path]:
     if not path.is_fifo():
         yield path
         return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, path.name)
+    with scratch_in(Path(tempfile.gettempdir()), mode=0o700) as folder:
+        copy = folder / path.name
         with path.open("rb") as pipe, copy.open("wb") as file:
             shutil.copyfileobj(pipe, file)
         yield copy

@@ -6,9 +6,10 @@ from itertools import chain, islice
 
 from jevc.errors import JevcError
 from jevc.formats.records.batch import Records, batches
-from jevc.formats.records.cells import OneOfReader
-from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Row, filled, header_of
+from jevc.formats.records.cells import listed, quoted
+from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Quoted, Row, filled, header_of
 from jevc.formats.records.heading import Heading
+from jevc.formats.records.units import is_units
 
 _REMARK = re.compile(r"# |```")
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
@@ -28,28 +29,39 @@ def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") ->
     header = top[at]
     positions = heading.match(header, f"row {at + 1}")
     heading.close()
-    rows = enumerate(chain(top[at + 1 :], rest), at + 2)
-    records = _without_total(_records(rows, header, heading, ragged=not separator), positions, heading)
+    rows = enumerate(chain(top[at:], rest), at + 1)
+    records = _records(rows, header, positions, heading, ragged=not separator)
+    records = _without_total(records, positions, heading)
     wanted = list(positions.values())
     picked = ((place, [row[position] for position in wanted]) for place, row in records)
     return batches(picked, list(positions), "row", separator)
 
 
 def _records(
-    rows: Iterable[tuple[int, Row]], header: Row, heading: Heading, *, ragged: bool
+    rows: Iterable[tuple[int, Row]], header: Row, positions: dict[str, int], heading: Heading, *, ragged: bool
 ) -> Iterator[tuple[int, Row]]:
     width = len(header)
     named = max(position for position, name in enumerate(header) if filled([name])) + 1
     empty = None  # the first empty row that may have been meant as a record
-    told_of_empty = told_of_short = False
+    told_of_empty = told_of_short = under_header = False
     for place, row in rows:
+        if isinstance(row, Quoted) and _hides_facts(row, named, positions, heading):
+            raise JevcError(
+                f"{heading.source}, row {place}: a quote takes in cells that seem to belong to other "
+                "columns or records. Remove it or, if they are one cell, save the file as .xlsx or JSON"
+            )
         starts_filled = row and isinstance(row[0], str) and row[0].strip()
         if not (starts_filled or filled(row) or isinstance(row, EmptyRecord)):
             if empty is None and (len(row) > 1 or width == 1):
                 empty = place
             continue
         if row == header or (len(row) == 1 and _REMARK.match(str(row[0]))):
+            under_header |= row == header
             continue
+        if under_header and is_units(row, place, header, positions, heading):
+            heading.note(f"skipped row {place}, which holds units: {listed(map(quoted, filled(row)))}")
+            continue
+        under_header = False
         if empty and not told_of_empty:
             told_of_empty = True
             advice = "For a record of which nothing is known, write n/a in a cell"
@@ -68,6 +80,16 @@ def _records(
                 )
             row = [*row, *[None] * (width - len(row))]
         yield place, row
+
+
+def _hides_facts(row: Quoted, width: int, positions: dict[str, int], heading: Heading) -> bool:
+    """Whether the row's lines would give more facts if their quotes were plain text."""
+
+    def facts(cells: Row) -> int:
+        return sum(heading.readers[f].recognises(cells[at]) for f, at in positions.items() if at < len(cells))
+
+    whole = [cells for cells in row.unquoted if len(cells) >= width]
+    return len(whole) > (len(row) >= width) and sum(map(facts, whole)) > facts(row)
 
 
 def _without_total(
@@ -94,7 +116,7 @@ def _is_total(row: Row, positions: dict[str, int], heading: Heading) -> bool:
     for fact, position in positions.items():
         reader, cell = heading.readers[fact], row[position]
         if cell is label:
-            if isinstance(reader, OneOfReader) and reader.accepts(cell):
+            if reader.recognises(cell):
                 return False
         elif filled([cell]) and reader.flag != "decimal":
             return False

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from decimal import Decimal
@@ -9,11 +10,12 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 from jevc.errors import JevcError, import_extra
 from jevc.formats.records.batch import Records
 from jevc.formats.records.cells import Unreadable, listed, quoted
-from jevc.formats.records.delimited import HEADER_WITHIN, Row
+from jevc.formats.records.delimited import HEADER_WITHIN, Row, filled
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.numbers import Percentage
 from jevc.formats.records.table import no_header, table_batches
@@ -34,7 +36,10 @@ def read_workbook(path: Path, heading: Heading, sheet: str | None) -> Iterator[R
             return stack.enter_context(closing(opened))
 
         try:
-            yield from table_batches(_rows(book, _chosen(book, heading, sheet)), heading)
+            title = _chosen(book, heading, sheet)
+            yield from table_batches(
+                _unmerged(_rows(book, title), _merges(book(True)[title]), heading), heading
+            )
         except JevcError:
             raise
         except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -86,6 +91,45 @@ def _rows(book: Callable[[bool], Any], title: str) -> Iterator[Row]:
                 if cell.data_type == "f" and row[at] is None and cells[at].data_type == "n":
                     row[at] = _UNCALCULATED
         yield row
+
+
+def _merges(sheet: Any) -> dict[int, list[Any]]:
+    """The sheet's merged ranges, by their first rows. openpyxl leaves them out when it streams a sheet."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    merges = defaultdict(list)
+
+    def note(tag: str, attributes: dict[str, str]) -> None:
+        if tag.endswith("mergeCell"):
+            cells = CellRange(attributes["ref"])
+            merges[cells.min_row].append(cells)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = note
+    with sheet._get_source() as xml:
+        parser.ParseFile(xml)
+    return merges
+
+
+def _unmerged(rows: Iterator[Row], merges: dict[int, list[Any]], heading: Heading) -> Iterator[Row]:
+    """The rows, with a merged cell's value in every cell that it spans."""
+    spanning: list[tuple[int, range, Any]] = []  # a last row, columns and their value
+    above: Row = []
+    for number, own in enumerate(rows, 1):
+        spanning = [span for span in spanning if span[0] >= number]
+        for cells in merges.get(number, ()):
+            value = own[cells.min_col - 1] if cells.min_col <= len(own) else None
+            # A title or a column's name stands once, however wide it is.
+            once = len(filled(own)) == 1 or heading.fact_of(value)
+            columns = range(cells.min_col - 1, cells.min_col if once else cells.max_col)
+            spanning.append((cells.max_row, columns, value))
+        row = list(own)
+        for _, columns, value in spanning:
+            row += [None] * (columns.stop - len(row))
+            row[columns.start : columns.stop] = [value] * len(columns)
+        # A record that is two rows high in every column is still one record.
+        yield own if spanning and not filled(own) and filled(row) == filled(above) else row
+        above = row
 
 
 def _value(cell: Any) -> Any:
