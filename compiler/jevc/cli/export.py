@@ -33,5 +33,12 @@ def command(
             f"note: left out {counted(done.questions_left_out, 'question')} with an empty target, which "
             f"{to} cannot hold, and so {counted(done.items_left_out, 'whole item')}"
         )
+    if done.undecidable:
+        tell(
+            f"note: wrote {counted(done.undecidable, 'undecidable question')} with a uniform `target`; "
+            "the `label` of such a question is a placeholder"
+        )
+    for warning in done.warnings:
+        tell(f"warning: {warning}")
     if done.command:
         tell(f"Try it: {done.command}")

@@ -56,8 +56,11 @@ def test_the_command_offers_every_format():
 def test_empty_targets_are_counted_and_nothing_else_of_a_row_is_shown(jevc, items, tmp_path, to):
     run = jevc("export", items, "--to", to, "-o", tmp_path / "new" / "out")
     assert (run.status, run.out) == (0, "")
-    assert "Wrote 5 questions of 3 items" in run.err
-    assert "left out 3 questions with an empty target" in run.err and "2 whole items" in run.err
+    if to == "kev":
+        assert "Wrote 8 questions of 5 items" in run.err and "3 undecidable questions" in run.err
+    else:
+        assert "Wrote 5 questions of 3 items" in run.err
+        assert "left out 3 questions with an empty target" in run.err and "2 whole items" in run.err
     written = [path.read_text() for path in (tmp_path / "new").rglob("*") if path.is_file()]
     assert written and not any("secret" in text for text in written)
 
@@ -68,6 +71,7 @@ def test_kev_labels_are_a_bool_an_id_or_an_index(jevc, items, tmp_path):
         "ok": NOUL | {"label": False},
         "next": CHOICE | {"label": "go"},
         "risk": SCORE | {"label": 3},
+        "open": NOUL | {"label": False, "target": {"false": 0.5, "true": 0.5}},
     }
     assert json.dumps(lines(tmp_path / "kev.jsonl")[1]) == json.dumps(
         {"state": STATE, "questions": questions}
@@ -83,6 +87,21 @@ def test_laya_rows_serve_to_train_and_to_evaluate(jevc, items, tmp_path):
     assert line["gold"].keys() == line["questions"].keys()
 
 
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({}, None),
+        ({"instructions": "word " * 300}, "by an estimate: 1. Give it --head-max-len 448 --max-len 512"),
+        ({"criteria": {"go": "word " * 60}}, "each option to 48 tokens"),
+    ],
+)
+def test_laya_warns_of_rows_that_it_would_cut(jevc, tmp_path, change, warning):
+    long = row("rules/long", 0, questions={"next": CHOICE | change}, targets={"next": {"go": 1.0}})
+    write_items([table([long])], tmp_path / "items.jsonl")
+    run = jevc("export", tmp_path / "items.jsonl", "--to", "laya", "-o", tmp_path / "laya.jsonl")
+    assert warning in run.err if warning else "warning" not in run.err
+
+
 def test_a_chat_reply_is_the_label_that_the_prompt_gives_the_gold(jevc, items, tmp_path):
     jevc("export", items, "--to", "chat", "-o", tmp_path / "chat.jsonl")
     chats = [line["messages"] for line in lines(tmp_path / "chat.jsonl")]
@@ -96,7 +115,7 @@ def test_a_chat_reply_is_the_label_that_the_prompt_gives_the_gold(jevc, items, t
 
 def test_a_folder_is_read_by_config_and_skill(jevc, tmp_path):
     write_dataset([table(ROWS)], tmp_path / "set", seed=0)
-    for chosen, count in ((["--config", "rules7"], 2), (["--skill", "games/wide"], 1), ([], 3)):
+    for chosen, count in ((["--config", "rules7"], 4), (["--skill", "games/wide"], 1), ([], 5)):
         jevc("export", tmp_path / "set", *chosen, "--to", "kev", "-o", tmp_path / "kev.jsonl")
         assert len(lines(tmp_path / "kev.jsonl")) == count
     run = jevc("export", tmp_path / "set", "--to", "kev", "-o", tmp_path / "set" / "README.md")

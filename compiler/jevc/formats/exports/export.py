@@ -13,6 +13,7 @@ from jevc.assets import template
 from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.exports import forms
+from jevc.formats.exports.laya_budget import LayaBudget
 from jevc.formats.items.folder import files_of
 from jevc.formats.items.read import distinct, read_items
 from jevc.formats.items.row import Item
@@ -32,6 +33,8 @@ class Harness:
 class Format:
     lines: Callable[[Item, list[str]], forms.Lines]
     harness: Harness | None = None
+    holds_undecidable: bool = False
+    budget: type[LayaBudget] | None = None  # finds the rows that its reader would cut
 
 
 FORMATS = {
@@ -49,8 +52,8 @@ FORMATS = {
             "jevc_task.py", {"{file}": "export/inspect.py.jinja"}, "inspect eval {task} --model mockllm/model"
         ),
     ),
-    "kev": Format(forms.kev),
-    "laya": Format(forms.laya),
+    "kev": Format(forms.kev, holds_undecidable=True),
+    "laya": Format(forms.laya, budget=LayaBudget),
     "chat": Format(forms.chat),
 }
 
@@ -61,6 +64,8 @@ class Exported:
     questions: int = 0
     items_left_out: int = 0  # none of their questions has a gold
     questions_left_out: int = 0
+    undecidable: int = 0  # questions that were written with no gold
+    warnings: list[str] = field(default_factory=list)
     skills: set[str] = field(default_factory=set)
     command: str | None = None  # runs an exported task on the harness's dummy model
 
@@ -108,10 +113,10 @@ def _export_task(
 
 
 def _write_lines(items: Iterable[Item], form: Format, path: Path) -> Exported:
-    exported = Exported()
+    exported, budget = Exported(), form.budget() if form.budget else None
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for item in items:
-            keys = [key for key in item.questions if item.gold(key) is not None]
+            keys = [key for key in item.questions if form.holds_undecidable or item.gold(key) is not None]
             exported.questions_left_out += len(item.questions) - len(keys)
             if not keys:
                 exported.items_left_out += 1
@@ -119,7 +124,11 @@ def _write_lines(items: Iterable[Item], form: Format, path: Path) -> Exported:
             file.writelines(json.dumps(line) + "\n" for line in form.lines(item, keys))
             exported.items += 1
             exported.questions += len(keys)
+            exported.undecidable += sum(item.gold(key) is None for key in keys)
             exported.skills.add(item.skill)
+            if budget:
+                budget.add(item, keys)
+    exported.warnings = budget.warnings() if budget else []
     if not exported.items:
         raise JevcError("there is nothing to export: no question has a gold answer")
     return exported

@@ -1,4 +1,4 @@
-"""One item as the lines of each export format. `keys` names its questions that have a gold."""
+"""One item as the lines of each export format. `keys` names the questions that the format can hold."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,8 +12,16 @@ Lines = Iterator[dict[str, Any]]
 
 
 def kev(item: Item, keys: list[str]) -> Lines:
-    questions = {key: item.questions[key].plain() | {"label": _value(item, key)} for key in keys}
+    questions = {key: item.questions[key].plain() | _kev_gold(item, key) for key in keys}
     yield {"state": item.state, "questions": questions}
+
+
+def _kev_gold(item: Item, key: str) -> dict[str, Any]:
+    """An undecidable question has a uniform `target`. kev trains on that, and still requires a label."""
+    kind = item.questions[key].kind
+    if item.gold(key) is None:
+        return {"label": kind.golds[0], "target": dict.fromkeys(kind.ids, 1 / len(kind.ids))}
+    return {"label": _value(item, key)}
 
 
 def laya(item: Item, keys: list[str]) -> Lines:
