@@ -54,10 +54,10 @@ def test_overall_is_weighted_and_money_is_exact():
     assert birch["cost_usd"] == "1.000000000000000000000000000001"
 
 
-def test_one_unknown_cost_leaves_the_total_unknown():
+def test_one_unknown_cost_leaves_the_mean_unknown():
     rankings = replay(two_models(["0", None, "0", "0"], weights=(1, 1)))
     ash, birch = rankings.overall
-    assert (ash.rating, ash.cost_usd, ash.display_cost_usd, ash.value_score) == (1500, None, None, None)
+    assert (ash.rating, ash.cost_usd, ash.display_cost_usd, ash.value_score) == (1500, 0, None, None)
     assert (birch.cost_usd, birch.value_score) == (0, pytest.approx(65))
     assert by_model(rankings.questions[0].rows)[1].value_score > 65
 

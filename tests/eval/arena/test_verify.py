@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from jevc.eval.arena.file import checksum
-from tests.eval.arena.documents import coverage, row, saved, sealed, worked
+from jevc.eval.arena.file import arena_in, checksum
+from jevc.eval.arena.rankings import replay
+from tests.eval.arena.documents import coverage, evidence, row, saved, sealed, worked
 
 
 def edited(document, path, value):
@@ -114,3 +115,14 @@ def test_files_that_are_no_arena(jevc, content, message):
     Path("arena.json").write_bytes(content)
     run = jevc("arena", "verify", "arena.json")
     assert (run.status, message in run.err) == (1, True)
+
+
+@pytest.mark.parametrize(("total", "status"), [("0.25", 0), (None, 0), ("0.5", 1)])
+def test_the_overall_cost_is_the_sum_of_those_that_are_known(jevc, total, status):
+    """Null is what the first release wrote."""
+    costs = {(1, 1): "0.25", (1, 2): None, (2, 1): "0", (2, 2): "0"}
+    document = evidence(costs, [(1, 1, 2), (2, 2, 1)], weights=(1, 1))
+    arena = arena_in(document, Path())
+    document |= {"rankings": replay(arena).model_dump(mode="json"), "coverage": coverage(3, 2, 4, 6, 2, 6)}
+    next(row for row in document["rankings"]["overall"] if row["model_id"] == 1)["cost_usd"] = total
+    assert jevc("arena", "verify", saved(sealed(document))).status == status

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from math import comb
@@ -15,6 +15,8 @@ MIDDLING_COST = 0.01
 
 _EXACT = Context(prec=300)  # more digits than a sum of costs can have
 _MEAN = Context(prec=28)  # a third of a cent has to end somewhere
+
+Total = Callable[[list[Decimal]], Decimal | None]
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,18 @@ def mean_rating(
     return total / float(sum(question.weight for question in questions))
 
 
-def replay(arena: Arena, *, whole_round: bool = False, whole_arena: bool = True) -> Rankings:
+def known_total(costs: list[Decimal]) -> Decimal | None:
+    return exact_sum(costs) if costs else None
+
+
+def replay(
+    arena: Arena, *, whole_round: bool = False, whole_arena: bool = True, total: Total = known_total
+) -> Rankings:
     """The `rankings` object.
 
     A row is complete when the model's own games are all played. With `whole_round`, a row of a question
     also waits for the other models' games there; with `whole_arena`, an overall row waits for every game.
+    `total` gives the overall `cost_usd` from the known costs, where some answer has no price.
     """
     questions, opponents = arena.active_questions, len(arena.players) - 1
     rounds = [games_on(arena, question) for question in questions]
@@ -91,7 +100,7 @@ def replay(arena: Arena, *, whole_round: bool = False, whole_arena: bool = True)
         complete = complete and all(games[model] == opponents > 0 for games in played)
         rating = mean_rating(model, ratings, questions) if complete else None
         count = sum(games[model] for games in played)
-        overall.append(_row(model, rating, complete, count, *_total_and_mean_cost(arena, model)))
+        overall.append(_row(model, rating, complete, count, *_total_and_mean_cost(arena, model, total)))
     return Rankings(overall=_best_first(overall, arena), questions=sections)
 
 
@@ -117,12 +126,12 @@ def _cost(arena: Arena, model: Id, question: ArenaQuestion) -> Decimal | None:
     return answer.cost_usd if answer else None
 
 
-def _total_and_mean_cost(arena: Arena, model: Id) -> tuple[Decimal | None, Decimal | None]:
-    """Unknown, unless the cost of every answer is known."""
+def _total_and_mean_cost(arena: Arena, model: Id, total: Total) -> tuple[Decimal | None, Decimal | None]:
+    """The sum of the known costs, and their mean if every one is known."""
     questions = arena.active_questions
     costs = [cost for question in questions if (cost := _cost(arena, model, question)) is not None]
     if not costs or len(costs) < len(questions):
-        return None, None
+        return total(costs), None
     weighted = exact_sum(cost * q.weight for cost, q in zip(costs, questions, strict=True))
     weight = exact_sum(question.weight for question in questions)
     return exact_sum(costs), _MEAN.divide(weighted, weight) if weight else None

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from jevc.errors import JevcError
 from jevc.eval.arena.file import Arena, Document, Rankings, Row, arena_in, checksum, money_text, repeats
-from jevc.eval.arena.rankings import coverage, replay
+from jevc.eval.arena.rankings import Total, coverage, exact_sum, known_total, replay
 from jevc.formats.items.row import complaint
 
 TOLERANCE = 1e-6
@@ -39,7 +39,10 @@ def first_difference(document: Document, path: Path) -> str | None:
     except ValidationError as error:
         return complaint(error)
     # The format leaves open when a row of an unfinished round is complete. Any one reading will do.
-    replays = (replay(arena), replay(arena, whole_arena=False), replay(arena, whole_round=True))
+    readings: tuple[dict[str, bool], ...] = ({}, {"whole_arena": False}, {"whole_round": True})
+    # It leaves open the sum of no known costs, too. The files of jevc 0.1.0 have null for any partial sum.
+    totals: tuple[Total, ...] = (known_total, exact_sum, lambda _costs: None)
+    replays = (replay(arena, total=total, **reading) for total in totals for reading in readings)
     if differences := min((list(_differences(claims.rankings, ours, arena)) for ours in replays), key=len):
         return differences[0]
     for name, count in coverage(arena).items():
