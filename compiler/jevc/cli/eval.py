@@ -16,7 +16,7 @@ from jevc.cli.options import (
     SkillOption,
 )
 from jevc.cli.resuming import resumable, tracked
-from jevc.cli.score import score_and_print
+from jevc.cli.score import exit_on, score_and_print
 from jevc.cli.terminal import tell
 
 if TYPE_CHECKING:
@@ -56,14 +56,21 @@ def command(
     timeout: Annotated[
         int | None,
         typer.Option(
-            metavar="SECONDS", min=1, max=86400, help="How long to wait for a reply: 120 by default."
+            metavar="SECONDS", min=1, max=86400, help="How long a whole reply may take: 120 by default."
         ),
     ] = None,
     prompt: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own Jinja prompt, for openai: and hf:.")
     ] = None,
     sample: Annotated[
-        bool, typer.Option("--sample", help="Let an openai: model write its answer, and reason first.")
+        bool, typer.Option("--sample", help="Let an openai: or hf: model reason, and write its answer.")
+    ] = False,
+    max_tokens: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The budget for a written reply: 4,096 by default."),
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ask every item anew, and replace its saved answer.")
     ] = False,
     as_json: JsonOption = False,
     report: ReportOption = None,
@@ -83,7 +90,15 @@ def command(
     # Whatever a user's own code prints is no part of the result.
     with redirect_stdout(sys.stderr), ExitStack() as stack:
         try:
-            asked = open_model(model, base_url=base_url, timeout=timeout, prompt=prompt, sample=sample)
+            asked = open_model(
+                model,
+                tell,
+                base_url=base_url,
+                timeout=timeout,
+                prompt=prompt,
+                sample=sample,
+                max_tokens=max_tokens,
+            )
         except UsageError as error:
             raise typer.BadParameter(str(error)) from None
         stack.callback(asked.close)
@@ -91,10 +106,18 @@ def command(
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
         output = output or default_output(items, config, model, asked.setup, base_url)
-        with closing(AppendLog(output)) as log, resumable(output):
-            _ask(Run(model, asked, chosen, log, rest), concurrency or asked.concurrency, output)
-    name = items.resolve().name
-    score_and_print(chosen, [output], name, as_json=as_json, report=report, min_accuracy=min_accuracy)
+        again = "the same command without --fresh" if fresh else "the same command"
+        with closing(AppendLog(output)) as log, resumable(output, again):
+            run = Run(model, asked, chosen, log, rest, fresh=fresh)
+            reused = len(run.lines)
+            _ask(run, concurrency or asked.concurrency, output)
+    (scores,) = score_and_print(chosen, [output], items.resolve().name, as_json=as_json, report=report)
+    if reused and min_accuracy is not None:
+        tell(
+            f"warning: --min-accuracy is judged on saved answers for {reused:,} of {len(chosen):,} items, "
+            "which were not asked again. If the model has changed since, run with --fresh."
+        )
+    exit_on([scores.mostly_unanswered(), scores.miss(min_accuracy)])
 
 
 def _ask(run: "Run", concurrency: int, output: Path) -> None:
@@ -102,7 +125,8 @@ def _ask(run: "Run", concurrency: int, output: Path) -> None:
     where = f"Already answered in {output}: {saved:,}." if saved else f"Answers go to {output}"
     tell(f"Items to ask: {pending:,}. {where}")
     warned = False
-    for line in tracked(run.ask(concurrency), "Asking", saved + pending, done=saved):
-        if line.error is not None and not warned:
-            tell(f"warning: {line.id}: {line.error}")
-            warned = True
+    with closing(run.ask(concurrency)) as lines:
+        for line in tracked(lines, "Asking", saved + pending, done=saved):
+            if line.error is not None and not warned:
+                tell(f"warning: {line.id}: {line.error}")
+                warned = True

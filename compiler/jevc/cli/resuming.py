@@ -29,9 +29,14 @@ def tracked(results: Iterable[T], label: str, total: int | None = None, *, done:
 
 
 @contextmanager
-def resumable(path: Path) -> Iterator[None]:
+def resumable(path: Path, command: str = "the same command") -> Iterator[None]:
+    from jevc.eval.models.append_log import WriteError
+
     try:
         yield
     except KeyboardInterrupt:
-        tell(f"Stopped. {path} has all that came in, and the same command resumes.")
+        tell(f"Stopped. {path} has all that came in, and {command} resumes.")
         raise typer.Exit(130) from None
+    except WriteError as error:
+        tell(f"{error.shown}\nWhat was saved is safe. Once there is room, {command} resumes the run.")
+        raise typer.Exit(1) from None

@@ -19,6 +19,7 @@ from jevc.cli.resuming import tracked
 from jevc.cli.terminal import tell
 
 if TYPE_CHECKING:
+    from jevc.eval.scoring.scores import Scores
     from jevc.formats.items.row import Item
 
 
@@ -36,6 +37,9 @@ def command(
         Literal["oracle", "uniform"] | None,
         typer.Option(help="Score the gold, or a uniform guess, in place of ANSWERS."),
     ] = None,
+    reread: Annotated[
+        bool, typer.Option("--reread", help="Read the saved replies again, in place of their saved answers.")
+    ] = False,
     as_json: JsonOption = False,
     report: ReportOption = None,
     min_accuracy: MinAccuracyOption = None,
@@ -45,12 +49,14 @@ def command(
     """Score saved answers, and name the clauses that the model misreads."""
     if bool(answers) == bool(baseline):
         raise typer.BadParameter("give either ANSWERS or --baseline")
+    if reread and baseline:
+        raise typer.BadParameter("--reread needs ANSWERS")
     from jevc.formats.items.read import read_items
 
     rows, name = read_items(items, config=config, skill=skill), items.resolve().name
-    score_and_print(
-        rows, answers or [str(baseline)], name, as_json=as_json, report=report, min_accuracy=min_accuracy
-    )
+    sources: Sequence[Path | str] = answers or [str(baseline)]
+    models = score_and_print(rows, sources, name, as_json=as_json, report=report, reread=reread)
+    exit_on(scores.miss(min_accuracy) for scores in models)
 
 
 def score_and_print(
@@ -60,15 +66,18 @@ def score_and_print(
     *,
     as_json: bool,
     report: Path | None,
-    min_accuracy: float | None,
-) -> None:
-    """Print the scores of files or of a baseline, write the report, and exit with 1 below `min_accuracy`."""
+    reread: bool = False,
+) -> "list[Scores]":
+    """Print the scores of files or of a baseline, and write the report."""
     from jevc.cli.score_text import show
     from jevc.eval.scoring.figures import comparison, figures
     from jevc.eval.scoring.predictors import AnswersFile, Baseline
     from jevc.eval.scoring.scores import score
 
-    predictors = [AnswersFile(source) if isinstance(source, Path) else Baseline(source) for source in answers]
+    predictors = [
+        AnswersFile(source, reread=reread) if isinstance(source, Path) else Baseline(source)
+        for source in answers
+    ]
     models = score(tracked(items, "Scoring"), predictors)
     if as_json:
         print(json.dumps(comparison(models) if len(models) > 1 else figures(models[0]), indent=2))
@@ -79,6 +88,10 @@ def score_and_print(
 
         write_report(models, items_name, report)
         tell(f"Wrote {report}")
-    if min_accuracy is not None and (misses := [m for scores in models if (m := scores.miss(min_accuracy))]):
-        tell("\n".join(f"error: {miss}" for miss in misses))
+    return models
+
+
+def exit_on(faults: Iterable[str | None]) -> None:
+    if errors := [f"error: {fault}" for fault in faults if fault]:
+        tell("\n".join(errors))
         raise typer.Exit(1)

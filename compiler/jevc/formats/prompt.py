@@ -1,4 +1,4 @@
-"""A question as a prompt for a language model, which answers with a label of one token."""
+"""A question as a prompt for a language model, which answers with a label: at once, or on a last line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from string import ascii_uppercase
 
 from jinja2 import TemplateError, TemplateSyntaxError, meta
 
-from jevc.assets import TEMPLATES, environment
+from jevc.assets import TEMPLATES, environment, template
 from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.row import ItemQuestion
-from jevc.ir.answers import as_text
+from jevc.ir.answers import AnswerKind, as_text
 
 LETTERS = tuple(ascii_uppercase)
 
@@ -34,9 +34,17 @@ def spelling(token: str) -> str:
     return token.strip().lstrip("Ġ▁").casefold()  # some servers show a tokeniser's own sign for the space
 
 
+def options_of(kind: AnswerKind, ids: Sequence[str]) -> tuple[Option, ...]:
+    """Some of a question's answers under their labels: at most one for each letter."""
+    captions = {answer.id: kind.caption(answer) for answer in kind.answers}
+    labels = kind.words or dict(zip(ids, LETTERS, strict=False))
+    return tuple(Option(label, id, captions[id]) for id, label in labels.items())
+
+
 class PromptTemplate:
     def __init__(self, path: Path | None) -> None:
         self._path = path or TEMPLATES / "prompt.jinja"
+        self._is_users = path is not None
         raw = self._path.read_bytes()
         try:
             self.source = "\n".join(decode(raw).splitlines()).rstrip()
@@ -49,19 +57,25 @@ class PromptTemplate:
             self.render("", ItemQuestion(type="noul"), ())  # a misspelt name is the better complaint
             raise JevcError(f"{self._path} never shows the model the case: it needs {{{{ state }}}}")
 
-    def render(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Prompt:
-        """The prompt that offers some of a question's answers: at most one for each letter."""
-        kind = question.kind
-        captions = {answer.id: kind.caption(answer) for answer in kind.answers}
-        labels = kind.words or dict(zip(ids, LETTERS, strict=False))
-        options = tuple(Option(label, id, captions[id]) for id, label in labels.items())
+    def render(
+        self, state: str, question: ItemQuestion, ids: Sequence[str], *, written: bool = False
+    ) -> Prompt:
+        """The prompt that offers `ids`. With `written`, the model may reason before it answers."""
+        options = options_of(question.kind, ids)
+        last_line = template("last_line.jinja").render(type=question.type) if written else ""
         try:
             prompt = self._template.render(
-                state=state, type=question.type, instructions=as_text(question.instructions), options=options
+                state=state,
+                type=question.type,
+                instructions=as_text(question.instructions),
+                options=options,
+                last_line=last_line,
             )
         except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
             raise JevcError(
-                f"{self._path}: {error}. A prompt can use state, type, instructions and options, "
+                f"{self._path}: {error}. A prompt can use state, type, instructions, last_line and options, "
                 "each with label, id and text."
             ) from None
-        return Prompt(prompt.strip(), options)
+        # Saved answers hold a digest of our own template, so the request is added and not written in it.
+        ending = "" if self._is_users else last_line
+        return Prompt(f"{prompt.strip()}\n{ending}".strip(), options)

@@ -57,6 +57,11 @@ class AnswerKind(ABC):
     def labels(self) -> tuple[str, ...]:
         return tuple(answer.label for answer in self.answers)
 
+    @cached_property
+    def has_misleading_labels(self) -> bool:
+        """Whether the labels are the ids in another order. An answer's keys are then read as ids."""
+        return self.labels != self.ids and sorted(self.labels) == sorted(self.ids)
+
     def caption(self, answer: Answer) -> str:
         """What a prompt says of an answer, beside the letter or the word that stands for it."""
         return as_text(answer.description)

@@ -176,7 +176,13 @@ def _score(question: ast.QuestionDeclaration, lines: list[ast.AnswerArm], scope:
 
     scope.each(lines, admit)
     _warn_of_names([line.label for line in lines], scope)
-    return Score.of(list(levels))
+    kind = Score.of(list(levels))
+    if kind.has_misleading_labels:
+        message = f"the levels {', '.join(kind.labels)} look like indices, and are in another order"
+        hint = f"put them in order, with: levels {', '.join(kind.ids)}"
+        note = f'the keys of a model\'s answer are read as indices, so "0" is the level {kind.labels[0]}'
+        scope.report(Diagnostic(message, question.key.span, hint, (note,), "warning"))
+    return kind
 
 
 def _warn_of_names(levels: list[ast.Label], scope: Scope) -> None:

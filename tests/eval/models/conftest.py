@@ -1,1 +1,1 @@
-from tests.eval.models.servers import pauses, servers  # noqa: F401 (fixtures)
+from tests.eval.models.servers import ask, pauses, servers  # noqa: F401

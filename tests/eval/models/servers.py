@@ -5,6 +5,7 @@ import math
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +14,8 @@ from types import SimpleNamespace
 
 import pytest
 from jevcompat import mock
+
+from tests.eval.models.samples import evaluate
 
 
 @dataclass
@@ -57,6 +60,9 @@ class Servers:
                     for name, value in reply.headers.items():
                         self.send_header(name, value)
                     self.end_headers()
+                    if isinstance(reply.body, Iterator):
+                        self.wfile.writelines(reply.body)
+                        return
                     text = reply.body if isinstance(reply.body, str) else json.dumps(reply.body)
                     self.wfile.write(text.encode())
 
@@ -101,6 +107,17 @@ def pauses(monkeypatch):
     noted = []
     monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=noted.append))
     return noted
+
+
+@pytest.fixture
+def ask(jevc, servers):
+    """Run `eval` against a scripted chat server. Gives the run, and the requests that it made."""
+
+    def run(respond, *more):
+        server = servers.scripted(respond)
+        return evaluate(jevc, "openai:m", "--base-url", server.url, "--concurrency", 1, *more), server.bodies
+
+    return run
 
 
 def completion(text="", *, odds=None, finish="stop", **more):

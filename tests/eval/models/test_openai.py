@@ -3,20 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from jevc.eval.models.openai import written_answer
-from jevc.formats.items.row import ItemQuestion
-from jevc.formats.prompt import PromptTemplate
-from tests.eval.models.samples import QUESTIONS, evaluate, items, row, saved, write
+from tests.eval.models.samples import items, row, saved, write
 from tests.eval.models.servers import Http, completion
-
-
-@pytest.fixture
-def ask(jevc, servers):
-    def run(respond, *more):
-        server = servers.scripted(respond)
-        return evaluate(jevc, "openai:m", "--base-url", server.url, "--concurrency", 1, *more), server.bodies
-
-    return run
 
 
 def prompt_in(body):
@@ -106,25 +94,6 @@ def test_sample_asks_for_no_odds(ask):
     _, bodies = ask([completion("B")], "--sample")
     assert ["logprobs" in body for body in bodies] == [False]
     assert saved()[0]["answers"] == {"desk": {"probabilities": {"Café": 0, "bar": 1}}}
-
-
-@pytest.mark.parametrize(
-    ("key", "text", "answer"),
-    [
-        *(("desk", text, "bar") for text in ("B", "b.", "**B**", "(B)", "B) Wine", "B. bar: Wine", "bar")),
-        *(("desk", text, "bar") for text in ("Option B", "A guest wants wine.\n\nB", r"$\boxed{B}$")),
-        ("desk", "A. is wrong, since it is late. The answer is B.", "bar"),
-        ("desk", "Answer:\nA", "Café"),
-        *(("desk", text, None) for text in ("A guest wants wine.", "C", "", "A or B", "A, B", "A. x\nB. y")),
-        ("allow", "No, the guest is too young.", "false"),
-        ("allow", "No doubt it is.", None),
-        ("risk", "High", "2"),
-        ("risk", "1", None),
-    ],
-)
-def test_written_answers(key, text, answer):
-    question = ItemQuestion(**QUESTIONS[key])
-    assert written_answer(text, PromptTemplate(None).render("", question, question.kind.ids)) == answer
 
 
 @pytest.mark.parametrize(("count", "calls"), [(26, 1), (27, 3), (255, 11)])

@@ -35,6 +35,42 @@ def test_a_prompt_that_is_too_long_is_refused(jevc):
     assert 0 < saved()[1]["answers"]["allow"]["noul"] < 1
 
 
+def test_a_batch_writes_what_each_prompt_does_alone(jevc):
+    write(ROWS[:2])
+    replies = []
+    for size in (1, 6):
+        evaluate(jevc, f"hf:{NAME}", "--sample", "--max-tokens", 6, "--concurrency", size, "--fresh")
+        replies.append([line["replies"] for line in saved()])
+    assert replies[0] == replies[1]
+    assert all(reply["text"] for line in replies[0] for (reply,) in line.values())
+
+
+@pytest.mark.parametrize(("opening", "reason"), [("", "'<think>'"), ("<think>", "reasons before")])
+def test_a_model_that_reasons_first_writes_its_answer(jevc, opening, reason):
+    """Its weights make each word of one reply follow the word before."""
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    words = ["?", "<think>", "Answer:", "A", "</think>", "B", "<end>"]
+    vocabulary = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, unk_token="?"))
+    vocabulary.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=vocabulary, eos_token="<end>")
+    tokenizer.chat_template = "{{ messages[0].content }} assistant " + opening
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=7, eos_token_id=6, **sizes))
+    model.model.embed_tokens.weight.data = torch.eye(7, 8)
+    model.lm_head.weight.data = 7 * torch.eye(7, 8).roll(1, 0)
+    for part in (tokenizer, model):
+        part.save_pretrained("thinker")
+
+    write([row(n, ["desk"]) for n in range(3)])
+    run = evaluate(jevc, "hf:thinker", "--max-tokens", 3, "--concurrency", 2)
+    assert (run.status, reason in run.err, "Replies cut off: 3" in run.out) == (1, True, True)
+    assert evaluate(jevc, "hf:thinker", "--min-accuracy", 1).status == 0
+    assert saved()[0]["replies"]["desk"][0]["text"].endswith("Answer: A </think> B")
+
+
 def test_a_server_gives_the_same_odds(jevc):
     """To within the spellings of a label that fall outside a server's top 20."""
     if not (url := os.environ.get("SMOLLM_URL")):

@@ -69,7 +69,7 @@ def test_a_coroutine_named_by_its_file(jevc):
 def test_exceptions_and_bad_answers_are_recorded(jevc, monkeypatch):
     monkeypatch.setenv("MY_API_KEY", "sk-secret-1234")
     items(3, ["allow"])
-    assert evaluate(jevc, "python:mine:flaky").status == 0
+    assert evaluate(jevc, "python:mine:flaky").status == 1
     assert [line.get("error") for line in saved()] == [
         None,
         "ValueError: bad key [key] (mine.py, line 14)",
@@ -186,3 +186,58 @@ def test_hf_without_its_extra(jevc, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     items(1)
     assert 'pip install ".[hf]"' in evaluate(jevc, "hf:any").err
+
+
+def test_a_gate_says_when_it_rests_on_saved_answers(jevc):
+    Path("mine.py").write_text("def decide(*_):\n    return {'allow': {'noul': len(open('p').read())}}")
+    items(2, ["allow"])
+    runs = []
+    for prompt, more in (("x", []), ("", []), ("", ["--fresh"])):
+        Path("p").write_text(prompt)
+        runs.append(evaluate(jevc, MODEL, "--min-accuracy", 1, *more))
+    said = [(run.status, "saved answers for 2 of 2 items" in run.err) for run in runs]
+    assert said == [(0, False), (0, True), (1, False)]
+
+
+def test_a_question_that_a_function_leaves_out_is_named(jevc):
+    items(1, ["allow", "risk"])
+    assert 'left out of its answer: 1. The first is item-000, question "risk"' in evaluate(jevc, MODEL).out
+
+
+def test_a_full_disk_names_the_file_and_the_run_resumes(jevc, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # the limit would cut those files short too
+    resource = pytest.importorskip("resource")
+    items(9, ["allow"])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, limits[1]))
+    try:
+        run = evaluate(jevc, MODEL)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (run.status, len(asked()), len(saved())) == (1, 4, 3)
+    assert "cannot write answers.jsonl: " in run.err and "the same command resumes" in run.err
+    assert (evaluate(jevc, MODEL).status, len(asked()), len(saved())) == (0, 6, 9)
+
+
+def test_the_example_in_the_docs_keys_a_score_by_index(jevc):
+    page = (Path(__file__).parents[3] / "docs" / "models.md").read_text()
+    example = page.partition("```python\n")[2].partition("```")[0]
+    namespace = {}
+    exec(example, namespace)
+    answer = namespace["decide"]("", {"risk": {"type": "score", "criteria": ["2", "1", "0"]}})
+    assert list(answer["risk"]["probabilities"]) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(("levels", "warned"), [("210", True), ("10", True), ("012", False), ("321", False)])
+def test_levels_that_look_like_other_indices(jevc, levels, warned):
+    arms = [f"{level} if n < {3 * place}" for place, level in enumerate(levels[:-1], 1)]
+    lines = ['items 6\nfact n: int 0..999\nscore risk "How risky?"', *arms, f"{levels[-1]} otherwise"]
+    Path("risk.jev").write_text("\n    ".join(lines) + "\n")
+    check = jevc("check", "risk.jev")
+    assert (check.status, "look like indices" in check.err) == (0, warned)
+    question = {"type": "score", "criteria": list(levels)}
+    write([row(0, questions={"risk": question}, targets={"risk": {"0": 1}})])
+    by_index = {"probabilities": {str(index): float(index == 0) for index in range(len(levels))}}
+    write([{"id": "item-000", "answers": {"risk": by_index}}], "answers.jsonl")
+    scores = json.loads(jevc("score", "items.jsonl", "answers.jsonl", "--json").out)
+    assert (scores["pooled_all"], "read as indices" in str(scores["notes"])) == (1, warned)

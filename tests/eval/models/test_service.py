@@ -1,4 +1,5 @@
 import time
+from contextlib import closing
 from email.utils import formatdate
 from threading import Event
 
@@ -66,7 +67,14 @@ def test_a_bad_base_url(url):
 
 @pytest.mark.parametrize(
     "fault",
-    [*map(Http, (408, 429, 500, 503, 529, None)), {"error": {"code": 502, "message": "upstream"}}],
+    [
+        *map(Http, (408, 429, 500, 503, 529, None)),
+        *({"error": {"code": code, "message": "upstream"}} for code in (502, "429")),
+        *(
+            Http(429, {"error": {"message": message, "code": "insufficient_quota"}})
+            for message in ("Allocated quota exceeded", "You exceeded your current quota. See #token-limit")
+        ),
+    ],
 )
 def test_passing_faults_are_retried_with_backoff(servers, pauses, fault):
     assert post(servers.scripted([fault, fault, fault, FINE]).url).served_by == "served"
@@ -85,7 +93,8 @@ def test_a_timeout_is_retried_until_the_tries_run_out(servers, pauses):
 def test_retry_after_is_honoured(servers, pauses):
     script = [Http(429, headers={"Retry-After": "7"}), Http(503, headers={"retry-after-ms": "250"}), FINE]
     post(servers.scripted(script).url)
-    assert pauses == [7, 0.25]
+    post(servers.scripted([Http(402, "requests in flight", {"Retry-After": "2"}), FINE]).url)
+    assert pauses == [7, 0.25, 2]
     with pytest.raises(JevcError, match="a pause of 60 minutes"):
         post(servers.scripted([Http(429, headers={"Retry-After": "3600"})]).url)
 
@@ -103,6 +112,9 @@ def test_retry_after_may_be_a_date_or_nonsense(monkeypatch):
         (Http(403, "Forbidden"), "refused the key"),
         (Http(402, {"error": {"message": "pay"}}), "out of credit"),
         (Http(429, {"error": {"message": "quota", "code": "insufficient_quota"}}), "out of credit"),
+        (Http(400, {"error": {"message": "Your credit balance is too low"}}), "out of credit"),
+        (Http(400, [{"error": {"message": "API key not valid. Please pass one."}}]), "refused the key"),
+        (Http(400, {"error": "Incorrect API key provided: sk***6789"}), "refused the key"),
         (Http(404, f"no route for {KEY}"), "Check the base URL"),
         (Http(400, {"detail": {"message": "Unknown model: x"}}), "Unknown model: x"),
         (Http(307, headers={"Location": "/elsewhere"}), "HTTP 307"),
@@ -124,6 +136,13 @@ def test_faults_that_end_a_run_at_once(servers, monkeypatch, reply, message):
         (Http(422, {"detail": [{"loc": ["body", "state"], "msg": "long"}]}), "HTTP 422: body.state: long"),
         (Http(400, {"error": f"you sent\n{KEY}"}), "HTTP 400: you sent [key]"),
         (Http(403, {"error": {"message": "input was flagged"}}), "HTTP 403: input was flagged"),
+        *(
+            (
+                Http(400, {"error": {"message": "Upstream", "metadata": {"raw": raw}}}),
+                "HTTP 400: Upstream: no",
+            )
+            for raw in ("no", '{"error": {"message": "no"}}', {"message": "no"})
+        ),
         (Http(413), "HTTP 413"),
         ({"error": "no"}, "HTTP 400: no"),
     ],
@@ -169,3 +188,28 @@ def test_a_server_that_was_never_there_is_not_waited_for(servers, pauses):
 )
 def test_cost_is_exact_or_unknown(servers, usage, cost):
     assert str(post(servers.scripted([f'{{"usage": {usage}}}']).url).cost) == cost
+
+
+def test_the_timeout_bounds_a_reply_that_trickles(servers):
+    def spaces():
+        for _ in range(200):
+            time.sleep(0.01)
+            yield b" "
+        yield b"{}"
+
+    service = Service(systemone.API, servers.scripted(lambda _: Http(200, spaces())).url, timeout=0.2)
+    with closing(service), pytest.raises(TransientError, match="no reply within"):
+        service.post({}, Metered)
+
+
+@pytest.mark.parametrize("slash", ["\\/", "\\\\\\/", "\\u002F", "%2F", "&#x2F;"])
+@pytest.mark.parametrize("status", [200, 400])
+def test_a_key_is_hidden_however_it_is_escaped(servers, monkeypatch, slash, status):
+    monkeypatch.setenv("TYPESAFE_API_KEY", "sk-abc/def+123")
+    field = "model" if status == 200 else "error"
+    url = servers.scripted([Http(status, f'{{"{field}": "got sk-abc{slash}def+123"}}')]).url
+    try:
+        said = post(url).served_by
+    except Refusal as refusal:
+        said = str(refusal)
+    assert said.endswith("got [key]")

@@ -63,7 +63,7 @@ OTHER_ANSWERS = ("id-leaks", "batch-leaks", "order-leaks", "choice-sum")
 def test_every_fault_is_survived_or_named(jevc, servers, fault):
     items(2)
     run = evaluate(jevc, MODEL, "--base-url", servers.jevcompat(mock.MockConfig(faults=frozenset([fault]))))
-    assert run.status == (fault in STOPS | REFUSALS)
+    assert run.status == (fault in STOPS | REFUSALS or fault == "first-question-only")
     if fault in STOPS:
         assert STOPS[fault] in run.err
     elif fault in REFUSALS:

@@ -25,11 +25,11 @@ class Result:
 def ask(chat: Chat, prompt: str, parameters: Record) -> Result:
     reply = chat.complete(prompt, **parameters)
     flaw = None
-    if reply.finish_reason in ("length", "max_tokens"):
+    if reply.cut_off:
         flaw = Refusal("truncated", f"cut off at {parameters['max_tokens']:,} tokens")
     elif reply.declined:
         flaw = Refusal("filtered", "the model, or its content filter, declined to answer")
-    elif reply.finish_reason == "error":
+    elif reply.broken_off:
         flaw = Refusal("broken_off", "the provider failed in mid-answer")
     elif not reply.text:
         flaw = Refusal("empty", "the answer is empty")

@@ -1,7 +1,9 @@
 """A JSON Lines file that grows a line at a time, survives a kill, and has one writer."""
 
 import json
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,6 +13,10 @@ from jevc.errors import JevcError
 from jevc.files import decode, replacing
 
 _OPENING = '{"id"'  # how every line that we write begins
+
+
+class WriteError(JevcError):
+    """The file takes no more, as on a full disk. What it held is still there."""
 
 
 class AppendLog:
@@ -31,14 +37,24 @@ class AppendLog:
         """Leave only these lines."""
         content = "".join(f"{line}\n" for line in lines).encode()
         if content != self._bytes():
-            with replacing(self.path) as scratch:
-                scratch.write_bytes(content)
-                self._file.close()  # Windows cannot replace an open file
+            try:
+                with replacing(self.path) as scratch:
+                    scratch.write_bytes(content)
+                    self._file.close()  # Windows cannot replace an open file
+            except JevcError as error:
+                raise WriteError(str(error)) from None
             self._file = self._claimed()
 
     def append(self, id: str | int, fields: dict[str, Any]) -> None:
-        self._file.write(json.dumps({"id": id} | fields, allow_nan=False).encode() + b"\n")
-        self._file.flush()
+        line = json.dumps({"id": id} | fields, allow_nan=False).encode() + b"\n"
+        end = self._file.seek(0, os.SEEK_END)
+        try:
+            while line:
+                line = line[self._file.write(line) :]
+        except OSError as error:
+            with suppress(OSError):
+                self._file.truncate(end)  # whole lines can be scored as they are
+            raise WriteError(f"cannot write {self.path}: {error.strerror}") from None
 
     def close(self) -> None:
         """Let go of the file, and leave no empty one behind."""
@@ -55,7 +71,7 @@ class AppendLog:
             raise JevcError(f"cannot write {self.path}: it is not an ordinary file")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            file = self.path.open("a+b")
+            file = self.path.open("a+b", buffering=0)
         except OSError as error:
             raise JevcError(f"cannot write {self.path}: {error.strerror}") from None
         if not lock_descriptor(file.fileno(), blocking=False):

@@ -3,18 +3,17 @@
 import re
 from typing import Any
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from jevc.eval.models.failures import Rejection, TransientError
 from jevc.eval.models.service import Api, Service
 from jevc.eval.models.usage import Metered
+from jevc.eval.replies.reasoning import split_reasoning
 
 API = Api("/chat/completions", "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 
-# Some servers leave a model's reasoning in the text, and some templates open the tag themselves.
-_THOUGHTS = re.compile(
-    r"\A\s*<think>.*?(</think>|\Z)|\A(?:(?!<think>).)*?^</think>", re.DOTALL | re.MULTILINE
-)
+_CUT_OFF = ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
+_BROKEN_OFF = ("error", "abort", "network_error", "insufficient_system_resource")
 
 
 class Candidate(BaseModel):
@@ -31,34 +30,69 @@ class Logprobs(BaseModel):
 
 
 class Message(BaseModel):
-    content: str | None = None
+    content: str | list[Any] | None = None
     refusal: str | None = None
+    # Servers differ in where they put the reasoning.
+    reasoning_content: Any = None
+    reasoning: Any = None
+    reasoning_details: Any = None
 
-    @field_validator("content", mode="before")
-    @classmethod
-    def _join_parts(cls, content: Any) -> Any:
-        if not isinstance(content, list):
-            return content
-        return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
+    def parts(self, *, thoughts: bool) -> list[Any]:
+        parts = self.content if isinstance(self.content, list) else [self.content]
+        return [part for part in parts if _is_thought(part) == thoughts]
+
+
+def _is_thought(part: Any) -> bool:
+    return isinstance(part, dict) and part.get("type") in ("thinking", "reasoning")
+
+
+def _text_of(part: Any) -> str:
+    match part:
+        case list():
+            return "".join(map(_text_of, part))
+        case dict():
+            return _text_of(part.get("text") or part.get("thinking") or part.get("summary"))
+    # Half of a surrogate pair, as a cut may leave, cannot be saved or shown.
+    return part.encode(errors="replace").decode() if isinstance(part, str) else ""
 
 
 class Choice(BaseModel):
     message: Message = Message()
     logprobs: Logprobs | None = None
     finish_reason: str | None = None
+    error: Any = None
 
 
 class Completion(Metered):
     choices: list[Choice] = Field(min_length=1)
 
     @property
+    def content(self) -> str:
+        return _text_of(self.choices[0].message.parts(thoughts=False))
+
+    @property
+    def reasoning(self) -> str:
+        """That which came apart from the content."""
+        said = self.choices[0].message
+        places = said.reasoning_content, said.reasoning, said.reasoning_details, said.parts(thoughts=True)
+        return next(filter(None, (_text_of(place).strip() for place in places)), "")
+
+    @property
     def text(self) -> str:
         """The answer, without the reasoning that led to it."""
-        return _THOUGHTS.sub("", self.choices[0].message.content or "", count=1).strip()
+        return split_reasoning(self.content)[1]
 
     @property
     def finish_reason(self) -> str | None:
         return self.choices[0].finish_reason
+
+    @property
+    def cut_off(self) -> bool:
+        return (self.finish_reason or "").lower() in _CUT_OFF
+
+    @property
+    def broken_off(self) -> bool:
+        return (self.finish_reason or "").lower() in _BROKEN_OFF or bool(self.choices[0].error)
 
     @property
     def declined(self) -> bool:

@@ -1,19 +1,25 @@
-"""`hf:NAME`: a local transformers model, read from the odds of its first token."""
+"""`hf:NAME`: a local transformers model."""
 
 import inspect
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import islice, takewhile
 from textwrap import shorten
-from typing import Any
+from typing import Any, TypeVar
 
 from jevc.errors import JevcError, import_extra
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Reply, Settings
-from jevc.eval.models.prompted import Prompted, Response
+from jevc.eval.models.prompted import REASONS_FIRST, FirstToken, NoOdds, Prompted
+from jevc.eval.replies.reasoning import opens_reasoning
+from jevc.formats.items.answers import WrittenReply
 from jevc.formats.prompt import LETTERS, Prompt, spelling
 from jevc.ir.answers import Noul
+
+T = TypeVar("T")
 
 
 class Transformer(Prompted):
@@ -22,33 +28,50 @@ class Transformer(Prompted):
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(settings)
         self._name = name
-        self._ready: dict[Prompt, Response] = {}
+        self._first_tokens: dict[Prompt, FirstToken] = {}
+        self._replies: dict[Prompt, WrittenReply] = {}
 
     @cached_property
     def _network(self) -> "_Network":
         """Loaded on first use: a finished run is scored without it."""
         return _Network(self._name)
 
-    def respond(self, prompt: Prompt) -> Response:
-        network = self._network
-        if not network.fits(prompt):
-            length = len(network.tokens(prompt))
-            raise Refusal(
-                "too_long", f"the prompt has {length:,} tokens, and the model reads {network.context:,}"
-            )
-        return self._ready.get(prompt) or network.respond_to_all([prompt])[0]
+    def first_token(self, prompt: Prompt) -> FirstToken:
+        if self._network.always_reasons:
+            raise NoOdds(REASONS_FIRST)
+        self._check_length(prompt)
+        return self._first_tokens.get(prompt) or self._network.first_tokens([prompt])[0]
+
+    def write(self, prompt: Prompt) -> WrittenReply:
+        self._check_length(prompt, written=True)
+        return self._replies.get(prompt) or self._network.write([prompt], self.max_tokens)[0]
 
     def decide_many(self, cases: Iterable[Case], concurrency: int) -> Iterator[tuple[int, Reply | Refusal]]:
         numbered = enumerate(cases)
         while chunk := list(islice(numbered, concurrency)):
+            network = self._network
             prompts = [prompt for _, case in chunk for prompt in self.first_prompts(case)]
-            # Prompts of like length need little padding.
-            prompts = sorted(filter(self._network.fits, prompts), key=lambda prompt: len(prompt.text))
-            self._ready = {}
-            for start in range(0, len(prompts), concurrency):
-                batch = prompts[start : start + concurrency]
-                self._ready.update(zip(batch, self._network.respond_to_all(batch), strict=True))
+            prompts = [prompt for prompt in prompts if network.room(prompt, written=self.writes) > 0]
+            if self.writes:
+                write = partial(network.write, max_tokens=self.max_tokens)
+                self._replies = _in_batches(write, prompts, concurrency)
+            else:
+                self._first_tokens = _in_batches(network.first_tokens, prompts, concurrency)
             yield from map(self._outcome, chunk)
+
+    def _check_length(self, prompt: Prompt, *, written: bool = False) -> None:
+        network = self._network
+        if network.room(prompt, written=written) <= 0:
+            length = len(network.tokens(prompt, written=written))
+            raise Refusal(
+                "too_long", f"the prompt has {length:,} tokens, and the model reads {network.context:,}"
+            )
+
+
+def _in_batches(work: Callable[[list[Prompt]], list[T]], prompts: list[Prompt], size: int) -> dict[Prompt, T]:
+    prompts = sorted(prompts, key=lambda prompt: len(prompt.text))  # like lengths need little padding
+    batches = (prompts[start : start + size] for start in range(0, len(prompts), size))
+    return {prompt: result for batch in batches for prompt, result in zip(batch, work(batch), strict=True)}
 
 
 class _Network:
@@ -67,52 +90,84 @@ class _Network:
         else:  # half precision is slow on most CPUs, and makes the odds depend on the batch
             self._model = model.to("mps" if torch.backends.mps.is_available() else "cpu", torch.float32)
         self._accepted = set(inspect.signature(model.forward).parameters)
-        self.context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self.context = getattr(model.config.get_text_config(), "max_position_embeddings", sys.maxsize)
         self._spellings = self._label_tokens(model.get_output_embeddings().weight.shape[0])
+        ends = model.generation_config.eos_token_id
+        self._ends = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id} - {None}
+        # Some templates open the reasoning themselves, whatever they are told.
+        ending = self._text("", written=False).rstrip()
+        self.always_reasons = any(opens_reasoning(ending[-length:]) for length in range(1, 30))
 
-    def fits(self, prompt: Prompt) -> bool:
-        return self.context is None or len(self.tokens(prompt)) <= self.context
+    def room(self, prompt: Prompt, *, written: bool) -> int:
+        """How many tokens the model can add to a prompt."""
+        return int(self.context - len(self.tokens(prompt, written=written)) + 1)
 
-    def respond_to_all(self, prompts: Sequence[Prompt]) -> list[Response]:
+    def first_tokens(self, prompts: Sequence[Prompt]) -> list[FirstToken]:
+        with self._batch(prompts, written=False) as (tokens, mask):
+            optional = {
+                "position_ids": (mask.cumsum(1) - 1).clamp(min=0),
+                "logits_to_keep": 1,
+                "use_cache": False,
+            }
+            optional = {name: value for name, value in optional.items() if name in self._accepted}
+            logits = self._model(input_ids=tokens, attention_mask=mask, **optional).logits
         return [
-            Response({o.id: float(odds[self._spellings[spelling(o.label)]].sum()) for o in prompt.options})
-            for prompt, odds in zip(prompts, self._next_token(list(map(self.tokens, prompts))), strict=True)
+            FirstToken(
+                {o.id: float(odds[self._spellings[spelling(o.label)]].sum()) for o in prompt.options},
+                likeliest=self._tokenizer.decode([int(odds.argmax())]),
+            )
+            for prompt, odds in zip(prompts, logits[:, -1].cpu().double().softmax(-1), strict=True)
         ]
 
-    def _next_token(self, prompts: list[list[int]]) -> Any:
-        """For each prompt, the probability of every token."""
+    def write(self, prompts: Sequence[Prompt], max_tokens: int) -> list[WrittenReply]:
+        """Each prompt's likeliest continuation, token by token."""
+        budgets = {min(max_tokens, self.room(prompt, written=True)) for prompt in prompts}
+        if len(budgets) > 1:  # a long prompt must not cut the others' replies short
+            return [reply for prompt in prompts for reply in self.write([prompt], max_tokens)]
+        with self._batch(prompts, written=True) as (tokens, mask):
+            rows = self._model.generate(
+                input_ids=tokens,
+                attention_mask=mask,
+                max_new_tokens=budgets.pop(),
+                do_sample=False,
+                eos_token_id=list(self._ends) or None,
+                pad_token_id=min(self._ends, default=0),
+            )[:, tokens.shape[1] :].tolist()
+        replies = []
+        for row in rows:
+            said = list(takewhile(lambda token: token not in self._ends, row))
+            text = self._tokenizer.decode(said)  # with its special tokens, which may mark the reasoning
+            replies.append(WrittenReply(text=text, cut_off=len(said) == len(row), max_tokens=max_tokens))
+        return replies
+
+    @contextmanager
+    def _batch(self, prompts: Sequence[Prompt], *, written: bool) -> Iterator[tuple[Any, Any]]:
+        """The prompts' tokens, and the mask that tells them from padding."""
         torch, device = self._torch, self._model.device
-        width = max(map(len, prompts))
+        rows = [self.tokens(prompt, written=written) for prompt in prompts]
+        width = max(map(len, rows))
         # Padding goes on the left, so that every prompt ends in the last column.
-        tokens = torch.tensor([[0] * (width - len(prompt)) + prompt for prompt in prompts], device=device)
-        mask = torch.tensor([[0] * (width - len(p)) + [1] * len(p) for p in prompts], device=device)
-        optional = {
-            "position_ids": (mask.cumsum(1) - 1).clamp(min=0),
-            "logits_to_keep": 1,
-            "use_cache": False,
-        }
-        optional = {name: value for name, value in optional.items() if name in self._accepted}
+        tokens = torch.tensor([[0] * (width - len(row)) + row for row in rows], device=device)
+        mask = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=device)
         try:
             with torch.inference_mode():
-                logits = self._model(input_ids=tokens, attention_mask=mask, **optional).logits
+                yield tokens, mask
         except torch.cuda.OutOfMemoryError:
-            raise JevcError(
-                f"a batch of {len(prompts)} does not fit in memory: lower --concurrency"
-            ) from None
-        return logits[:, -1].cpu().double().softmax(-1)
+            raise JevcError(f"a batch of {len(rows)} does not fit in memory: lower --concurrency") from None
 
-    def tokens(self, prompt: Prompt) -> list[int]:
-        chats = bool(self._tokenizer.chat_template)
-        if chats:
-            text = self._tokenizer.apply_chat_template(
-                [{"role": "user", "content": prompt.text}],
-                add_generation_prompt=True,
-                enable_thinking=False,  # the first token has to be the answer
-                tokenize=False,
-            )
-        else:
-            text = f"{prompt.text}\nAnswer:"
+    def tokens(self, prompt: Prompt, *, written: bool) -> list[int]:
+        text, chats = self._text(prompt.text, written=written), bool(self._tokenizer.chat_template)
         return list(self._tokenizer.encode(text, add_special_tokens=not chats, verbose=False))
+
+    def _text(self, prompt: str, *, written: bool) -> str:
+        if not self._tokenizer.chat_template:
+            return f"{prompt}\nAnswer:"
+        thinking = {} if written else {"enable_thinking": False}  # the first token has to be the answer
+        return str(
+            self._tokenizer.apply_chat_template(
+                [{"role": "user", "content": prompt}], add_generation_prompt=True, tokenize=False, **thinking
+            )
+        )
 
     def _label_tokens(self, outputs: int) -> dict[str, list[int]]:
         """For each label, every token that spells it."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from jevc.errors import JevcError
+from jevc.errors import JevcError, Notify
 from jevc.eval.models.hf import Transformer
 from jevc.eval.models.model import Model, Settings
 from jevc.eval.models.openai import OpenAi
@@ -21,8 +21,8 @@ class Kind:
 
 KINDS = {
     "systemone": Kind(SystemOne, "jev-latest", ("base_url", "timeout")),
-    "openai": Kind(OpenAi, "NAME", ("base_url", "timeout", "prompt", "sample")),
-    "hf": Kind(Transformer, "NAME", ("prompt",)),
+    "openai": Kind(OpenAi, "NAME", ("base_url", "timeout", "prompt", "sample", "max_tokens")),
+    "hf": Kind(Transformer, "NAME", ("prompt", "sample", "max_tokens")),
     "python": Kind(Function, "module:function", ()),
 }
 
@@ -31,7 +31,7 @@ class UsageError(JevcError):
     """There is no such kind of model, or it has no such setting."""
 
 
-def open_model(model: str, **settings: Any) -> Model:
+def open_model(model: str, notify: Notify, **settings: Any) -> Model:
     kind, _, name = model.partition(":")
     if kind not in KINDS or not name:
         forms = ", ".join(f"{known}:{entry.example}" for known, entry in KINDS.items())
@@ -40,4 +40,4 @@ def open_model(model: str, **settings: Any) -> Model:
     for setting in given:
         if setting not in KINDS[kind].settings:
             raise UsageError(f"--{setting.replace('_', '-')} does not apply to {kind}: models")
-    return KINDS[kind].open(name, Settings(**given))
+    return KINDS[kind].open(name, Settings(notify=notify, **given))

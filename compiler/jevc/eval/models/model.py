@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from jevc.errors import Notify
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.pool import map_unordered
+from jevc.formats.items.answers import WrittenReply
 from jevc.formats.items.row import ItemQuestion
 
 
@@ -17,6 +19,8 @@ class Settings:
     timeout: float = 120.0
     prompt: Path | None = None
     sample: bool = False
+    max_tokens: int = 4096  # a reasoning model spends most of them before it answers
+    notify: Notify = field(default=lambda _notice: None)
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,13 @@ class Case:
 @dataclass(frozen=True)
 class Reply:
     answers: Any  # meant to be {question key: answer}; checked before it is saved
-    sampled: bool = False
+    written: dict[str, list[WrittenReply]] = field(default_factory=dict)  # by question key
 
 
 class Model(ABC):
     concurrency = 4  # unless the user says otherwise
     setup: str | None = None  # a digest of what, beside its name, decides the model's answers
+    max_tokens = 0  # the most that it may write in one reply
 
     @abstractmethod
     def decide(self, case: Case) -> Reply:

@@ -1,69 +1,103 @@
-"""A language model as a decision model: each question is put to it as one prompt, or as several."""
+"""A language model as a decision model, read from the odds of its first token or from what it writes."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
+from functools import partial
+from threading import Lock
 
 from jevc.chance import digest
+from jevc.errors import Notice
 from jevc.eval.models.model import Case, Model, Reply, Settings
-from jevc.formats.items.row import ItemQuestion
-from jevc.formats.prompt import LETTERS, Prompt, PromptTemplate
+from jevc.eval.replies.reasoning import opens_reasoning
+from jevc.eval.replies.responses import Response, groups, weigh, written_response
+from jevc.formats.items.answers import WrittenReply
+from jevc.formats.prompt import Prompt, PromptTemplate
+
+# Below this, the model means to write something else first, and the labels' odds are noise.
+LEAST_ON_LABELS = 0.1
+REASONS_FIRST = "the model reasons before it answers"
 
 
 @dataclass(frozen=True)
-class Response:
-    weights: dict[str, float]  # by answer id, in any scale; none above zero if the model gave no label
-    sampled: bool = False
+class FirstToken:
+    weights: dict[str, float]  # the probability of each option's label, by answer id
+    likeliest: str
 
-    @property
-    def blank(self) -> bool:
-        return not any(self.weights.values())
+
+class NoOdds(Exception):
+    """The first token does not tell the answer. The message says why."""
 
 
 class Prompted(Model):
     def __init__(self, settings: Settings) -> None:
         self._template = PromptTemplate(settings.prompt)
         self.setup = f"{digest(self._template.source, settings.sample):016x}"
+        self.max_tokens = settings.max_tokens
+        self._gives_odds: bool | None = False if settings.sample else None  # None is "not known yet"
+        self._notify = settings.notify
+        self._told: set[str] = set()
+        self._telling = Lock()
 
     @abstractmethod
-    def respond(self, prompt: Prompt) -> Response: ...
+    def first_token(self, prompt: Prompt) -> FirstToken:
+        """Or raise NoOdds."""
+
+    @abstractmethod
+    def write(self, prompt: Prompt) -> WrittenReply: ...
+
+    @property
+    def writes(self) -> bool:
+        return self._gives_odds is False
 
     def decide(self, case: Case) -> Reply:
-        responses = {key: self._weigh(case.state, q, q.kind.ids) for key, q in case.questions.items()}
-        answers = {key: {"probabilities": r.weights} for key, r in responses.items() if not r.blank}
-        return Reply(answers, sampled=any(response.sampled for response in responses.values()))
+        responses = {
+            key: weigh(question.kind.ids, partial(self._respond, case, key))
+            for key, question in case.questions.items()
+        }
+        return Reply(
+            {key: response.answer for key, response in responses.items()},
+            {key: list(response.replies) for key, response in responses.items() if response.replies},
+        )
 
     def first_prompts(self, case: Case) -> list[Prompt]:
         """The prompts of a case that depend on no earlier response."""
         return [
-            self._template.render(case.state, question, group)
+            self._template.render(case.state, question, group, written=self.writes)
             for question in case.questions.values()
-            for group in _groups(question.kind.ids)
+            for group in groups(question.kind.ids)
         ]
 
-    def _weigh(self, state: str, question: ItemQuestion, ids: Sequence[str]) -> Response:
-        """With more options than letters there are groups, and then a final between their winners.
+    def note_once(self, topic: str, text: str) -> None:
+        with self._telling:
+            if topic not in self._told:
+                self._told.add(topic)
+                self._notify(Notice("note", text))
 
-        Longer labels would share their first token, which is all that a chat server gives odds for.
-        An option keeps its odds against its group's winner, and the winners get theirs from the final.
-        """
-        responses = [self.respond(self._template.render(state, question, group)) for group in _groups(ids)]
-        if len(responses) == 1:
-            return responses[0]
-        groups = {max(r.weights, key=r.weights.__getitem__): r.weights for r in responses if not r.blank}
-        if not groups:
-            return responses[0]
-        final = self._weigh(state, question, list(groups))
-        weights = {
-            id: final.weights.get(winner, 0.0) * weight / group[winner]
-            for winner, group in groups.items()
-            for id, weight in group.items()
-        }
-        return Response(weights, sampled=any(response.sampled for response in (*responses, final)))
+    def _respond(self, case: Case, key: str, ids: Sequence[str]) -> Response:
+        question, reason = case.questions[key], None
+        if not self.writes:
+            try:
+                weights = _trusted(self.first_token(self._template.render(case.state, question, ids)))
+            except NoOdds as error:
+                reason = str(error)
+            else:
+                self._gives_odds = True
+                return Response(weights)
+        reply = self.write(self._template.render(case.state, question, ids, written=True))
+        # A model that has given odds before may give them again.
+        self._gives_odds = bool(self._gives_odds)
+        if reason:
+            scope = "" if self.writes else " for some questions"
+            self.note_once(f"written{scope}", f"switching to written answers{scope}: {reason}")
+        return written_response(reply, key, question.kind, ids)
 
 
-def _groups(ids: Sequence[str]) -> list[Sequence[str]]:
-    """As few runs of the options as the letters allow, of nearly equal length."""
-    count = ceil(len(ids) / len(LETTERS))
-    return [ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count)]
+def _trusted(first: FirstToken) -> dict[str, float]:
+    held = sum(first.weights.values())
+    if held < LEAST_ON_LABELS or opens_reasoning(first.likeliest):
+        raise NoOdds(
+            f"the labels hold {held:.1%} of the first token's probability, "
+            f"and the likeliest token is {first.likeliest!r:.40}"
+        )
+    return first.weights

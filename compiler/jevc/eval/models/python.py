@@ -14,6 +14,7 @@ from jevc.chance import digest
 from jevc.errors import JevcError
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Model, Reply, Settings
+from jevc.eval.models.redaction import redacted
 
 
 class Function(Model):
@@ -65,7 +66,7 @@ def _described(error: Exception) -> str:
     text = f"{type(error).__name__}: {error}"
     for variable, value in os.environ.items():
         if len(value) >= 8 and re.search("KEY|TOKEN|SECRET|PASSWORD", variable):
-            text = text.replace(value, "[key]")
+            text = redacted(text, value)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     if frame.filename == __file__ or frame.filename.startswith("<"):
         return text[:300]

@@ -5,6 +5,7 @@ import math
 import os
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from email.utils import parsedate_to_datetime
@@ -16,12 +17,25 @@ from pydantic import BaseModel, ValidationError
 
 from jevc.errors import JevcError
 from jevc.eval.models.failures import Refusal, Rejection, TransientError
+from jevc.eval.models.pool import started
+from jevc.eval.models.redaction import redacted
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 # A 403 is about the key, unless it is about what was asked.
 _ABOUT_THE_REQUEST = re.compile(r"moderat|flagged|guardrail|content.?(policy|filter)|logprobs", re.I)
 _NO_SUCH_MODEL = re.compile(r"(unknown|invalid|not a valid) model\b|model_not_found", re.I)
+# Some services report these with status 400.
+_BAD_KEY = re.compile(
+    r"api.?key (is |has )?(not valid|invalid|expired)|(invalid|incorrect|pass a valid) (x-)?api.?key", re.I
+)
+_NO_CREDIT = re.compile(
+    r"credit balance is too low|insufficient (credits|account balance)|billing hard limit"
+    r"|specified API usage limits|account is in good standing",
+    re.I,
+)
+# With the code `insufficient_quota`, OpenAI means money, and Alibaba means tokens a minute.
+_ALIBABA = re.compile(r"aliyun|alibaba|dashscope|token-limit|(?<!free )allocated quota|'request_id'", re.I)
 
 _certificates = cache(httpx.create_ssl_context)  # slow to load, and an arena has many services
 
@@ -54,7 +68,7 @@ class Service:
         self._reached = False
         self._client = httpx.Client(
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
-            timeout=timeout,
+            timeout=httpx.Timeout(timeout, connect=timeout / 2),  # so that a dead host is named as one
             verify=_certificates(),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
         )
@@ -64,11 +78,11 @@ class Service:
 
     def post(self, body: dict[str, Any], shape: type[Shape]) -> Shape:
         """Try once. Raises TransientError if another try may do better, and Refusal if it will not."""
-        response = self._send(body)
-        text = response.content.decode("utf-8-sig", "replace")
+        response, content = self._send(body)
+        text = content.decode("utf-8-sig", "replace")
         # A plain word is a stand-in for a key, and may well be part of an answer.
-        if len(self._key) >= 8 and not self._key.isalpha():
-            text = text.replace(self._key, "[key]")
+        if len(self._key) >= (20 if self._key.isalpha() else 8):
+            text = redacted(text, self._key)
         try:
             reply = json.loads(text, parse_float=Decimal)  # costs stay exact
         except (ValueError, RecursionError):
@@ -87,35 +101,48 @@ class Service:
                 "bad_reply", f"the reply does not fit the protocol: {where}: {fault['msg']}"
             ) from None
 
-    def _send(self, body: dict[str, Any]) -> httpx.Response:
+    def _send(self, body: dict[str, Any]) -> tuple[httpx.Response, bytes]:
+        """httpx times each read alone, and a gateway that waits for its model sends a space now and then."""
+        deadline = time.monotonic() + self._timeout
+
+        def exchange() -> tuple[httpx.Response, bytes]:
+            headers, content = {"Content-Type": "application/json"}, bytearray()
+            with self._client.stream("POST", self._url, content=json.dumps(body), headers=headers) as reply:
+                self._reached = True
+                for chunk in reply.iter_bytes():
+                    if time.monotonic() > deadline:
+                        raise TimeoutError  # nobody waits any more: hang up
+                    content += chunk
+            return reply, bytes(content)
+
         try:
-            response = self._client.post(
-                self._url, content=json.dumps(body), headers={"Content-Type": "application/json"}
-            )
-        except httpx.RequestError as error:
+            return started(exchange).result(self._timeout)
+        except (httpx.RequestError, TimeoutError) as error:
             reason = self._quoted(str(error) or type(error).__name__)
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._reached:
                 raise JevcError(f"cannot reach {self.address}: {reason}") from None
-            if isinstance(error, httpx.TimeoutException):
+            if isinstance(error, httpx.TimeoutException | TimeoutError):
                 raise TransientError("timeout", f"no reply within {self._timeout:g} s") from None
             raise TransientError("connection", f"the connection failed: {reason}") from None
-        self._reached = True
-        return response
 
     def _failure(self, status: int, reply: Any, headers: httpx.Headers) -> JevcError:
         said = f"HTTP {status}: {self._quoted(_complaint(reply))}".removesuffix(": ")
-        if status == 401 or (status == 403 and not _ABOUT_THE_REQUEST.search(said)):
+        wait = retry_after(headers)
+        if status != 401 and (status == 402 or "insufficient_quota" in str(reply) or _NO_CREDIT.search(said)):
+            if wait is not None or (status == 429 and _ALIBABA.search(f"{self.address} {reply}")):
+                return TransientError("rate_limit", said, wait)
+            return JevcError(f"the account at {self.address} is out of credit ({said})")
+        forbidden = status == 403 and not _ABOUT_THE_REQUEST.search(said)
+        if status == 401 or forbidden or (status == 400 and _BAD_KEY.search(said)):
             # Its own words are left out, since servers quote parts of the key in them.
             problem = (
                 f"refused the key in {self._variable}" if self._key else f"needs a key: set {self._variable}"
             )
             return JevcError(f"{self.address} {problem} (HTTP {status})")
-        if status == 402 or "insufficient_quota" in str(reply):
-            return JevcError(f"the account at {self.address} is out of credit ({said})")
         if status in (429, 529):
-            return TransientError("rate_limit", said, retry_after(headers))
+            return TransientError("rate_limit", said, wait)
         if status == 408 or status >= 500:
-            return TransientError("timeout" if status == 408 else "server_error", said, retry_after(headers))
+            return TransientError("timeout" if status == 408 else "server_error", said, wait)
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(said):
             return NotServed(f"{self.address} answered {said}")
         return Rejection(said, _complaint(reply))
@@ -124,7 +151,7 @@ class Service:
         """Another's words, on one short line and without our secrets."""
         for secret in (self._key, self._url.password, *self._url.params.values()):
             if len(secret) > 3:
-                text = text.replace(secret, "[key]")
+                text = redacted(text, secret)
         text = " ".join(text.split())
         return text if len(text) <= 300 else text[:299] + "…"
 
@@ -158,7 +185,7 @@ def _status(status: int, reply: Any) -> int:
     if status >= 300 or not isinstance(reply, dict) or not reply.get("error"):
         return status
     code = reply["error"].get("code") if isinstance(reply["error"], dict) else None
-    return code if isinstance(code, int) and 400 <= code < 600 else 400
+    return int(str(code)) if re.fullmatch("[45][0-9][0-9]", str(code)) else 400
 
 
 def _complaint(reply: Any) -> str:
@@ -166,6 +193,10 @@ def _complaint(reply: Any) -> str:
     match reply:
         case {"msg": str(message), "loc": list(place)}:
             return f"{'.'.join(map(str, place))}: {message}"
+        case {"metadata": {"raw": raw}} if raw:  # a gateway passes on its provider's own reply
+            with suppress(ValueError, TypeError, RecursionError):
+                raw = json.loads(raw)
+            return ": ".join(filter(None, (_complaint(reply.get("message")), _complaint(raw) or str(raw))))
         case dict():
             return _complaint(reply.get("error") or reply.get("detail") or reply.get("message"))
         case list():

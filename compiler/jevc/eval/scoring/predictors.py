@@ -2,22 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError
-from jevc.formats.items.answers import AnswerLine, answer_line, distributions, numbered_answers
+from jevc.eval.replies.responses import reread
+from jevc.eval.scoring.unanswered import Unanswered
+from jevc.formats.items.answers import AnswerLine, WrittenReply, answer_line, distributions, numbered_answers
 from jevc.formats.items.row import Item
 
 Decide = Callable[[str, dict[str, Any]], Mapping[str, Any]]
+Probabilities = dict[str, list[float] | None]  # by question key; None is unanswered
 
 
 @dataclass(frozen=True)
 class Prediction:
-    probabilities: dict[str, list[float] | None]  # by question key; None is unanswered
+    probabilities: Probabilities
     sampled: bool = False
     error: str | None = None
+    replies: dict[str, list[WrittenReply]] = field(default_factory=dict)
 
 
 class Predictor(ABC):
@@ -48,7 +52,7 @@ class Baseline(Predictor):
         self.name = name
 
     def predict(self, item: Item) -> Prediction:
-        answers: dict[str, list[float] | None] = {}
+        answers: Probabilities = {}
         for key, question in item.questions.items():
             ids, gold = question.kind.ids, item.gold(key) if self.name == "oracle" else None
             answers[key] = [1 / len(ids) if gold is None else float(id == gold) for id in ids]
@@ -60,15 +64,16 @@ class AnswersFile(Predictor):
 
     path: Path
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, reread: bool = False) -> None:
         self.path = path
         self.name = path.name
         self._lines = numbered_answers(path)
         self._early: dict[str, tuple[int, str]] = {}
         self._models: set[str] = set()
         self._used = 0
-        self._refusals = 0
-        self._first_refusal = ""
+        self._unanswered = Unanswered()
+        self._reread = reread
+        self._read_again = self._changed = 0
 
     def predict(self, item: Item) -> Prediction:
         found = self._find(item.id)
@@ -78,15 +83,16 @@ class AnswersFile(Predictor):
         self._used += 1
         if line.model:
             self._models.add(line.model)
-        if line.error:
-            self._refusals += 1
-            self._first_refusal = self._first_refusal or f"{item.id}: {line.error:.200}"
         try:
             if line.item and line.item != item.digest():
                 raise JevcError(f"{item.id} had another text when it was answered. Was it compiled again?")
-            return Prediction(distributions(item, line.answers), line.sampled, line.error)
+            given = distributions(item, line.answers)
         except JevcError as error:
             raise JevcError(f"{self.path}, line {number}: {error}") from None
+        if self._reread:
+            given |= self._from_replies(item, line, given)
+        self._unanswered.add(item, line, given)
+        return Prediction(given, line.sampled, line.error, line.replies)
 
     def finish(self) -> list[str]:
         unused = len(self._early) + sum(1 for _ in self._lines)
@@ -98,11 +104,24 @@ class AnswersFile(Predictor):
             (self.name,) = self._models
         elif self._models:
             notes.append(f"{self.path.name} mixes the answers of {', '.join(sorted(self._models))}.")
-        if self._refusals:
-            notes.append(f"Refused items: {self._refusals:,}. The first is {self._first_refusal}")
+        if self._read_again:
+            notes.append(f"Questions read again: {self._read_again:,}. Answers changed: {self._changed:,}.")
+        elif self._reread:
+            notes.append(f"{self.path.name} holds no written replies, so --reread changes nothing.")
+        notes += self._unanswered.notes()
         if unused:
             notes.append(f"Lines of {self.path.name} that answer other items, and are left out: {unused:,}.")
         return notes
+
+    def _from_replies(self, item: Item, line: AnswerLine, saved: Probabilities) -> Probabilities:
+        again = {
+            key: question.kind.read(reread(line.replies[key], key, question.kind).answer)
+            for key, question in item.questions.items()
+            if line.replies.get(key)
+        }
+        self._read_again += len(again)
+        self._changed += sum(again[key] != saved[key] for key in again)
+        return again
 
     def _find(self, item_id: str) -> tuple[int, AnswerLine] | None:
         if item_id in self._early:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jevc.assets import template
+from jevc.eval.replies.reasoning import split_reasoning
 from jevc.eval.scoring import tables
 from jevc.eval.scoring.scores import Scores, SkillScore
 from jevc.eval.scoring.tally import Failure
@@ -36,6 +37,7 @@ def write_report(models: Sequence[Scores], items_name: str, path: Path) -> None:
         shown_failures=_shown_failures,
         facts=_facts,
         as_text=_as_text,
+        split_reasoning=split_reasoning,
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="backslashreplace")

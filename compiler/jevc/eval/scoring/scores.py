@@ -51,14 +51,24 @@ class Scores:
         accuracies = [skill.accuracy for skill in self.skills.values() if skill.accuracy]
         return self.pooled() or (mean_of(accuracies) if accuracies else None)
 
-    def miss(self, least: float) -> str | None:
+    def miss(self, least: float | None) -> str | None:
         """Why the model does not reach this accuracy, if it does not."""
+        if least is None:
+            return None
         overall = self.overall()
         if overall is None:
             return "no question has a target, so there is no accuracy to hold to --min-accuracy"
         if overall.value < least - 1e-12:  # a mean of sums may fall a hair short of an exact bar
             return f"{self.model} has accuracy {overall.value:.6g}, below --min-accuracy {least:g}"
         return None
+
+    def mostly_unanswered(self) -> str | None:
+        """Why the scores are no measure of the model, if they are not."""
+        asked = sum(skill.n for skill in self.skills.values())
+        unanswered = sum(skill.tally.unanswered for skill in self.skills.values())
+        if 2 * unanswered <= asked:
+            return None
+        return f"{unanswered:,} of {asked:,} questions are unanswered, so the scores do not measure the model"
 
     def by_category(self) -> dict[str, Estimate]:
         categories = sorted({skill.category for skill in self.skills.values()})
@@ -135,6 +145,12 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
         if dominant := tally.dominant_answer():
             notes.append(
                 f'In {name} the model answers "{dominant[0]}" to {dominant[1]:.0%} of the questions.'
+            )
+        for key, levels in tally.misleading_levels.items():
+            notes.append(
+                f'In {name} the levels of "{key}" are {", ".join(levels)}, and an answer\'s keys are read as '
+                f'indices: "0" is the level {levels[0]}. '
+                "A model that keys its answer by level is scored wrongly."
             )
         if any(spec not in policies and evidence.tried() for spec, evidence in tally.evidence.items()):
             notes.append(f"{name} has no diagnosis: the rows whose meta holds the policy were left out.")

@@ -12,6 +12,7 @@ from jevc.formats.items.row import Item
 from jevc.ir.answers import Noul
 
 FAILURES_KEPT = 100
+SUCCESSES_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Tally:
         self.evidence: dict[str, Evidence] = {}  # by spec
         self.failed = 0
         self.failures: dict[str, Failure] = {}
+        self.successes: list[tuple[Item, Prediction]] = []  # the first with a written reply
+        self.misleading_levels: dict[str, tuple[str, ...]] = {}  # by question key
         self._followed: Counter[tuple[str, int]] = Counter()
         self._recall: dict[str, Mean] = defaultdict(Mean)
         self._picks: dict[str, Mean] = defaultdict(Mean)
@@ -68,6 +71,8 @@ class Tally:
         for key, question in item.questions.items():
             ids, gold, probabilities = question.kind.ids, item.gold(key), prediction.probabilities[key]
             self.sampled += prediction.sampled and probabilities is not None
+            if question.kind.has_misleading_labels:
+                self.misleading_levels.setdefault(key, question.kind.labels)
             if item.variant:
                 self.pairs.add(item, key, max(probabilities) if probabilities else None)
             if gold is None:
@@ -85,6 +90,8 @@ class Tally:
         self.failed += bool(wrong)
         if wrong and (telling or self.failed <= FAILURES_KEPT):
             self.failures[item.id] = Failure(item, prediction, wrong)
+        if not wrong and prediction.replies and len(self.successes) < SUCCESSES_KEPT:
+            self.successes.append((item, prediction))
 
     @property
     def tried(self) -> int:

@@ -1,14 +1,26 @@
 """A model's answers: the file that holds them, and one answer as probabilities."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from jevc.errors import JevcError
 from jevc.formats.items.lines import parse_line, read_lines
 from jevc.formats.items.row import Item, complaint
+
+
+class WrittenReply(BaseModel):
+    """What a language model wrote in reply to one prompt."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str  # as it came, with any reasoning that the server left in it
+    reasoning: str = ""  # what the server sent apart from the text
+    cut_off: bool = False
+    max_tokens: int | None = None
+    options: list[str] | None = None  # the ids that the prompt offered, where a question takes several
 
 
 class AnswerLine(BaseModel):
@@ -22,6 +34,16 @@ class AnswerLine(BaseModel):
     item: str | None = None  # Item.digest() of what the model was shown
     sampled: bool = False  # the model gave an answer, and no probabilities
     error: str | None = None  # a refusal; `answers` is then empty
+    replies: dict[str, list[WrittenReply]] = {}  # by question key
+
+    @field_validator("replies", mode="wrap")
+    @classmethod
+    def _ours_or_none(cls, cell: Any, read: Callable[[Any], Any]) -> Any:
+        """Other tools may have a key of this name too. Theirs is passed over."""
+        try:
+            return read(cell)
+        except ValidationError:
+            return {}
 
 
 def answer_line(path: Path, number: int, text: str) -> AnswerLine:

@@ -1,0 +1,73 @@
+"""A model's response to one prompt, and to a question, which may take several."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+
+from jevc.eval.replies.options import OptionNames
+from jevc.eval.replies.reader import read_reply
+from jevc.formats.items.answers import WrittenReply
+from jevc.formats.prompt import LETTERS
+from jevc.ir.answers import AnswerKind
+
+
+@dataclass(frozen=True)
+class Response:
+    weights: dict[str, float]  # by answer id, in any scale; none above zero if the model gave no answer
+    replies: tuple[WrittenReply, ...] = ()
+
+    @property
+    def blank(self) -> bool:
+        return not any(self.weights.values())
+
+    @property
+    def answer(self) -> dict[str, dict[str, float]] | None:
+        return None if self.blank else {"probabilities": self.weights}
+
+
+def written_response(reply: WrittenReply, key: str, kind: AnswerKind, ids: Sequence[str]) -> Response:
+    """A reply to the prompt that offered `ids`. One that was cut off may have been about to turn."""
+    chosen = None if reply.cut_off else read_reply(reply.text, key, OptionNames(kind, ids))
+    if len(kind.ids) > len(LETTERS):
+        reply = reply.model_copy(update={"options": list(ids)})
+    return Response({id: float(id == chosen) for id in ids}, (reply,))
+
+
+def reread(replies: Sequence[WrittenReply], key: str, kind: AnswerKind) -> Response:
+    """A question's saved replies, read as if they had just come in."""
+
+    def respond(ids: Sequence[str]) -> Response:
+        for reply in replies:
+            if (reply.options or list(kind.ids)) == list(ids):
+                return written_response(reply, key, kind, ids)
+        return Response({})
+
+    return weigh(kind.ids, respond)
+
+
+def weigh(ids: Sequence[str], respond: Callable[[Sequence[str]], Response]) -> Response:
+    """With more options than letters there are groups, and then a final between their winners.
+
+    Longer labels would share their first token, which is all that a chat server gives odds for.
+    An option keeps its odds against its group's winner, and the winners get theirs from the final.
+    """
+    responses = [respond(group) for group in groups(ids)]
+    if len(responses) == 1:
+        return responses[0]
+    replies = tuple(reply for response in responses for reply in response.replies)
+    heats = {max(r.weights, key=r.weights.__getitem__): r.weights for r in responses if not r.blank}
+    if not heats or any(reply.cut_off for reply in replies):
+        return Response({}, replies)
+    final = weigh(list(heats), respond)
+    weights = {
+        id: final.weights.get(winner, 0.0) * weight / heat[winner]
+        for winner, heat in heats.items()
+        for id, weight in heat.items()
+    }
+    return replace(final, weights=weights, replies=replies + final.replies)
+
+
+def groups(ids: Sequence[str]) -> list[Sequence[str]]:
+    """As few runs of the options as the letters allow, of nearly equal length."""
+    count = ceil(len(ids) / len(LETTERS))
+    return [ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count)]
