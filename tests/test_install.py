@@ -1,5 +1,6 @@
 """jevc as a user installs it. These tests reach the package index, so they sit behind a marker."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,8 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+
+from tests.eval.models.servers import Servers, completion
 
 CHECKOUT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow
@@ -45,3 +48,38 @@ def test_an_installed_jevc_compiles_a_copy_of_a_spec(origin, tmp_path):
         folder=tmp_path,
     )
     assert "rules/rental" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_lowest_versions_of_the_dependencies_work(tmp_path):
+    uv = pytest.importorskip("uv").find_uv_bin()
+    run(uv, "venv", "--python", sys.executable, folder=tmp_path)
+    lowest = "--resolution", "lowest-direct", "--only-binary", ":all:", "--python", ".venv"
+    run(uv, "pip", "install", *lowest, "-r", CHECKOUT / "pyproject.toml", folder=tmp_path)
+
+    def jevc(*arguments, status=0):
+        done = subprocess.run(
+            [tmp_path / ".venv" / "bin" / "python", "-m", "jevc", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(CHECKOUT / "compiler"), "OPENAI_API_KEY": ""},
+            capture_output=True,
+            text=True,
+        )
+        said = done.stdout + done.stderr
+        assert (done.returncode, "Traceback" in said, "Warning" in said) == (status, False, False), said
+        return said
+
+    released = CHECKOUT / "tests" / "released"
+    assert "Missing option" in jevc("eval", "items.parquet", status=2)
+    assert "--max-tokens" in jevc("eval", "--help")
+    assert "Judged pairs: 3 of 3" in jevc("arena", "verify", released / "arena.json")
+    jevc("compile", released / "parcel.jev", "-o", "items.parquet")
+    (tmp_path / "parcels.csv").write_bytes("price;damaged;note\n45;yes;Größe\n".encode("cp1252"))
+    params = "--set", "free_from=45", "--set", "window=7"
+    assert "refund" in jevc("decide", released / "parcel.jev", "parcels.csv", *params)
+    servers = Servers()
+    try:
+        url = servers.scripted([completion("Answer: B")]).url
+        jevc("eval", "items.parquet", "--model", "openai:m", "--base-url", url, "--report", "report.html")
+    finally:
+        servers.stop()
+    assert "Answer: B" in (tmp_path / "report.html").read_text(encoding="utf-8")
