@@ -48,7 +48,7 @@ class OptionNames:
         # "Approve, with a deposit" is not `approve` where `deposit` is an option.
         more = _QUALIFIER.match(text, name.end())
         others = {self._ids.get(word) for word in re.findall(r"\w\w+", more[0].lower() if more else "")}
-        return None if others - {value, None} else Mention(value, name.end())
+        return Mention(None, more.end()) if more and others - {value, None} else Mention(value, name.end())
 
 
 def _folded(name: str) -> str:

@@ -15,7 +15,7 @@ from jevc.eval.replies.reasoning import split_reasoning
 
 
 class Mention(NamedTuple):
-    value: str
+    value: str | None  # None where the words run two answers together
     end: int
     distinct: bool = False  # it cannot be the first word of some other phrase, as "A" or "No" can
 
@@ -48,24 +48,28 @@ _LESSER_FIELDS = ("result", "response", "prediction", "output", "outcome", "sele
 _IS = r"(?:is|remains|(?:should|must|would|will|has to) be)\b"
 _FIRM = _pattern(
     r"(?P<line>^(?:final |correct )?answer ?(?::|=|[-–—] |$))|(?P<aside>\banswer ?[:=])"
-    r"|\b(?:answer(?: to th\w+ question| here)?|(?:correct|right|best|final|my) (?:option|choice|letter))"
-    rf",? (?:therefore,? )?(?:{_IS} ?:?|:)|\b(?:correct|best|final) (?:option|choice):"
+    r"|\b(?:answer(?: to th\w+ question)?|(?:correct|right|best|final|my) (?:option|choice|letter))"
+    rf"(?: here)?,? (?:therefore,? )?(?:{_IS} ?:?|:)|\b(?:correct|best|final) (?:option|choice):"
     r"|\bI(?: would| will|d|ll)? (?P<choice>choose|pick|select|go with)\b"
 )
-_CONCLUSION = _pattern(r"(?:^|(?<=[.!?] ))(?:therefore|thus|hence|so|actually|in conclusion)\b[,:]?")
+_CONCLUSION = _pattern(
+    r"(?:^|(?<=[.!?] )|(?P<clause>(?<=, )))(?:therefore|thus|hence|so|actually|in conclusion)\b[,:]?"
+)
 _SENTENCE = _pattern(r"^|(?<=[.!?] )")
 _FILLER = _pattern(
     r"[\s:(]*(?:(?:therefore|thus|then|clearly|definitely|actually|indeed|still|it is|its)\b[, ]*)*"
 )
 _APPROVED = _pattern(r"\)? is (?:the )?(?:correct|right|best|answer)(?: answer| option| choice| one)?\b")
 _HEDGE = _pattern(
-    r"\b(?:if|unless|whether|maybe|perhaps|might|suppose|otherwise|at first|initially|doubt"
+    r"\b(?:(?<!even )if|unless|maybe|perhaps|might|suppose|otherwise|at first|initially|doubt"
     r"|(?:not|dont|cannot|cant) (?:think|believe|sure|say|mean))\b"
-    r"|\b(?:or|wrong|incorrect|tempting) +(?:the )?\Z"
+    r"|\b(?:or|whether|wrong|incorrect|tempting) +(?:the )?\Z"
 )
 _CLAUSE = _pattern(r"[.!?;]\s|\n|\b(?:so|therefore|thus|hence|but)\b")
 _CONDITION = _pattern(r"\)?,? (?:only )?(?:if|unless)\b")
-_PHRASE_END = _pattern(r" ?(?:$|[.,:;!?/()](?!\d)|[–—]|- )| (?:because|since|as|given|due|and|or|if)\b")
+_PHRASE_END = _pattern(
+    r" ?(?:$|[.,:;!?/()](?!\d)|[–—]|- )| (?:because|since|as|given|due|for|based|and|or|if)\b"
+)
 _UNDONE = _pattern(
     r"\)?(?: ?\?|[ ,(]+or\b|[ .:,-]+(?:is )?(?:wrong|incorrect)\b| is not\b)"
     r"|: ?(?:[01](?:\.\d+)?\b|[\d.]+ ?%|true\b|false\b)"  # one entry of a table of odds
@@ -77,8 +81,11 @@ _NUMBERED = _pattern(r"^\d+[.)] \S")  # a step of the working
 _NOT = _pattern(r"not ")
 _SECOND_THOUGHT = _pattern(
     r"(?:^|(?<=[.!?,] ))(?:but |or |oh,? )?(?:wait(?=[,.!:]| a |$)|actually|hmm+|maybe|perhaps|correction"
+    r"|oops|sorry|I (?:was wrong|made a mistake)|on reflection"
     r"|no(?=[,.!])|on second thought|scratch that|(?:that is|thats|this is) (?:wrong|incorrect|not right))\b"
 )
+_TURN = _pattern(r"\b(?:but|however|instead)\b(?=[^.!?\n]{0,200}[.!]*\Z)")  # in the last sentence
+_POINTER = _pattern(r"[,:] |\b(?:is|be|its|leaves|get|gives) ")
 
 
 def plain(text: str) -> str:
@@ -174,7 +181,7 @@ class _Prose:
             if mention and approval and not _CONDITION.match(text, approval.end()):
                 yield Statement(approval.end(), mention.value, firm=False)
         for lead in list(_CONCLUSION.finditer(text))[-1:]:
-            found = self._statement(lead.end(), firm=True, phrase=True)
+            found = self._statement(lead.end(), firm=lead["clause"] is None, phrase=True)
             if found and not re.search(r"[.!?]\s|\n|\b(?:if|unless)\b", text[found.end :]):
                 yield found
         bare = [line for start, line in self._lines() if self._is_bare(start, line)]
@@ -218,6 +225,12 @@ class _Prose:
         for doubt in _SECOND_THOUGHT.finditer(self._text, statement.end):
             again = self._recognize(self._text, doubt.start())  # an answer may be "no", or "wait"
             if not again or again.value != statement.value:
+                return True
+        # "But on a closer look, B."
+        turn = _TURN.search(self._text, statement.end)
+        for lead in _POINTER.finditer(self._text, turn.end()) if turn else ():
+            other = self._statement(lead.end(), firm=False)
+            if other and other.value != statement.value and not self._is_hedged(lead.start()):
                 return True
         return False
 
