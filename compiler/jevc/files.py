@@ -1,13 +1,19 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import os
+import pickle
 import secrets
 import shutil
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from jevc.errors import JevcError
+
+T = TypeVar("T")
 
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
@@ -73,3 +79,20 @@ def _removing(folder: Path, *, wait: bool) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
         lock.release()
         Path(lock.lock_file).unlink(missing_ok=True)
+
+
+class Spool(Generic[T]):
+    """Objects that wait on disk, to be read back once and in order."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(self, value: T) -> None:
+        pickle.dump(value, self._file)
+
+    def __iter__(self) -> Iterator[T]:
+        end = self._file.tell()
+        self._file.seek(0)
+        while self._file.tell() < end:
+            yield pickle.load(self._file)

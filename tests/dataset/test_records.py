@@ -1,10 +1,17 @@
 """`jevc compile SPEC --records FILE`."""
 
+import gc
 import json
+from functools import partial
 
 import pytest
 
 from jevc import load_items
+from jevc.dataset.pipeline import Options, compile_records
+from jevc.dataset.spec import checked
+from jevc.formats.records import batch
+from jevc.formats.records.read import from_mappings
+from jevc.syntax.source import Source
 
 FACTS = """
 fact customer: person
@@ -112,3 +119,18 @@ def test_a_distractor_is_spelled_as_in_the_spec_where_it_matches(compiled, jevc,
     done = compiled(FACTS + RULE, "shop,days,faulty\nNORTH,1,no\n South ,2,no\nFar East,3,no\n")
     assert [json.loads(item.state)["shop"] for item in done.items.values()] == ["north", "south", "Far East"]
     assert jevc("verify", tmp_path / "own.parquet").status == 0
+
+
+def test_records_are_not_all_held_in_memory(monkeypatch):
+    monkeypatch.setattr(batch, "ROWS", 2)
+    spec = checked(Source("s.jev", 'fact n: int 0..99\nnoul q "Large?"\n    yes if n > 5\n    no otherwise'))
+
+    def held():
+        gc.collect()
+        return sum(type(each) is batch.Records for each in gc.get_objects())
+
+    before, read = held(), partial(from_mappings, [{"n": n} for n in range(20)], notify=print)
+    tables = compile_records(spec, read, Options()).tables()
+    first = next(tables)
+    assert held() - before <= 2  # of ten
+    assert first.num_rows + sum(map(len, tables)) == 20

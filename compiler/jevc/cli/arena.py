@@ -47,9 +47,11 @@ def run(
     from jevc.eval.arena.plan import read_plan
     from jevc.eval.arena.run import Run
     from jevc.eval.arena.store import Store
+    from jevc.formats.overwriting import refuse_overwriting
 
     if max_tokens and not retry:
         raise typer.BadParameter("--max-tokens goes with --retry; first budgets are set in ARENA.toml")
+    refuse_overwriting(output, [plan])
     settings = read_plan(plan)
     with resumable(output), closing(Store(output)) as store:
         work = Run(settings, store, retry=retry, budget=max_tokens)
@@ -83,7 +85,9 @@ def rank(
     from jevc.eval.arena.file import arena_in, read_document
     from jevc.eval.arena.rankings import replay
     from jevc.eval.arena.verify import first_difference
+    from jevc.formats.overwriting import refuse_overwriting
 
+    refuse_overwriting(report, [file])
     document = read_document(file)
     arena = arena_in(document, file)
     if fault := first_difference(document, file):

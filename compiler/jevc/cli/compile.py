@@ -101,14 +101,18 @@ def command(
         raise typer.BadParameter(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
-    if output and records and output.resolve() == records.resolve():
-        raise typer.BadParameter("that would overwrite the records", param_hint="-o")
 
-    from jevc.dataset.pipeline import Options, compile_records, compile_specs
+    from jevc.dataset.pipeline import Options, compile_records, compile_specs, local_copies
+    from jevc.dataset.spec_files import spec_files
     from jevc.dataset.workers import workers_for
+    from jevc.formats.overwriting import refuse_overwriting
 
     groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
     specs, targets = list(chain(*groups)), [output] if output else _default_outputs(paths)
+    for target in targets:
+        refuse_overwriting(
+            target, [*spec_files(paths), records, *(exclude or ()), *local_copies(specs, source_dir)]
+        )
     options = Options(items, seed, settings, controls, source_dir=source_dir, notify=tell)
     if records:
         if len(specs) > 1:

@@ -41,7 +41,9 @@ def command(
     from jevc.dataset.diff import Comparison
     from jevc.dataset.pipeline import compile_differences
     from jevc.dataset.spec import policy_of
+    from jevc.formats.overwriting import refuse_overwriting
 
+    refuse_overwriting(output, [old, new])
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
     comparison = Comparison(policies[0], policies[1], settings, limit)
     matching = comparison.matching

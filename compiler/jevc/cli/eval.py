@@ -86,6 +86,7 @@ def command(
     from jevc.eval.models.kinds import UsageError, open_model
     from jevc.eval.models.run import Run, default_output, first_of_each_skill
     from jevc.formats.items.read import distinct, read_items
+    from jevc.formats.overwriting import refuse_overwriting
 
     # Whatever a user's own code prints is no part of the result.
     with redirect_stdout(sys.stderr), ExitStack() as stack:
@@ -106,6 +107,8 @@ def command(
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
         output = output or default_output(items, config, model, asked.setup, base_url)
+        refuse_overwriting(output, [items, prompt], config)
+        refuse_overwriting(report, [items, prompt, output], config)
         again = "the same command without --fresh" if fresh else "the same command"
         with closing(AppendLog(output)) as log, resumable(output, again):
             run = Run(model, asked, chosen, log, rest, fresh=fresh)

@@ -52,7 +52,9 @@ def command(
     if reread and baseline:
         raise typer.BadParameter("--reread needs ANSWERS")
     from jevc.formats.items.read import read_items
+    from jevc.formats.overwriting import refuse_overwriting
 
+    refuse_overwriting(report, [items, *(answers or ())], config)
     rows, name = read_items(items, config=config, skill=skill), items.resolve().name
     sources: Sequence[Path | str] = answers or [str(baseline)]
     models = score_and_print(rows, sources, name, as_json=as_json, report=report, reread=reread)

@@ -24,8 +24,9 @@ from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import concatenated, digits, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
-from jevc.dataset.visibility import check_visibility
+from jevc.dataset.visibility import refuse_hiding
 from jevc.errors import JevcError, Notice, Notify
+from jevc.files import Spool
 from jevc.formats.items.schema import SCHEMA
 from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
@@ -173,15 +174,21 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
 
 
+def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
+    """The files under `source_dir` that belong to these specs' public sources."""
+    names = {s._body.origin.name for s in specs if is_public(s) and not isinstance(s._body, Policy)}
+    return [file for name in names if source_dir for file in (source_dir / name).rglob("*") if file.is_file()]
+
+
 def _searched(policy: Policy, options: Options) -> list[Part]:
     header, targets = policy.header, Targets(policy)
     writer = PolicyWriter(policy, targets)
     excluded = options.exclusion.of_policy(policy) if options.exclusion else None
     fixed = fixed_params(options.params, policy)
+    refuse_hiding(policy, fixed)
     generator = Generator(
         writer.identity, targets, items=options.items, seed=options.seed, fixed=fixed, excluded=excluded
     )
-    check_visibility(generator)
     pairs = generator.pairs(controls=options.controls) if header.missing else None
     first, small = generator.first_items(), generator.count <= SMALL
     summary = Summary(policy.source.name, header.skill, excluded=None if excluded is None else len(excluded))
@@ -217,13 +224,22 @@ def _situations(spec: "SituationSpec", options: Options) -> Part:
 def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
     """An item of each of the user's records. Its id ends in the record's number."""
     from jevc.cases.records import RecordCases, fields
+    from jevc.formats.records.batch import Records
 
     policy = policy_of(spec, "--records")
     refuse_unknown(options.params, [policy])
     writer, summary = PolicyWriter(policy, Targets(policy)), Summary(name_of(spec), policy.header.skill)
-    source = RecordCases(writer.identity, fixed_params(options.params, policy), options.seed, options.notify)
-    batches = list(read(fields(policy)))
-    total = sum(map(len, batches))
+    fixed = fixed_params(options.params, policy)
+    refuse_hiding(policy, fixed)
+    source, batches, total = (
+        RecordCases(writer.identity, fixed, options.seed, options.notify),
+        Spool[Records](),
+        0,
+    )
+    # The width of the ids depends on the count, and a pipe can be read only once.
+    for records in read(fields(policy)):
+        batches.add(records)
+        total += len(records)
 
     def items() -> Iterator[Rows]:
         yield from (writer.rows(cases, small=total <= SMALL) for cases in source.cases(batches))
@@ -238,5 +254,7 @@ def compile_differences(comparison: "Comparison", count: int) -> Run | None:
     if not (records := [record for finder, record in comparison.examples if finder is search]):
         return None
     writer, summary = PolicyWriter(policy, Targets(policy)), Summary(policy.source.name, policy.header.skill)
+    fixed = {p.name: search.joint.fixed[p.name] for p in policy.params if p.name in search.joint.fixed}
+    refuse_hiding(policy, fixed)
     rows = writer.rows(search.cases(writer.identity, records, count), small=True)
     return Run([Part(policy.header, len(rows), iter([rows]), summary, policy, tag="-diff")])

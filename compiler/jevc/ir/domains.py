@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -130,6 +130,11 @@ class Range(Domain):
         inner = (self.index_at(number) for number in self._round_near(self.number(self.size // 2)))
         return next((index for index in inner if index and index < self.size - 1), self.size // 2)
 
+    @property
+    @abstractmethod
+    def periods(self) -> Sequence[Fraction]:
+        """The distances at which values print alike if a part of them is left out."""
+
     @abstractmethod
     def _round_near(self, number: Fraction) -> Iterator[Fraction | int]:
         """Round values, the roundest first."""
@@ -151,6 +156,10 @@ class Decimals(Range):
 
     def _index(self, text: str) -> int | None:
         return None if (number := _number(text)) is None else self.index_at(number)
+
+    @property
+    def periods(self) -> Sequence[Fraction]:
+        return [Fraction(10) ** power for power in range(-self.digits, len(str(int(self.high - self.low))))]
 
     def _round_near(self, number: Fraction) -> Iterator[Fraction]:
         for power in range(len(str(int(self.high - self.low))) - 1, -2, -1):
@@ -175,6 +184,7 @@ class Integers(Decimals):
 class Dates(Range):
     noun = "a date"
     kind = Kind.DATE
+    periods = tuple(map(Fraction, (7, 28, 30, 31, 365, 366, 730, 731, 1_461, 36_524, 36_525)))
 
     def value(self, index: int) -> date:
         return date.fromordinal(int(self.number(index)))

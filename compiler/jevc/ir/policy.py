@@ -17,6 +17,7 @@ class CompiledTemplate(Protocol):
 
     text: str
     names: frozenset[str]  # those that it reads
+    set_apart: frozenset[str]  # those that it always prints as they are, between literal texts
     pieces: tuple[tuple[str, str | None], ...] | None  # if it is only literal text and bare names
 
     def render(self, values: Mapping[str, Any]) -> str: ...

@@ -119,12 +119,12 @@ def test_a_folder_is_read_by_config_and_skill(jevc, tmp_path):
         jevc("export", tmp_path / "set", *chosen, "--to", "kev", "-o", tmp_path / "kev.jsonl")
         assert len(lines(tmp_path / "kev.jsonl")) == count
     run = jevc("export", tmp_path / "set", "--to", "kev", "-o", tmp_path / "set" / "README.md")
-    assert "is where the items come from" in run.err
+    assert "which is an input" in run.err
 
 
 def test_the_items_are_not_written_over(jevc, items):
     before = items.read_bytes()
-    assert "is where the items come from" in jevc("export", items, "--to", "chat", "-o", items).err
+    assert "which is an input" in jevc("export", items, "--to", "chat", "-o", items).err
     assert "give a folder" in jevc("export", items, "--to", "inspect", "-o", items).err
     assert items.read_bytes() == before
 

@@ -32,14 +32,15 @@ class Explorer:
         # hang on it, but for those without which an answer would be lacking.
         self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
 
-    def run(self) -> None:
+    def run(self, *, thorough: bool = True) -> None:
+        """Unless it is `thorough`, edges and misreadings have only the witnesses that sampling finds."""
         self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
         self._breed()
         # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
         for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):
             if self._solve((kind,)):
                 self._breed()
-        if self.pool.crowded:
+        if self.pool.crowded or not thorough:
             return
         if self._aim_edges():
             self._breed()

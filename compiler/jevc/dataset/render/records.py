@@ -1,7 +1,7 @@
 """Facts and params as text: a JSON object, lines, or a spec's template."""
 
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -145,17 +145,21 @@ def filled(
         return parts
 
     def write(row: int) -> str:
-        values = {
-            name: _printable(v, batch, row) if name not in shown or shown[name][row] else None
-            for name, v in variables.items()
-        }
         try:
-            return escape(template.compiled.render(values))
+            return escape(rendered(template, variables.values(), batch, shown, row))
         except TemplateFault as fault:
             raise SpecError(policy.source, [Diagnostic(str(fault), template.span)]) from fault
 
     columns = (np.where(shown.get(name, True), batch.columns[name], -1) for name in variables)
     return [written(hashed(len(batch), columns), write)]
+
+
+def rendered(template: Template, variables: Iterable[Variable], batch: Batch, shown: Shown, row: int) -> str:
+    """Raises TemplateFault."""
+    has = [v for v in variables if v.name not in shown or shown[v.name][row]]
+    return template.compiled.render(
+        dict.fromkeys(template.compiled.names) | {v.name: _printable(v, batch, row) for v in has}
+    )
 
 
 def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> Coded:

@@ -1,20 +1,19 @@
 """Checks a stream of items against the policies that they carry."""
 
-import pickle
 import re
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
-from typing import IO
 
 from jevc.chance import digest
 from jevc.dataset.stored import Case, CaseReader, Mismatch, carried_note, is_of_policy, policy_in
 from jevc.dataset.verify.gold import GoldCheck
 from jevc.dataset.verify.text import Comparison, TextCheck
+from jevc.dataset.visibility import hiding
 from jevc.errors import JevcError
+from jevc.files import Spool
 from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.row import Item
 from jevc.ir.policy import Policy
@@ -60,23 +59,23 @@ class Verification:
             yield finding
 
     def _findings(self, items: Iterator[Item]) -> Iterator[Finding]:
-        with tempfile.TemporaryFile() as waiting:
-            while chunk := list(islice(items, _AT_ONCE)):
-                faults = [self._admit(item) for item in chunk]
-                ready = []
-                for item, found in zip(chunk, faults, strict=True):
-                    if _spec_of(item) in self._checks:
-                        ready.append((item, found))
-                    elif is_of_policy(item.meta):
-                        pickle.dump((item, found), waiting)
-                    elif found:
-                        yield Finding(item.id, Verdict.ALTERED, found)
-                    else:
-                        self._others[_family(item), item.skill].append(item.id)
-                yield from self._judged(ready)
-            late = _unpickled(waiting)
-            while rows := list(islice(late, _AT_ONCE)):
-                yield from self._judged(rows)
+        waiting = Spool[tuple[Item, tuple[str, ...]]]()
+        while chunk := list(islice(items, _AT_ONCE)):
+            faults = [self._admit(item) for item in chunk]
+            ready = []
+            for item, found in zip(chunk, faults, strict=True):
+                if _spec_of(item) in self._checks:
+                    ready.append((item, found))
+                elif is_of_policy(item.meta):
+                    waiting.add((item, found))
+                elif found:
+                    yield Finding(item.id, Verdict.ALTERED, found)
+                else:
+                    self._others[_family(item), item.skill].append(item.id)
+            yield from self._judged(ready)
+        late = iter(waiting)
+        while rows := list(islice(late, _AT_ONCE)):
+            yield from self._judged(rows)
         yield from self._stripped()
 
     def _admit(self, item: Item) -> tuple[str, ...]:
@@ -123,6 +122,7 @@ class _Check:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._reader, self._gold, self._text = CaseReader(policy), GoldCheck(policy), TextCheck(policy)
+        self._hidden: tuple[str, ...] | None = None  # what its templates hide, once that was looked for
 
     def findings(self, items: Sequence[Item]) -> list[Finding]:
         found: dict[int, Finding] = {}
@@ -132,10 +132,22 @@ class _Check:
                 rows[place] = item, self._reader.read(item)
             except Mismatch as mismatch:
                 found[place] = Finding(item.id, Verdict.ALTERED, (str(mismatch),))
+        if rows and self._hidden is None:
+            self._hidden = self._hiding([case for _, case in rows.values()])
         texts = self._text.compare(list(rows.values())) if rows else []
         for (place, (item, case)), text in zip(rows.items(), texts, strict=True):
             found[place] = self._finding(item, case, text)
         return [found[place] for place in range(len(items))]
+
+    def _hiding(self, cases: Sequence[Case]) -> tuple[str, ...]:
+        """A param that has one value in all these rows may have been set, so no other value is tried."""
+        values = {
+            p.name: {c.params[p.name] for c in cases if p.name in c.params} for p in self._policy.params
+        }
+        found = hiding(
+            self._policy, {name: min(places) for name, places in values.items() if len(places) == 1}
+        )
+        return (f"its spec is unfair: {found.message}",) if found else ()
 
     def _finding(self, item: Item, case: Case, text: Comparison) -> Finding:
         faults = list(text.faults)
@@ -148,6 +160,8 @@ class _Check:
                 return Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on its gold",))
         if faults:
             return Finding(item.id, Verdict.ALTERED, (*faults, *text.unexplained))
+        if self._hidden:
+            return Finding(item.id, Verdict.UNKNOWN, self._hidden)
         if text.unexplained:
             reason = "its text was altered, or another release worded it; it has no meta.seal to tell which"
             return Finding(item.id, Verdict.UNKNOWN, (reason, *text.unexplained))
@@ -169,10 +183,3 @@ def _family(item: Item) -> str:
     """What the ids that one spec gives have in common. For an id of another form, the source."""
     family, numbered = _NUMBERED.subn("", item.id)
     return family if numbered else f"\0{item.source}"
-
-
-def _unpickled(file: IO[bytes]) -> Iterator[tuple[Item, tuple[str, ...]]]:
-    end = file.tell()
-    file.seek(0)
-    while file.tell() < end:
-        yield pickle.load(file)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,9 +14,9 @@ from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.exports import forms
 from jevc.formats.exports.laya_budget import LayaBudget
-from jevc.formats.items.folder import files_of
 from jevc.formats.items.read import distinct, read_items
 from jevc.formats.items.row import Item
+from jevc.formats.overwriting import refuse_overwriting
 
 _MARK = "# Written by jevc export, which replaces this file when it runs again.\n"
 _OTHER_FILES = (".parquet", ".jev", ".csv", ".tsv", ".xlsx")  # items, specs and records, named by mistake
@@ -72,12 +72,10 @@ class Exported:
 
 def export(source: Path, to: str, path: Path, *, config: str | None, skill: str | None) -> Exported:
     """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over."""
-    form, items, inputs = FORMATS[to], read_items(source, config=config, skill=skill), [source]
-    if source.is_dir():
-        inputs = [source / "README.md", *files_of(source, config), *source.glob("data/*.parquet")]
+    form, items = FORMATS[to], read_items(source, config=config, skill=skill)
     if form.harness:
-        return _export_task(distinct(items), form, form.harness, path, inputs)
-    _check_is_no_input(path, inputs)
+        return _export_task(distinct(items), form, form.harness, path, source, config)
+    refuse_overwriting(path, [source], config)
     if path.is_dir() or path.suffix.lower() in _OTHER_FILES:
         raise JevcError(f"{to} rows are JSON Lines, and {path} is no place for them: name a .jsonl file")
     with replacing(path) as scratch:
@@ -85,7 +83,7 @@ def export(source: Path, to: str, path: Path, *, config: str | None, skill: str 
 
 
 def _export_task(
-    items: Iterable[Item], form: Format, harness: Harness, path: Path, inputs: Collection[Path]
+    items: Iterable[Item], form: Format, harness: Harness, path: Path, source: Path, config: str | None
 ) -> Exported:
     suffix = Path(harness.default_name).suffix
     task = path if path.suffix == suffix and not path.is_dir() else path / harness.default_name
@@ -98,15 +96,15 @@ def _export_task(
     code = {
         task.with_name(file.format(file=task.name, name=name)): t for file, t in harness.templates.items()
     }
-    _check_is_no_input(data, inputs)
+    refuse_overwriting(data, [source], config)
     for file in (*code, data):
         if os.path.lexists(file) and not _is_marked(file if file in code else task):
             raise JevcError(f"{file} was not written by jevc export. Move it, or write to another place.")
     with ExitStack() as stack:
         exported = _write_lines(items, form, stack.enter_context(replacing(data)))
         tasks = _task_names(name, exported.skills)
-        for file, source in code.items():
-            text = template(source).render(name=name, data=data.name, tasks=tasks)
+        for file, jinja in code.items():
+            text = template(jinja).render(name=name, data=data.name, tasks=tasks)
             stack.enter_context(replacing(file)).write_text(f"{_MARK}{text}\n", encoding="utf-8")
     exported.command = harness.command.format(name=name, folder=_argument(task.parent), task=_argument(task))
     return exported
@@ -151,11 +149,6 @@ def _identifier(text: str) -> str:
 
 def _is_marked(path: Path) -> bool:
     return path.is_file() and path.read_text(encoding="utf-8", errors="replace").startswith(_MARK)
-
-
-def _check_is_no_input(path: Path, inputs: Collection[Path]) -> None:
-    if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
-        raise JevcError(f"{path} is where the items come from. Write to another place.")
 
 
 def _argument(path: Path) -> str:

@@ -12,6 +12,24 @@ def names_read(tree: nodes.Template) -> frozenset[str]:
     return frozenset(_read(tree.body, {macro.name for macro in tree.find_all(nodes.Macro)}))
 
 
+def names_set_apart(tree: nodes.Template) -> frozenset[str]:
+    """Those that every rendering prints as they are, between literal texts that no number could run into."""
+    parts: list[nodes.Node] = [nodes.TemplateData(" ")]
+    for statement in tree.body:
+        parts += statement.nodes if isinstance(statement, nodes.Output) else [statement]
+    parts.append(parts[0])
+    is_gap = [
+        isinstance(part, nodes.TemplateData) and bool(part.data.strip("0123456789.,-")) for part in parts
+    ]
+    names = {
+        part.name
+        for place, part in enumerate(parts)
+        if isinstance(part, nodes.Name) and is_gap[place - 1] and is_gap[place + 1]
+    }
+    rebound = {name.name for name in tree.find_all(nodes.Name) if name.ctx != "load"}
+    return frozenset(names - rebound)
+
+
 def _read(parts: Iterable[nodes.Node | None], bound: set[str]) -> Iterator[str]:
     """Yield the names that the parts read before they set them, and add those that they set to `bound`."""
     for node in parts:

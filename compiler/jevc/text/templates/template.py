@@ -10,7 +10,7 @@ from jinja2 import TemplateError, TemplateSyntaxError, nodes
 
 from jevc import limits
 from jevc.text.templates.meter import METER, Meter, TemplateFault, check_length, exact
-from jevc.text.templates.names import names_read
+from jevc.text.templates.names import names_read, names_set_apart
 from jevc.text.templates.printing import Absent, joined
 from jevc.text.templates.rewrite import METER_FILTERS, Metering
 from jevc.text.templates.sandbox import Sandbox
@@ -44,6 +44,7 @@ class UserTemplate:
             if next(islice(tree.find_all(nodes.Node), _PARTS, None), None):
                 raise TemplateFault(f"the template has more than {_PARTS:,} names, values and operations")
             self.names: frozenset[str] = names_read(tree)
+            self.set_apart: frozenset[str] = names_set_apart(tree)
             self.pieces: Pieces | None = _pieces(tree)
             metered = Metering().visit(tree).set_environment(_sandbox())
             self._compiled = _sandbox().from_string(metered) if self.pieces is None else None
