@@ -80,6 +80,7 @@ class Name:
     guard: tuple | None = None
     options: tuple = ()  # of a pick
     rivals: tuple = ()
+    default: object = None
 
     def some(self, random):
         """All its values, or of a wide range both ends and a few between."""
@@ -94,6 +95,7 @@ class Let:
     kind: str
     body: tuple
     wording: tuple = ()
+    parameters: tuple = ()
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ class Sketch:
 
     @property
     def facts(self):
-        return [name for name in self.names.values() if name.role == "fact"]
+        return [name for name in self.names.values() if name.role in ("fact", "slot")]
 
     @property
     def params(self):
@@ -167,6 +169,16 @@ class Sketch:
                 return exact(parts[0])
             case "name" if parts[0] in self.lets:
                 return self.value(self.lets[parts[0]].body, point)
+            case "name" if parts[0] not in self.names:  # a parameter, a place or an element's field
+                return exact(point[parts[0]])
+            case "length":
+                return point[parts[0]]
+            case "call":
+                let, element, number = self.lets[parts[0]], parts[1], self.value(parts[2], point)
+                own = {f"e.{key[2:]}": value for key, value in point.items() if key[:2] == f"{element}."}
+                return None if number is None else self.value(let.body, point | own | {"v": number})
+            case "each":
+                return self._over_a_list(point, *parts)
             case "name":
                 options, value = self.names[parts[0]].options, point[parts[0]]
                 return self.value(options[value], point) if options else exact(value)
@@ -202,11 +214,24 @@ class Sketch:
             return settling if settling in values else None if None in values else not settling
         return None if None in values else STRICT[form](*values)
 
+    def _over_a_list(self, point, function, value, name, list_, key, descending, test):
+        """The place of the element `x` is called `nx`."""
+        elements = []
+        for number in range(1, point[list_] + 1):
+            slot = f"{list_}[{number}]"
+            elements.append(
+                point | {name + k[len(slot) :]: v for k, v in point.items() if k.startswith(slot)}
+            )
+        if key:
+            elements.sort(key=lambda element: self.value(key, element), reverse=descending)
+        elements = [element | {f"n{name}": place} for place, element in enumerate(elements, 1)]
+        return reduced(function, [self.value(value, e) for e in elements if self.value(test, e)])
+
     @property
     def text(self):
         lines = ["fact customer: person", 'fact ticket: code "T-####"']
         for name in self.names.values():
-            if not name.rivals:
+            if not name.rivals and name.role != "slot":
                 names = [
                     other.name for other in self.names.values() if name.name in (other.name, *other.rivals)
                 ]
@@ -215,16 +240,16 @@ class Sketch:
                 lines += [f"{name.role} {', '.join(names)}: {name.type} {options}".strip() + guard]
                 lines += _indented(name.wording)
         for let in self.lets.values():
-            form, *arms = let.body
+            (form, *arms), head = let.body, let.name + f"({', '.join(let.parameters)})" * bool(let.parameters)
             if form in ("points", "first"):
                 lines += [
-                    f"let {let.name} = {form}",
+                    f"let {head} = {form}",
                     *_indented(_arm(written(a[1]), a[2], form) for a in arms),
                 ]
             elif form == "table":
                 lines += _table(let.name, *arms)
             else:
-                lines.append(f"let {let.name} = {written(let.body)}")
+                lines.append(f"let {head} = {written(let.body)}")
             lines += _indented(let.wording)
         lines += [f"assume {written(assumption)}" for assumption in self.assumptions]
         for question in self.questions.values():
@@ -236,6 +261,12 @@ class Sketch:
                 lines += _indented(["levels " + ", ".join(map(label, question.labels))])
             lines += _indented(_arm(label(arm[1][1]), arm[2], "first") for arm in question.table[1:])
         return "\n".join(lines) + "\n"
+
+
+def reduced(function, values):
+    if function in ("min", "max"):
+        return {"min": min, "max": max}[function](values, default=None)
+    return {"any": any, "all": all, "count": sum, "sum": sum}[function](values)
 
 
 def interpret(node, places):
@@ -252,8 +283,18 @@ def _tree(node, places):
             return "number", node.value
         case nodes.Read():
             return "number", node.variable.domain.value(places[node.variable.name])
-        case nodes.Term():
+        case nodes.Term() | nodes.Local():
             return _tree(node.body, places)
+        case nodes.Place():
+            length, keys = int(interpret(node.length, places)), [interpret(key, places) for key in node.keys]
+            order = sorted(range(length), key=lambda i: keys[i] if keys else 0, reverse=node.descending)
+            return "number", (*order, node.element.index).index(node.element.index) + 1
+        case nodes.Aggregate():
+            pairs = list(zip(node.filters, node.values, strict=True))[: int(interpret(node.length, places))]
+            values = [interpret(value, places) for test, value in pairs if interpret(test, places)]
+            # Where a misreading leaves no element, the first slot gives the answer.
+            result = reduced(node.reduction.name, values)
+            return "number", interpret(node.values[0], places) if result is None else result
         case nodes.Pick():
             return _tree(node.options[places[node.variable.name]], places)
         case nodes.Drawn():
@@ -318,6 +359,15 @@ def written(tree, least=0):
         return f'"{parts[0]}"' if form == "text" else spelled(parts[0])
     if form == "drawn":
         return f"drawn({parts[0]})"
+    if form == "length":
+        return f"count({parts[0]})"
+    if form == "call":
+        return f"{parts[0]}({parts[1]}, {written(parts[2])})"
+    if form == "each":
+        function, value, name, list_, key, descending, test = parts
+        order = f" by {written(key)}{' descending' * descending}" if key else ""
+        only = f" if {written(test)}" * (test != TRUE)
+        return f"{function}({written(value)} for {name}, n{name} in {list_}{order}{only})"
     if form not in _LEVEL:
         return f"{form}({', '.join(map(written, parts))})"
     a, *rest = (written(part, level + 1) for part in parts)

@@ -15,10 +15,11 @@ from jevc.semantics.oracle import Oracle
 from jevc.semantics.solver import Solver
 from jevc.semantics.three_valued import Certainty
 from tests.naive import interpret
+from tests.random_lists import list_specs
 from tests.random_specs import policy_from, specs
 from tests.semantics import points
 
-ANY_SIZE = specs() | specs(wide=True, linear=True)
+ANY_SIZE = specs() | specs(wide=True, linear=True) | list_specs()
 
 
 def column(evaluator, node):
@@ -30,7 +31,7 @@ def column(evaluator, node):
     return [evaluator.number(node).at(row) for row in range(size)]
 
 
-@settings(max_examples=30)
+@settings(max_examples=45)
 @given(ANY_SIZE)
 def test_the_evaluator_gives_the_naive_values(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -52,7 +53,7 @@ def test_the_evaluator_gives_the_naive_values(sketch):
         assert admissible(policy, batch).tolist() == [sketch.allows(point) for point in rows]
 
 
-@settings(max_examples=16)
+@settings(max_examples=21)
 @given(ANY_SIZE)
 def test_the_solver_gives_the_naive_answers(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -73,7 +74,7 @@ def test_the_solver_gives_the_naive_answers(sketch):
         assert (solver.find(right, Dice(), at=at) is not None) == sketch.allows(point)
 
 
-@settings(max_examples=8)
+@settings(max_examples=12)
 @given(ANY_SIZE)
 def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
     policy, random = policy_from(sketch.text), Random(0)
@@ -89,8 +90,8 @@ def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
         assert [solver.possible(mutant.exposed) for solver in solvers] == exposed
 
 
-@settings(max_examples=20)
-@given(specs() | specs(gaps=True))
+@settings(max_examples=27)
+@given(specs() | specs(gaps=True) | list_specs())
 def test_unknown_facts_are_judged_as_brute_force_judges_them(sketch):
     policy, random = policy_from(sketch.text), Random(0)
     oracle = Oracle(policy)

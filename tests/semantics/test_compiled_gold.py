@@ -11,6 +11,7 @@ import jevc
 from jevc.dataset.spec import checked
 from jevc.syntax.source import Source
 from tests.naive import spelled, written
+from tests.random_lists import list_specs
 from tests.random_specs import specs
 
 
@@ -23,9 +24,21 @@ def compiled(text, **options):
         raise
 
 
+def flattened(value, name=""):
+    if isinstance(value, dict):
+        parts = [flattened(part, f"{name}.{key}".lstrip(".")) for key, part in value.items()]
+    elif isinstance(value, list):
+        parts = [{name: len(value)}, *(flattened(part, f"{name}[{n}]") for n, part in enumerate(value, 1))]
+    else:
+        parts = [{} if value is None else {name: value}]
+    return {key: part for each in parts for key, part in each.items()}
+
+
 def shown_point(sketch, row):
     """The row's point, and the facts that it lacks. A param that it does not use gets its first value."""
     state, params = json.loads(row["state"], parse_float=Decimal), json.loads(row["meta"])["params"]
+    state = flattened(state)
+    state = {fact.name: fact.default for fact in sketch.facts if fact.default is not None} | state
     point = {name.name: name.values[0] for name in sketch.names.values()}
     for key, value in (state | params).items():
         if (name := sketch.names.get(key)) is None:
@@ -59,13 +72,13 @@ def has_decisive_facts(sketch):
         for point in filter(sketch.allows, (sketch.point(random) for _ in range(20)))
         for fact in sketch.facts
         for other in filter(sketch.allows, sketch.completions(point, [fact.name]))
-        if fact.name not in guards and sketch.answers(other) != sketch.answers(point)
+        if fact.name not in guards and fact.default is None and sketch.answers(other) != sketch.answers(point)
     }
     return len(decisive) >= 3
 
 
-@settings(max_examples=6)
-@given(specs() | specs(wide=True, linear=True))
+@settings(max_examples=9)
+@given(specs() | specs(wide=True, linear=True) | list_specs())
 def test_gold_follows_from_the_state_shown(sketch):
     for row in compiled(sketch.text):
         point, absent = shown_point(sketch, row)
@@ -73,14 +86,17 @@ def test_gold_follows_from_the_state_shown(sketch):
         assert absent == [f.name for f in sketch.facts if f.guard and not sketch.value(f.guard, point)]
 
 
-@settings(max_examples=5)
-@given(specs())
+@settings(max_examples=7)
+@given(specs() | list_specs())
 def test_brute_force_decides_no_missing_row_and_every_control_row(sketch):
     assume(has_decisive_facts(sketch))
     rows = [row for row in compiled("missing 3\n" + sketch.text, controls=True) if row["variant"]]
     assert {"complete", "missing"} <= {row["variant"] for row in rows}
     for row in rows:
         point, absent = shown_point(sketch, row)
+        absent = [
+            n for n in absent if sketch.names[n].role == "fact" or sketch.value(sketch.names[n].guard, point)
+        ]
         answers = [sketch.answers(other) for other in sketch.completions(point, absent)]
         possible = {key: {each[key] for each in answers} for key in sketch.questions}
         assert gold(sketch, row) == {key: min(a) if len(a) == 1 else None for key, a in possible.items()}

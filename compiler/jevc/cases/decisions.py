@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import compress
 
 import numpy as np
 
+from jevc.cases.room import room_of, with_room
 from jevc.chance import Ints
 from jevc.errors import Notify
 from jevc.formats.decisions import Result, Results, mapped
@@ -28,6 +29,10 @@ def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
     return Batch(len(records), {**params, **columns}, lists)
 
 
+def longest(records: Records, name: str) -> int:
+    return max(filter(None, records.columns[name].values), default=0)
+
+
 def place_of(records: Records, row: int) -> str:
     return f"{records.place_name} {records.places[row]}"
 
@@ -39,11 +44,20 @@ def results(
     refuse_unknown(settings, [policy])
     fixed = fixed_params(settings, policy)
     require_params(policy, fixed, advice)
-    decider, unset = Decider(policy, notify), frozenset(param.name for param in policy.params) - fixed.keys()
+    unset = frozenset(param.name for param in policy.params) - fixed.keys()
+
+    @lru_cache(4)
+    def fitting(*lengths: tuple[str, int]) -> tuple[Policy, Decider]:
+        wider = with_room(policy, dict(lengths))
+        return wider, Decider(wider, notify)
+
     for records in read(fields(policy)):
+        wider, decider = fitting(
+            *((name, max(room, longest(records, name))) for name, room in room_of(policy).items())
+        )
         params = {param.name: np.full(len(records), fixed.get(param.name, 0)) for param in policy.params}
         yield _results(
-            policy, records, decider.decide(with_params(records, params), partial(place_of, records), unset)
+            wider, records, decider.decide(with_params(records, params), partial(place_of, records), unset)
         )
 
 

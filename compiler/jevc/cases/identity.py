@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from jevc.chance import Keys, Mask, absorb, digest, hashed
+from jevc.chance import Keys, Mask, absorb, below, digest, fork, hashed
 from jevc.ir.kinds import number_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -25,8 +25,22 @@ def shown_facts(evaluator: Evaluator, removed: Mapping[str, Mask]) -> Shown:
     }
 
 
+def left_out(policy: Policy, batch: Batch, keys: Keys) -> dict[str, Mask]:
+    """For each fact with a default, about half of the cases in which it has that value."""
+    masks = {}
+    for fact in policy.facts if not policy.state else ():
+        if fact.default is not None:
+            listed, cells = batch.lists.get(fact.name), batch.columns[fact.name]
+            if listed is None:
+                is_default = cells == fact.domain.index_of(fact.default)
+            else:
+                is_default = np.array([value == fact.default for value in listed])[cells]
+            masks[fact.name] = is_default & (below(fork(keys, "left out", fact.name), 2) == 0)
+    return masks
+
+
 def printed_names(policy: Policy) -> set[str]:
-    return {name for template in policy.templates for name in template.compiled.names}
+    return {v.name for v in policy.variables if any(template.prints(v) for template in policy.templates)}
 
 
 def used_params(policy: Policy, batch: Batch) -> Shown:

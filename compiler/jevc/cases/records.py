@@ -10,6 +10,7 @@ import numpy as np
 from jevc.cases.case import Cases, cases_of
 from jevc.cases.decisions import place_of, with_params
 from jevc.cases.identity import Identity, printed_names
+from jevc.cases.room import room_of
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.seen import Seen, repeats
 from jevc.chance import Ints, Mask, fork, keys_for
@@ -82,6 +83,10 @@ class RecordCases:
         def kept() -> tuple[Batch, dict[str, Mask]]:
             return batch.take(keep), {name: mask[keep] for name, mask in lacking.items()}
 
+        for name, room in room_of(self._policy).items():
+            length = next(fact for fact in self._policy.facts if fact.name == name)
+            drop(batch.lengths(length) > room, f"in which `{name}` is longer than its range")
+            drop(lacking.get(name, np.zeros(len(batch), bool)), f"that lack `{name}`")
         drop(decisions.undefined, "for which the policy has no answer")
         unknown_guards = [~decisions.known[guard] for guard in self._policy.guards]
         drop(np.any(unknown_guards, axis=0), "that lack a fact which a `when` reads")

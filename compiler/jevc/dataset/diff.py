@@ -7,6 +7,7 @@ from itertools import islice
 
 from jevc.cases.counterexamples import Search
 from jevc.cases.decisions import values_of
+from jevc.cases.room import room_of, with_room
 from jevc.chance import Mask
 from jevc.errors import JevcError
 from jevc.formats.decisions import as_text
@@ -48,6 +49,8 @@ class Comparison:
 
     def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object], limit: int) -> None:
         refuse_unknown(settings, [old, new])
+        room = room_of(old) | room_of(new)  # each must decide the other's longest lists
+        old, new = with_room(old, room), with_room(new, room)
         self.matching = Matching(old, new)
         fixed = {
             param: places[param.name]

@@ -38,10 +38,11 @@ class Exclusion:
             for variable in variables_in([*policy.tables, *policy.guards])
         }
         domains = {variable.name: variable.domain for variable in policy.variables}
+        defaults = {fact.name: str(fact.default) for fact in policy.facts if fact.default is not None}
         for names, rows in self._values.items():
             cells: Mapping[str, tuple[Any, ...]] = dict(zip(names, zip(*rows, strict=True), strict=True))
             for name, parts in columns.items():
-                texts = list(map(str, cells[name])) if name in cells else [None] * len(rows)
+                texts = list(map(str, cells[name])) if name in cells else [defaults.get(name)] * len(rows)
                 places = {
                     text: _ABSENT if text is None else domains[name].index_of(text) for text in set(texts)
                 }

@@ -21,7 +21,7 @@ from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta, PolicyNote
 from jevc.formats.items.row import Item
 from jevc.ir.kinds import Value
-from jevc.ir.nodes import Variable
+from jevc.ir.nodes import Slot, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, batch_of
 from jevc.syntax.diagnostics import SpecError
@@ -36,6 +36,7 @@ class Mismatch(Exception):
 class Case:
     facts: Mapping[str, Value]  # those that the row has; users' own records need not keep to the ranges
     params: Mapping[str, int]  # those that the row's rule uses, each as a place in its domain
+    left_out: frozenset[str] = frozenset()  # the facts that have their defaults, since the state omits them
 
 
 def is_of_policy(meta: Meta | None) -> bool:
@@ -70,11 +71,12 @@ def policy_in(note: PolicyNote) -> Policy:
 def shown_values(item: Item) -> dict[str, Any]:
     """A row's facts, read without its policy. Those of a template come from `meta`."""
     if item.meta and item.meta.record is not None:
-        return item.meta.record
+        return _flat(item.meta.record)
     with suppress(Mismatch):
-        return _object(item.state)
+        return _flat(_object(item.state))
     with suppress(Mismatch):
-        return _lines(item.state, re.findall(r"^(\w+): ", item.state, re.MULTILINE))
+        lists = re.findall(r"(?m)^([\w.]+): \[.*\]$", item.state)
+        return _flat(_lines(item.state, re.findall(r"(?m)^([\w.]+): ", item.state), lists))
     return {}
 
 
@@ -82,6 +84,8 @@ class CaseReader:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._facts = {fact.name: fact for fact in fields(policy)}
+        self._lists = [fact.name for fact in policy.facts if fact.fields]
+        self._defaults = {fact.name: fact.default for fact in policy.facts if fact.default is not None}
         self._params = {param.name: param for param in policy.params}
         self._needed = lru_cache(4096)(self._params_needed)
         self._shaping = [p.name for p in policy.params if not p.domain.is_ordered]
@@ -94,18 +98,19 @@ class CaseReader:
             if cells is None:
                 raise Mismatch("meta.record is missing, and the state is a template")
         elif self._policy.header.state == "lines":
-            cells, in_text = _lines(item.state, self._facts), True
+            cells, in_text = _lines(item.state, self._facts, self._lists), True
         else:
             cells, in_text = _object(item.state), False
         facts = {}
-        for name, cell in cells.items():
+        for name, cell in _flat(cells).items():
             if name not in self._facts:
                 raise Mismatch(f"the record has `{name}`, which is no fact of the policy")
             value = _value(self._facts[name], cell, in_text=in_text)
             if value is None:
                 raise Mismatch(f"the record gives `{name}` as {_as_text(cell)[:60]}, which it cannot be")
             facts[name] = value
-        return Case(facts, self._places(item.meta.params))
+        left_out = frozenset(self._defaults.keys() - facts.keys())
+        return Case(self._defaults | facts, self._places(item.meta.params), left_out)
 
     def _places(self, params: Mapping[str, Any]) -> dict[str, int]:
         places = {}
@@ -142,9 +147,24 @@ def _object(state: str) -> dict[str, Any]:
     return cells
 
 
-def _lines(state: str, names: Iterable[str]) -> dict[str, str]:
+def _flat(cells: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, Any]:
+    """Nested JSON by the names of its facts. A list gives its length, and what each element has."""
+    flat: dict[str, Any] = {}
+    for key, cell in cells.items():
+        name = prefix + key
+        if isinstance(cell, list) and depth < limits.NESTING:
+            elements = {Slot(name, i, "").name: part for i, part in enumerate(cell) if part is not None}
+            flat |= {name: len(cell), **_flat(elements, "", depth + 1)}
+        elif isinstance(cell, dict) and depth < limits.NESTING:
+            flat |= _flat(cell, f"{name}.", depth + 1)
+        else:
+            flat[name] = cell
+    return flat
+
+
+def _lines(state: str, names: Iterable[str], lists: Iterable[str]) -> dict[str, Any]:
     """Facts stand in the spec's order. Any other line belongs to the text above it."""
-    cells: dict[str, str] = {}
+    cells: dict[str, Any] = {}
     to_come, last = list(names), None
     for line in state.split("\n") if state else ():
         name, colon, text = line.partition(": ")
@@ -154,6 +174,9 @@ def _lines(state: str, names: Iterable[str]) -> dict[str, str]:
             cells[last] += f"\n{line}"
         else:
             raise Mismatch("the state does not start with a fact of the policy")
+    for name in filter(cells.__contains__, lists):
+        with suppress(ValueError, ArithmeticError, RecursionError):
+            cells[name] = json.loads(cells[name], parse_float=Decimal)
     return cells
 
 

@@ -205,7 +205,7 @@ def _recuts(starts: Batch, a: Variable, b: Variable, glue: str) -> Iterator[Chan
 def _texts(evaluator: Evaluator, template: Template) -> Ints:
     """For each record, a number that stands for its text. One that cannot be worded is like no other."""
     policy, batch, shown = evaluator.policy, evaluator.batch, shown_facts(evaluator, {})
-    variables = [v for v in policy.variables if v.name in template.compiled.names]
+    variables = [v for v in policy.variables if template.prints(v)]
     rows, places = distinct(
         hashed(len(batch), (np.where(shown.get(v.name, True), batch.columns[v.name], -1) for v in variables))
     )
@@ -232,7 +232,11 @@ def _diagnostic(evaluator: Evaluator, question: Question) -> Diagnostic:
     policy, pair = evaluator.policy, evaluator.batch
     templates = [template for template in (policy.state, question.text) if template]
     names = {name for template in templates for name in template.compiled.names}
-    differing = [v for v in policy.variables if v.name in names and np.ptp(pair.columns[v.name])]
+    differing = [
+        v
+        for v in policy.variables
+        if v.root in names and np.ptp(pair.columns[v.name]) and evaluator.present(v).any()
+    ]
     one, other = ([v.domain.label(int(pair.columns[v.name][row])) for v in differing] for row in (0, 1))
     if len(differing) == 1:
         records, hint = (
@@ -245,8 +249,8 @@ def _diagnostic(evaluator: Evaluator, question: Question) -> Diagnostic:
             for values in (one, other)
         )
         hint = "print each value in full, and keep them apart"
-    template = next(t for t in templates if t.compiled.names & {v.name for v in differing})
-    variables = [v for v in policy.variables if v.name in template.compiled.names]
+    template = next(t for t in templates if any(map(t.prints, differing)))
+    variables = [v for v in policy.variables if template.prints(v)]
     text = " ".join(rendered(template, variables, pair, shown_facts(evaluator, {}), 0).split())
     first, second = (question.answers[place].label for place in evaluator.answers(question))
     notes = (

@@ -12,12 +12,15 @@ from jevc.ir.core import Sign
 from jevc.ir.domains import OneOf, Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
+    Aggregate,
     Apply,
     Claim,
     Constant,
+    Local,
     Lookup,
     Node,
     Pick,
+    Place,
     Points,
     Read,
     Table,
@@ -125,8 +128,12 @@ def _bounds_of(node: Node) -> Bounds:
             domain = variable.domain
             assert isinstance(domain, Range)
             return Bounds(domain.low, domain.high, _common(domain.low, domain.step))
-        case Term():
+        case Term() | Local():
             return bounds_of(node.body)
+        case Place():
+            return Bounds.of(1, len(node.keys)) if node.keys else Bounds.of(*[node.element.index + 1] * 2)
+        case Aggregate():
+            return node.reduction.bounds(*map(bounds_of, node.values))
         case Pick():
             return hull(*map(bounds_of, node.options))
         case Table():
@@ -149,14 +156,14 @@ def symbols(node: Node) -> dict[str, str]:
 
 
 def _symbols(node: Node) -> dict[str, str]:
-    assert not isinstance(node, Claim | Points | Apply)
+    assert not isinstance(node, Claim | Points | Place | Aggregate | Apply)
     if isinstance(node, Read | Pick) and isinstance(domain := node.variable.domain, OneOf):
         return dict(zip(domain.values, domain.wordings, strict=True))
     assert not isinstance(node, Read)
     match node:
         case Constant():
             return {str(node.value): str(node.value)}
-        case Term():
+        case Term() | Local():
             return symbols(node.body)
         case Pick():
             return {value: words for option in node.options for value, words in symbols(option).items()}

@@ -10,6 +10,7 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import NEGATION, Apply, Node
 from jevc.ir.operators import OPERATORS
 from jevc.ir.operators.entry import Operator, Precondition, Setting, Typing
+from jevc.ir.operators.reductions import REDUCTIONS
 from jevc.syntax import ast, times
 from jevc.syntax.diagnostics import Mistake, suggest
 from jevc.syntax.source import Span
@@ -35,6 +36,10 @@ def function(call: ast.Call, check: Check, comparer: Comparer) -> Apply:
     entries = [entry for entry in OPERATORS if entry.name == name]
     if not entries:
         hint = times.FUNCTIONS.get(name.lower()) or suggest(name, _FUNCTIONS)
+        if name in REDUCTIONS:
+            hint = f"it goes over a list: {name}(... for x in LIST)"
+        elif name in ("len", "length", "size"):
+            hint = "the length of a list is count(LIST)"
         hint = hint or "the functions are " + ", ".join(_FUNCTIONS)
         raise Mistake(f"there is no function `{name}`", call.function.span, hint)
     typing = entries[0].typing  # the entries of one name take the same number of arguments

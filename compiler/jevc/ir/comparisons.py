@@ -10,7 +10,7 @@ from jevc.ir.core import Sign
 from jevc.ir.declared import empty_range
 from jevc.ir.domains import Options
 from jevc.ir.kinds import Kind, spell
-from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Member, Node, Not, Pick, Term, walk
+from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Local, Member, Node, Not, Pick, Term, walk
 from jevc.ir.scope import Scope
 from jevc.syntax.diagnostics import Mistake, shortened, suggest
 from jevc.syntax.source import Span
@@ -58,7 +58,8 @@ class Comparer:
             self._compare("<" if negated else ">=", subject, low, low.span),
             self._compare(">" if negated else "<=", subject, high, high.span),
         )
-        if subject.kind is not Kind.SYMBOL and bounds_of(low).low > bounds_of(high).high:
+        varies = any(isinstance(node, Local) for node in walk(low, high))  # from call to call
+        if subject.kind is not Kind.SYMBOL and not varies and bounds_of(low).low > bounds_of(high).high:
             raise empty_range(Span(low.span.start, high.span.end))
         return Junction(span, Kind.BOOL, "or" if negated else "and", ends)
 
@@ -94,7 +95,7 @@ class Comparer:
         quote = self.scope.source.quote
         value = constant.value if isinstance(constant.value, str) else quote(constant.span)
         known = {level: level for level in self.scope.scales.get(subject, ())} or symbols(subject)
-        if value not in known:
+        if value not in known and not _is_given(subject):
             worded = next((f"write {spell(key)}" for key, words in known.items() if words == value), "")
             listed = ", ".join(map(spell, list(known)[:_LISTED_VALUES]))
             listed = f"its values are {listed}{', ...' if len(known) > _LISTED_VALUES else ''}"
@@ -108,7 +109,7 @@ class Comparer:
                 for constant in walk(other):
                     if isinstance(constant, Constant):
                         self._value_of(subject, constant)
-        if not symbols(left).keys() & symbols(right).keys():
+        if not (symbols(left).keys() & symbols(right).keys() or _is_given(left) or _is_given(right)):
             both = f"{self.scope.quoted(left)} and {self.scope.quoted(right)}"
             raise Mistake(f"{both} have no value in common", span)
 
@@ -126,10 +127,15 @@ class Comparer:
         return "write a number, without quotes" if node.kind is Kind.SYMBOL else ""
 
 
+def _is_given(node: Node) -> bool:
+    """Whether it is a string that a call gives, so that another call may give another."""
+    return isinstance(node, Local) and _is_spelled(node)
+
+
 def _is_spelled(root: Node) -> bool:
     """Whether the node only stands for strings that the author typed as values."""
     return all(
-        isinstance(node, Constant | Term)
+        isinstance(node, Constant | Term | Local)
         or (isinstance(node, Pick) and isinstance(node.variable.domain, Options))
         for node in walk(root)
     )

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Sign = Literal["=", "!=", "<", "<=", ">", ">="]
+# "count" counts the conditions that hold.
 # "/" by zero gives its dividend. "given" is its first operand, which counts only where its second holds.
-Primitive = Literal["not", "and", "or", "if", "given", "+", "*", "/", "negate", "floor"] | Sign
+Primitive = Literal["not", "and", "or", "if", "given", "count", "+", "*", "/", "negate", "floor"] | Sign
 
 
 class _Arithmetic:

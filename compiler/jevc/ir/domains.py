@@ -181,6 +181,16 @@ class Integers(Decimals):
         return int(text) if re.fullmatch(r"-?[0-9]{1,200}", text) else None
 
 
+class Lengths(Integers):
+    """How many elements a list has."""
+
+    noun = "a list"
+
+    @property
+    def ordinary(self) -> int:
+        return self.index_at(1) or 0
+
+
 class Dates(Range):
     noun = "a date"
     kind = Kind.DATE

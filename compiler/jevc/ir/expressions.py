@@ -5,13 +5,16 @@ from typing import assert_never, cast
 
 from jevc import limits
 from jevc.ir import calls
+from jevc.ir.aggregates import aggregate
 from jevc.ir.comparisons import Comparer
 from jevc.ir.core import Sign
 from jevc.ir.declared import literal
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Constant, Junction, Node, Not, Unless
+from jevc.ir.lets import Calls
+from jevc.ir.nodes import Constant, Junction, Node, Not, Read, Unless
 from jevc.ir.operators.arithmetic import NEGATE
-from jevc.ir.scope import Place, Scope
+from jevc.ir.operators.reductions import REDUCTIONS
+from jevc.ir.scope import Place, Reported, Scope
 from jevc.ir.sizes import SizeCheck, too_deep
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Mistake, warning
@@ -22,13 +25,16 @@ class Checker:
         self.scope = scope
         self.sizes = SizeCheck()
         self.comparer = Comparer(scope)
-        self._depth = 0
+        self._calls = Calls(scope)
+        self._depth = self._repeated = 0
 
     def check(self, expression: ast.Expression, place: Place, kind: Kind | None = None) -> Node:
         self._depth += 1
         try:
             if self._depth > limits.NESTING:
                 raise too_deep(expression.span)
+            if self.scope.locals:
+                self._count_repeat(expression)
             node = self.sizes.passed(self._node(expression, place))
         finally:
             self._depth -= 1
@@ -39,6 +45,14 @@ class Checker:
                 hint = listed if isinstance(node, Constant) else "compare it with a value"
             raise Mistake(f"expected {kind.value}, but {self.scope.described(node)}", node.span, hint)
         return node
+
+    def _count_repeat(self, expression: ast.Expression) -> None:
+        self._repeated += 1
+        if self._repeated == limits.REPEATED_SIZE + 1:
+            message = f"written out for each element and call, this passes {limits.REPEATED_SIZE:,} parts"
+            raise Mistake(message, expression.span, "shorten a list, or go over it fewer times")
+        if self._repeated > limits.REPEATED_SIZE:
+            raise Reported
 
     def each(
         self, expressions: Iterable[ast.Expression], place: Place, kind: Kind | None = None
@@ -75,6 +89,8 @@ class Checker:
                 return calls.infix(expression.operator, left, right, span)
             case ast.Call():
                 return self._call(expression, place)
+            case ast.Aggregate():
+                return aggregate(expression, self.scope, lambda part, kind: self.check(part, place, kind))
             case ast.Number() | ast.Date() | ast.String() | ast.Boolean():
                 raise AssertionError("a literal is a constant")
             case _:
@@ -93,6 +109,16 @@ class Checker:
         return Junction(junction.span, Kind.BOOL, "and" if junction.operator == "and" else "or", operands)
 
     def _call(self, call: ast.Call, place: Place) -> Node:
+        if self.scope.parameters(call.function):
+            return self._calls.term(call, lambda argument: self.check(argument, place))
+        if (fact := self.scope.list_named(call.arguments[0])) and call.function.text in REDUCTIONS:
+            if call.function.text == "count" and len(call.arguments) == 1:
+                return Read(call.span, Kind.NUMBER, fact.length)
+            value = f"x.{fact.length.fields[0].name}".removesuffix(".")
+            hint = f"write {call.function.text}({value} for x in {fact.length.name})"
+            raise Mistake(
+                f"`{call.function.text}` needs to be told what to take of each element", call.span, hint
+            )
         if call.function.text != "drawn":
             return calls.function(call, lambda parts, kind: self.each(parts, place, kind), self.comparer)
         if len(call.arguments) > 1:

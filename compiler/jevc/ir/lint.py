@@ -6,9 +6,10 @@ from itertools import islice
 
 from jevc import limits
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
+from jevc.ir.nodes import NOWHERE, Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
 from jevc.ir.policy import Policy
 from jevc.ir.scope import Scope
+from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, suggest, warning
 from jevc.syntax.source import Span
 
@@ -19,7 +20,7 @@ def review(policy: Policy, scope: Scope, *, whole: bool) -> list[Diagnostic]:
     found = [*_twins(policy), *(misprints or _unshown(policy))]
     if whole:
         essentials = list(_essentials(policy))
-        found += essentials or ([] if misprints else _unused(policy, scope.used))
+        found += essentials or ([] if misprints else _unused(policy, scope))
     return found
 
 
@@ -36,8 +37,8 @@ def _essentials(policy: Policy) -> Iterator[Diagnostic]:
 
 
 def _printed_names(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
-    variables = {variable.name: variable for variable in policy.variables}
-    lets = {let.name for let in policy.lets}
+    variables = {variable.root: variable for variable in policy.variables}
+    lets = {name for name, (_, declared) in scope.declared.items() if isinstance(declared, ast.Let)}
     for template in policy.templates:
         for name in sorted(template.compiled.names):
             message = f"the template prints `{name}`, which "
@@ -46,7 +47,7 @@ def _printed_names(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
             elif name in lets or any(question.key == name for question in policy.questions):
                 hint = "print the facts that it is made of"
                 yield Diagnostic(message + "is no fact or param", template.span, hint)
-            elif name not in scope.names:
+            elif name not in {declared.partition(".")[0] for declared in scope.names}:
                 yield Diagnostic(message + "is not declared", template.span, suggest(name, variables))
 
 
@@ -54,10 +55,10 @@ def _unshown(policy: Policy) -> Iterator[Diagnostic]:
     """A reader must see all that an answer depends on."""
     if not all(template.compiled.text for template in policy.templates):
         return  # a template had a fault, and it is not known what it would print
-    in_state = policy.state.compiled.names if policy.state else {fact.name for fact in policy.facts}
+    in_state = policy.state.compiled.names if policy.state else {fact.root for fact in policy.facts}
     for question in policy.questions:
         for variable in variables_in([question.table]):
-            if variable.name in in_state or variable.name in question.text.compiled.names:
+            if variable.root in in_state or variable.slot or question.text.prints(variable):
                 continue
             hint = f"print it with {{{{ {variable.name} }}}}"
             if variable.is_fact and policy.state:
@@ -70,7 +71,11 @@ def _unshown(policy: Policy) -> Iterator[Diagnostic]:
                 )
 
 
-def _unused(policy: Policy, used: set[str]) -> Iterator[Diagnostic]:
+def _unused(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
+    used = scope.used
+    for name, _ in scope.declared.values():
+        if scope.parameters(name) and name.text not in used:
+            yield warning(f"`{name.text}` is never called", name.span, "so nothing in it is checked")
     shown = used.union(*(template.compiled.names for template in policy.templates))
     for param in policy.params:
         if param.name not in shown:
@@ -82,7 +87,7 @@ def _unused(policy: Policy, used: set[str]) -> Iterator[Diagnostic]:
 
 def thresholds(policy: Policy) -> Iterator[Diagnostic]:
     for node in walk(*policy.tables, *policy.lets, *policy.guards):
-        if not isinstance(node, Compare):
+        if not isinstance(node, Compare) or node.span == NOWHERE:
             continue
         for subject, limit in ((node.left, node.right), (node.right, node.left)):
             match subject, limit:
@@ -90,13 +95,14 @@ def thresholds(policy: Policy) -> Iterator[Diagnostic]:
                     value=Fraction() as value
                 ):
                     if not domain.low <= value <= domain.high:
-                        message = f"{policy.source.quote(limit.span)} is outside the range of `{fact.name}`"
+                        name = policy.source.quote(subject.span) if fact.slot else fact.name
+                        message = f"{policy.source.quote(limit.span)} is outside the range of `{name}`"
                         yield warning(message, node.span, f"its range is {domain}")
 
 
 def _twins(policy: Policy) -> Iterator[Diagnostic]:
     owners: dict[str, str] = {}
-    named: list[Variable | Term] = [*policy.facts, *policy.lets]
+    named: list[Variable | Term] = [*(fact for fact in policy.facts if not fact.slot), *policy.lets]
     for this in sorted(named, key=lambda named: named.span):
         for words in _readings(this.name, this.wording):
             other = owners.setdefault(words.casefold().removeprefix("the "), this.name)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Literal, assert_never
 
 from jevc.ir.core import Sign
 from jevc.ir.domains import Domain
-from jevc.ir.kinds import Kind
+from jevc.ir.kinds import Kind, Value
 from jevc.syntax.source import Span
 
 if TYPE_CHECKING:
     from jevc.ir.operators.entry import Operator
+    from jevc.ir.operators.reductions import Reduction
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,25 @@ class Wording:
     unit: str | None = None
 
     def noun(self, name: str) -> str:
-        return self.called or "the " + (" ".join(name.replace("_", " ").split()) or name)
+        return self.called or "the " + (" ".join(name.replace("_", " ").replace(".", "'s ").split()) or name)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One field of one element of a list."""
+
+    list: str
+    index: int
+    field: str  # empty in a list of plain values
+
+    @property
+    def name(self) -> str:
+        return f"{self.list}[{self.index + 1}]" + f".{self.field}" * bool(self.field)
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """A fact or a param."""
+    """A fact or a param. A list is one for its length, and one for each slot that it has room for."""
 
     name: str
     span: Span
@@ -38,6 +52,30 @@ class Variable:
     wording: Wording
     guard: Node | None = field(default=None, repr=False)
     rivals: tuple[str, ...] = ()  # the earlier names of the same pick, which it must differ from
+    default: Value | None = None  # what it is where a record leaves it out
+    fields: tuple[Variable, ...] = ()  # of a list, as they are declared
+    slot: Slot | None = None
+
+    @property
+    def path(self) -> tuple[str | int, ...]:
+        """Where it stands in a record's JSON."""
+        if slot := self.slot:
+            return (*slot.list.split("."), slot.index, *filter(None, slot.field.split(".")))
+        return tuple(self.name.split("."))
+
+    @property
+    def root(self) -> str:
+        """The name under which a template finds it."""
+        return str(self.path[0])
+
+
+@dataclass(frozen=True)
+class Element:
+    """What the name after `for` stands for."""
+
+    list: Variable
+    index: int
+    others: int = 0  # how many elements of this list already have a name there
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,15 +93,51 @@ class Constant(_Node):
 @dataclass(frozen=True, eq=False, repr=False)
 class Read(_Node):
     variable: Variable
+    element: Element | None = None  # whose field it is
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Term(_Node):
-    """A use of a `let`."""
+    """A use of a `let`. One that takes arguments has a body for each call."""
 
     name: str
     wording: Wording
     body: Node
+    arguments: tuple[tuple[str, Node | Element], ...] = ()  # for the wording; the body holds them too
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Local(_Node):
+    """A use of a let's parameter, or of the name that `for` gives to an element's place."""
+
+    name: str
+    body: Node
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Place(_Node):
+    """An element's number, from 1, once its list is ordered. Ties keep the list's order."""
+
+    element: Element
+    length: Node
+    keys: tuple[Node, ...]  # one for each slot; none where the list keeps its order
+    descending: bool
+
+    @property
+    def order(self) -> tuple[Variable, Span | None]:
+        """Equal for all the places that one numbering gives."""
+        return self.element.list, self.span if self.keys else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Aggregate(_Node):
+    """`sum(VALUE for ... if FILTER)` and the like, with a value and a filter for each slot."""
+
+    reduction: Reduction
+    element: Element  # the first; the wording states the rule for that one
+    length: Node
+    values: tuple[Node, ...]
+    filters: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -207,7 +281,7 @@ class Defined(_Node):
 
 
 Claim = Drawn | Not | Junction | Unless | Compare | Member | Defined  # these are always conditions
-Node = Constant | Read | Term | Pick | Apply | Points | Table | Lookup | Claim
+Node = Constant | Read | Term | Local | Place | Aggregate | Pick | Apply | Points | Table | Lookup | Claim
 
 NOWHERE = Span(0, 0)
 TRUE = Constant(NOWHERE, Kind.BOOL, True)
@@ -218,8 +292,12 @@ def children(node: Node) -> tuple[Node, ...]:
     match node:
         case Constant() | Read() | Drawn():
             return ()
-        case Term():
+        case Term() | Local():
             return (node.body,)
+        case Place():
+            return node.length, *node.keys
+        case Aggregate():
+            return node.length, *node.values, *node.filters
         case Pick():
             return node.options
         case Not() | Defined():
@@ -253,8 +331,13 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
     match node:
         case Constant() | Read() | Drawn():
             return node
-        case Term():
+        case Term() | Local():
             return replace(node, body=parts[0])
+        case Place():
+            return replace(node, length=parts[0], keys=parts[1:])
+        case Aggregate():
+            end = 1 + len(node.values)
+            return replace(node, length=parts[0], values=parts[1:end], filters=parts[end:])
         case Pick():
             return replace(node, options=parts, origin=None)
         case Not() | Defined():
@@ -319,4 +402,5 @@ def is_otherwise(arm: Arm | Heading) -> bool:
 
 def is_defined(term: Term) -> bool:
     """A defined term is stated once; any other `let` is written out in place."""
-    return bool(term.wording.says or term.wording.called) or isinstance(term.body, Points | Table | Lookup)
+    is_named = term.wording.says or term.wording.called or term.arguments
+    return bool(is_named) or isinstance(term.body, Points | Table | Lookup)

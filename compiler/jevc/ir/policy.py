@@ -28,6 +28,9 @@ class Template:
     compiled: CompiledTemplate
     span: Span
 
+    def prints(self, variable: Variable) -> bool:
+        return variable.root in self.compiled.names
+
 
 @dataclass(frozen=True, eq=False)
 class Question:
@@ -50,6 +53,9 @@ class Expectation:
     span: Span
     claim: Node
     condition: Node | None
+
+
+EVERYWHERE = -1  # the place of a misreading of a list itself, and so of every clause that reads it
 
 
 @dataclass(frozen=True)
@@ -83,7 +89,7 @@ class Policy:
 
     @property
     def guards(self) -> tuple[Node, ...]:
-        return tuple(fact.guard for fact in self.facts if fact.guard)
+        return tuple(dict.fromkeys(fact.guard for fact in self.facts if fact.guard))
 
     @property
     def templates(self) -> tuple[Template, ...]:

@@ -1,7 +1,7 @@
 """From declarations to a policy."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -13,6 +13,7 @@ from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
 from jevc.ir.domains import Options
 from jevc.ir.expressions import Checker
+from jevc.ir.facts import ListFact, clashes, default_of, list_fact
 from jevc.ir.header import read_header
 from jevc.ir.kinds import Kind, Value, scalar
 from jevc.ir.lookups import lookup
@@ -37,13 +38,18 @@ class Resolved:
     warned: tuple[Span, ...] = ()  # comparisons that already have a warning
 
 
-def resolve(parsed: Parsed, compile_template: Callable[[str], CompiledTemplate]) -> Resolved:
-    return _Resolver(parsed, compile_template).run()
+def resolve(
+    parsed: Parsed, compile_template: Callable[[str], CompiledTemplate], room: Mapping[str, int] | None = None
+) -> Resolved:
+    """`room` gives lists more slots than their ranges do, for users' own records."""
+    return _Resolver(parsed, compile_template, room or {}).run()
 
 
 class _Resolver:
-    def __init__(self, parsed: Parsed, compile_template: Callable[[str], CompiledTemplate]) -> None:
-        self.parsed = parsed
+    def __init__(
+        self, parsed: Parsed, compile_template: Callable[[str], CompiledTemplate], room: Mapping[str, int]
+    ) -> None:
+        self.parsed, self.room = parsed, room
         self.scope = Scope(parsed.source, parsed.declarations, self._define, compile_template)
         self.checker = Checker(self.scope)
         self.questions: dict[str, Question] = {}
@@ -51,9 +57,10 @@ class _Resolver:
     def run(self) -> Resolved:
         scope, declarations = self.scope, self.parsed.declarations
         header, diagnostics = read_header(self.parsed.source, declarations)
-        meanings = [scope.attempt(partial(scope.meaning, name)) for name, _ in scope.declared.values()]
-        named = [meaning.variable if isinstance(meaning, Read | Pick) else meaning for meaning in meanings]
-        variables = [variable for variable in named if isinstance(variable, Variable)]
+        names = [name for name, _ in scope.declared.values() if not scope.parameters(name)]
+        meanings = [scope.attempt(partial(scope.meaning, name)) for name in names]
+        variables = [variable for meaning in meanings for variable in _variables_of(meaning)]
+        diagnostics += clashes([variable for variable in variables if not variable.slot])
         unreadable = [d for d in declarations if isinstance(d, ast.Unreadable)]
         for declaration in unreadable:
             for arm in declaration.arms:
@@ -126,6 +133,16 @@ class _Resolver:
             self.scope.report(Diagnostic("only a fact can have a `when`", declaration.guard.span, hint))
         elif declaration.guard:
             guard = self.scope.attempt(partial(self.checker.check, declaration.guard, "rule", Kind.BOOL))
+        if is_fact and declaration.guard and not guard and isinstance(declaration.type, ast.ListType):
+            raise Reported
+        if isinstance(declaration.type, ast.ListType):
+            return {
+                name.text: list_fact(name, declaration, guard, self.room.get(name.text, 0), self.scope.report)
+                for name in declaration.names
+            }
+        if declaration.default and not is_fact:
+            hint = "each item has its own value; `--set` fixes one"
+            self.scope.report(Diagnostic("only a fact can have a `default`", declaration.default.span, hint))
         if isinstance(declaration.type, ast.PickType):
             if is_fact:
                 hint = "a fact with a few values is a `one of`, or a range with a `step`"
@@ -137,8 +154,9 @@ class _Resolver:
         if is_fact and declaration.guard and not guard:
             raise Reported
         meanings: dict[str, Meaning] = {}
+        default = default_of(declaration, domain) if is_fact else None
         for name in declaration.names:
-            variable = Variable(name.text, name.span, is_fact, domain, wording, guard)
+            variable = Variable(name.text, name.span, is_fact, domain, wording, guard, default=default)
             if kind is None:
                 meanings[name.text] = variable
             elif not is_fact and not kind.is_numeric:
@@ -174,6 +192,17 @@ class _Resolver:
             variable = Variable(name.text, name.span, False, domain, wording, rivals=rivals)
             meanings.setdefault(name.text, Pick(name.span, kind, variable, options))
         return meanings
+
+
+def _variables_of(meaning: Meaning | None) -> list[Variable]:
+    match meaning:
+        case ListFact():
+            return meaning.variables
+        case Read() | Pick():
+            return [meaning.variable]
+        case Variable():
+            return [meaning]
+    return []
 
 
 def _value(constant: Constant) -> Value:

@@ -1,13 +1,15 @@
 """The names of a spec. Declarations come in any order, so each is resolved when it is first used."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeVar
 
 from jevc import limits
+from jevc.ir.facts import ListFact
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Constant, Drawn, Node, Pick, Read, Term, Variable
+from jevc.ir.nodes import Constant, Drawn, Element, Local, Node, Pick, Read, Term, Variable
 from jevc.ir.policy import CompiledTemplate
 from jevc.ir.sizes import TOO_DEEP
 from jevc.syntax import ast
@@ -16,10 +18,11 @@ from jevc.syntax.source import Source, Span
 
 Place = Literal["rule", "assume", "expect"]
 Named = ast.Variable | ast.Let | ast.QuestionDeclaration
-Meaning = Node | Variable  # a bare Variable is free text, which no expression can read
+Meaning = Node | ListFact | Variable  # a bare Variable is free text, which no expression can read
 T = TypeVar("T")
 R = TypeVar("R")
 
+DOTTED = "only a fact's name can have a dot"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -42,6 +45,7 @@ class Scope:
         self.scales: dict[Node, tuple[str, ...]] = {}  # the levels of each use of a score's key
         self.used: set[str] = set()
         self.declared: dict[str, tuple[ast.Name, Named]] = {}
+        self.locals: Mapping[str, Node | Element] = {}  # the parameters, and the names after `for`
         self._define = define
         self._broken: set[str] = set()
         self._ambiguous: set[str] = set()  # declared twice
@@ -102,23 +106,80 @@ class Scope:
             hint = f'write "{text}", in quotes' if text in self._strings else suggest(text, self.declared)
             hint = hint or f"declare it, with `fact {shortened(text)}: TYPE` or the like"
             raise Mistake(f"`{shortened(text)}` is not declared", name.span, hint)
+        if text not in self.meanings:
+            self.meanings |= self.defined(name, {})
+        return self.meanings[text]
+
+    def defined(self, name: ast.Name, arguments: Mapping[str, Node | Element]) -> dict[str, Meaning]:
+        """Check the declaration of a name. It sees its own arguments, and no other local name."""
+        text, declaration = name.text, self.declared[name.text][1]
+        if text in self._broken or (arguments and text in self._ambiguous):
+            raise Reported
         if text in self._open:
             circle = " -> ".join([*self._open[self._open.index(text) :], text])
             raise Mistake(f"`{text}` is defined by way of itself", name.span, shortened(circle, 200))
-        if text not in self.meanings:
-            declaration = self.declared[text][1]
-            self._open.append(text)
+        self._open.append(text)
+        with self.within(arguments):
             found = self.attempt(lambda: self._define(declaration))
-            self._open.pop()
-            own = {name.text for name in _names(declaration) if self.declared[name.text][1] is declaration}
-            if found is None:
-                self._broken |= own
-                raise Reported
-            self.meanings |= {key: found[key] for key in own}
-        return self.meanings[text]
+        self._open.pop()
+        own = {name.text for name in _names(declaration) if self.declared[name.text][1] is declaration}
+        if found is None:
+            self._broken |= own
+            raise Reported
+        return {key: found[key] for key in own}
+
+    @contextmanager
+    def within(self, names: Mapping[str, Node | Element]) -> Iterator[None]:
+        outer, self.locals = self.locals, names
+        try:
+            yield
+        finally:
+            self.locals = outer
+
+    def refuse_as_locals(self, names: Sequence[ast.Name]) -> None:
+        for place, name in enumerate(names):
+            if "." in name.text:
+                raise Mistake(DOTTED, name.span)
+            if any(name.text == other.text for other in names[:place]):
+                raise Mistake(f"`{name.text}` is declared twice", name.span)
+
+    def parameters(self, name: ast.Name) -> tuple[ast.Name, ...]:
+        """Those of the let with this name, if there is one."""
+        if name.text in self._broken and name.text in self.names - self.declared.keys():
+            raise Reported
+        declaration = self.declared.get(name.text, (None, None))[1]
+        return declaration.parameters if isinstance(declaration, ast.Let) else ()
+
+    def list_named(self, name: ast.Expression) -> ListFact | None:
+        if isinstance(name, ast.Name) and name.text not in self.locals:
+            match self.declared.get(name.text):
+                case _, ast.Variable(type=ast.ListType()) if isinstance(fact := self.meaning(name), ListFact):
+                    return fact
+        return None
+
+    def _local(self, name: ast.Name) -> Node:
+        head, _, field = name.text.partition(".")
+        local = self.locals[head]
+        if not isinstance(local, Element):
+            if field:
+                raise Mistake(f"`{head}` is {local.kind.value}, which has no fields", name.span)
+            return Local(name.span, local.kind, head, local)
+        fact = self.meanings[local.list.name]
+        assert isinstance(fact, ListFact)
+        slot = fact.slots[local.index]
+        if field not in slot:
+            known = [f"{head}.{other}".removesuffix(".") for other in slot]
+            fault = f"has no field `{shortened(field)}`" if field else "has fields, and no value of its own"
+            hint = (field and suggest(name.text, known)) or shortened("write " + " or ".join(known), 200)
+            raise Mistake(f"an element of `{local.list.name}` {fault}", name.span, hint)
+        if (kind := slot[field].domain.kind) is None:
+            raise _unreadable(name)
+        return Read(name.span, kind, slot[field], local)
 
     def use(self, name: ast.Name, place: Place) -> Node:
         text = name.text
+        if text.partition(".")[0] in self.locals:
+            return self._local(name)
         if text not in self.names and text.lower() in _TRUTHS and text not in self._strings:
             return Constant(name.span, Kind.BOOL, _TRUTHS[text.lower()])
         self.used.add(text)
@@ -131,13 +192,16 @@ class Scope:
         ):
             hint = "put what both need in a `let`"
             raise Mistake(f"`{text}` is a question, which only `expect` can read", name.span, hint)
+        if parameters := self.parameters(name):
+            hint = f"write {text}({', '.join(parameter.text for parameter in parameters)})"
+            raise Mistake(f"`{text}` takes arguments", name.span, hint)
         meaning = self.meaning(name)
         if isinstance(meaning, Variable):
-            raise Mistake(
-                f"`{text}` is a made-up name or code, which rules cannot read",
-                name.span,
-                "make it a `one of`",
-            )
+            raise _unreadable(name)
+        if isinstance(meaning, ListFact):
+            value = f"x.{meaning.length.fields[0].name}".removesuffix(".")
+            hint = f"write count({text}) for its length, or go over it: sum({value} for x in {text})"
+            raise Mistake(f"`{text}` is a list, and not one value", name.span, hint)
         return self.moved(meaning, name.span)
 
     def moved(self, node: Node, span: Span) -> Node:
@@ -151,7 +215,7 @@ class Scope:
         name = call.arguments[0]
         if place == "rule":
             raise Mistake("`drawn` belongs in an `assume` or an `expect`", call.span)
-        if not isinstance(name, ast.Name):
+        if not isinstance(name, ast.Name) or self.parameters(name):
             raise Mistake("`drawn` takes the name of a `let` that a pick offers", name.span)
         self.meaning(name)
         choices = []
@@ -178,6 +242,10 @@ class Scope:
         if not isinstance(declaration, Named):
             return
         for name in _names(declaration):
+            if "." in name.text and not (
+                isinstance(declaration, ast.Variable) and declaration.role == "fact"
+            ):
+                self.report(Diagnostic(DOTTED, name.span, "write `_` in its place"))
             first, owner = self.declared.setdefault(name.text, (name, declaration))
             if first is not name and len(self._errors) < limits.DIAGNOSTICS:
                 self._ambiguous.add(name.text)
@@ -187,6 +255,12 @@ class Scope:
                 )
                 notes = ("a question's key is a name too, which `expect` reads",) if is_key else ()
                 self.report(Diagnostic(f"`{name.text}` is declared twice", name.span, hint, notes))
+
+
+def _unreadable(name: ast.Name) -> Mistake:
+    return Mistake(
+        f"`{name.text}` is a made-up name or code, which rules cannot read", name.span, "make it a `one of`"
+    )
 
 
 def _names(declaration: Named) -> tuple[ast.Name, ...]:

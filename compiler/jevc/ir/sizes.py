@@ -4,7 +4,20 @@ from dataclasses import astuple, dataclass
 
 from jevc import limits
 from jevc.ir.bounds import bounds_of, symbols
-from jevc.ir.nodes import Member, Node, Pick, Read, Term, children, is_condition, is_defined, walk
+from jevc.ir.nodes import (
+    Aggregate,
+    Local,
+    Member,
+    Node,
+    Pick,
+    Place,
+    Read,
+    Term,
+    children,
+    is_condition,
+    is_defined,
+    walk,
+)
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, Mistake
 from jevc.syntax.source import Span
@@ -47,10 +60,12 @@ class SizeCheck:
         if node not in self._sizes:
             parts = [self._size(child) for child in children(node)]
             own = 1 + _characters(node) // _PART
+            if isinstance(node, Aggregate | Place):  # stated once, and REPEATED_SIZE bounds the rest
+                parts = sorted(parts, key=lambda part: (part.depth, part.expanded))[-1:]
             self._sizes[node] = _Size(
                 1 + max((part.depth for part in parts), default=0),
                 own
-                if isinstance(node, Term) and is_defined(node)
+                if isinstance(node, Local) or (isinstance(node, Term) and is_defined(node))
                 else own + sum(part.written for part in parts),
                 own + sum(part.expanded for part in parts),
             )
@@ -72,7 +87,8 @@ def _characters(node: Node) -> int:
 
 def excesses(policy: Policy) -> list[Diagnostic]:
     counted: list[tuple[str, list[Span], int]] = [
-        ("facts and params", sorted(variable.span for variable in policy.variables), limits.VARIABLES),
+        ("facts and params", sorted(v.span for v in policy.variables if not v.slot), limits.VARIABLES),
+        ("values in its lists", [fact.span for fact in policy.facts if fact.slot], limits.SLOTS),
         ("questions", [question.span for question in policy.questions], limits.QUESTIONS),
         ("conditions", [node.span for node in walk(*policy.tables) if is_condition(node)], limits.CONDITIONS),
     ]

@@ -48,6 +48,12 @@ class Batch:
         listed, index = self.lists.get(variable.name), int(self.columns[variable.name][row])
         return variable.domain.value(index) if listed is None else listed[index]
 
+    def lengths(self, variable: Variable) -> Ints:
+        """Of a list; 0 where it is unknown."""
+        domain, listed = variable.domain, self.lists.get(variable.name)
+        values = map(domain.value, range(domain.size)) if listed is None else listed
+        return np.array([value or 0 for value in values], np.int64)[self.columns[variable.name]]
+
     def unknown(self, variable: Variable) -> Mask:
         if variable.name not in self.lists:
             return np.zeros(self.size, bool)

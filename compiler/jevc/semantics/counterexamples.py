@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from itertools import groupby
 
 from jevc.ir.domains import Decimals, Range
 from jevc.ir.kinds import Kind, Value, decimal, places, spell
@@ -60,8 +61,9 @@ class Example:
         The language cannot name the rule that a pick drew, so the pick's value is fixed in its place.
         """
         uses = self._uses(outcome)
-        tests = {variable: self._test(variable.name, node) for variable, node in uses.items()}
+        tests = {variable: self._test(_typed(variable), node) for variable, node in uses.items()}
         draws = [self._test(f"drawn({node.name})", node) for node in walk(outcome) if isinstance(node, Drawn)]
+        tests = self._by_element(tests)
         present = [test for variable, test in tests.items() if self._evaluator.present(variable)[0]] + draws
         suffices = len(present) == len(tests) + len(draws) or not self._solver.possible(
             goals.all_of(goals.negated(outcome), *(test.claim for test in present))
@@ -73,6 +75,19 @@ class Example:
             if variable.domain.is_rule
         ]
         return (" and ".join(texts) or "true") + ("  # where " + ", ".join(picked) if picked else "")
+
+    def _by_element(self, tests: dict[Variable, _Test]) -> dict[Variable, _Test]:
+        """The language reaches an element only through its list, so its fields' tests become one."""
+        merged: dict[Variable, _Test] = {}
+        for element, group in groupby(tests, lambda v: v.slot and (v.slot.list, v.slot.index + 1)):
+            own = {variable: tests[variable] for variable in group}
+            if not element:
+                merged |= own
+            elif self._evaluator.present(first := next(iter(own)))[0]:
+                fields = " and ".join(test.text for test in own.values())
+                text = f"any({fields} for x, n in {element[0]} if n = {element[1]})"
+                merged[first] = _Test(text, goals.all_of(*(test.claim for test in own.values())))
+        return merged
 
     def _uses(self, outcome: Node) -> dict[Variable, Node]:
         """One use of each name that this draw reads, facts first."""
@@ -94,6 +109,12 @@ class Example:
             return _Test(equality(name, symbol), Member(node.span, Kind.BOOL, node, (symbol,)))
         number = self._evaluator.number(node).at(0)
         return _Test(f"{name} = {_spelled(number, node)}", goals.compared(node, "=", number))
+
+
+def _typed(variable: Variable) -> str:
+    if variable.slot:
+        return f"x.{variable.slot.field}".removesuffix(".")
+    return f"count({variable.name})" if variable.fields else variable.name
 
 
 def _rounded(policy: Policy, goal: Node, point: dict[str, int]) -> dict[str, int]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from jevc.chance import stream
-from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition, walk
+from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
+from jevc.semantics.instances import instances
 from jevc.semantics.lookups.headings import dead_lines
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
@@ -38,8 +39,11 @@ class _Search:
 
     def constant_conditions(self) -> Iterator[Diagnostic]:
         in_headings = heading_parts(self.policy.clauses)
-        for node in filter(_is_typed_as_one, (n for n in self.policy.clauses if n not in in_headings)):
-            for truth, other_way in (("true", goals.negated(node)), ("false", node)):
+        for node, *others in instances(
+            n for n in self.policy.clauses if _is_typed_as_one(n) and n not in in_headings
+        ):
+            ways = {"true": goals.negated(goals.all_of(node, *others)), "false": goals.any_of(node, *others)}
+            for truth, other_way in ways.items():
                 if not self._is_warned(node.span) and self._never(other_way):
                     self.warned.append(node.span)
                     hint = "given the ranges" + (" and the assumptions" if self.policy.assumptions else "")
@@ -48,10 +52,9 @@ class _Search:
     def dead_arms(self) -> Iterator[Diagnostic]:
         dead = {
             arm
-            for table in walk(*self.policy.tables)
-            if isinstance(table, Table)
-            for arm, fires in zip(table.arms, goals.fires(table), strict=True)
-            if self._never(fires)
+            for group in instances(node for node in self.policy.clauses if isinstance(node, Table))
+            for arm, *fires in zip(group[0].arms, *map(goals.fires, group), strict=True)
+            if self._never(goals.any_of(*fires))
         }
         for question in self.policy.questions:
             for answer in question.answers:

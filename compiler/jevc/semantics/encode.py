@@ -112,6 +112,9 @@ class Encoder:
                 return self.compare(primitive, a, b)
             case "given":
                 return a
+            case "count":
+                one, zero = self.integer(1), self.integer(0)
+                return Ratio(Fraction(1), z3.Sum([z3.If(truth, one, zero) for truth in operands]))
             case "+":
                 return reduce(_add, operands)
             case "*":

@@ -17,7 +17,7 @@ from jevc.ir.kinds import Kind, scalar
 from jevc.ir.nodes import Node, Table, Variable
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
-from jevc.semantics.exact import Exact
+from jevc.semantics.exact import Exact, Whole
 from jevc.semantics.lowering import lower, shared_with_mutants
 
 UNDECIDED = -1  # in place of an answer, where a question has none
@@ -103,6 +103,8 @@ class Evaluator:
                 return self._whole(a == b if primitive == "=" else a != b)
             case "given":
                 return a
+            case "count":
+                return Exact(Whole(np.add.reduce(operands, dtype=np.int64), len(operands)))
             case "+":
                 return reduce(Exact.__add__, operands)
             case "*":

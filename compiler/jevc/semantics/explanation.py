@@ -165,15 +165,34 @@ class Reasons:
                 yield from self._named(
                     node, _MARKS[self._truth(node)] if node.kind is Kind.BOOL else "", depth
                 )
+        elif isinstance(node, nodes.Aggregate):
+            yield from self._elements(node, depth)
         elif _counts(node):
             yield from self._parts(node, depth)
-        else:
+        elif not isinstance(node, nodes.Place):
             for part in children(node):
                 yield from self._workings(part, depth)
 
+    def _elements(self, node: nodes.Aggregate, depth: int) -> Iterator[Step]:
+        """What each element adds to an aggregate, and why."""
+        length = self._batch.value(node.element.list, 0)
+        for index in range(length if isinstance(length, int) else 0):
+            name, value, test = (
+                f"{node.element.list.name}[{index + 1}]",
+                node.values[index],
+                node.filters[index],
+            )
+            for part in [test] * (test is not nodes.TRUE) + [value] * (self._truth(test) is not False):
+                if part is not nodes.TRUE:
+                    is_test = part.kind is Kind.BOOL
+                    text = "if " * (part is test) + self._source.quote(part.span)
+                    text += self._inputs(part) if is_test else f" = {self._value(part)}"
+                    yield Step(depth, _MARKS[self._truth(part)] if is_test else "", f"{name}: {text}")
+                    yield from self._workings(part, depth + 1)
+
     def _inputs(self, node: Node) -> str:
         """The value of each name in a comparison. That of a bool fact is its mark."""
-        names = {self._spelled(name): self._value(name) for name in _names(node)}
+        names = {self._spelled(name): self._value(name) for name in _names(node) if name is not node}
         return f"  [{', '.join(f'{name} = {value}' for name, value in names.items())}]" * bool(names)
 
     def _meaning(self, node: nodes.Term | nodes.Pick) -> Node:
@@ -183,8 +202,10 @@ class Reasons:
 
     def _spelled(self, node: Node) -> str:
         if isinstance(node, nodes.Read | nodes.Pick):
-            return node.variable.name
-        return node.name if isinstance(node, nodes.Term) else self._source.quote(node.span)
+            return f"count({node.variable.name})" if node.variable.fields else node.variable.name
+        if isinstance(node, nodes.Term) and not node.arguments:
+            return node.name
+        return self._source.quote(node.span)
 
     def _truth(self, node: Node) -> bool | None:
         return bool(self._evaluator.holds(node)[0]) if self._certainty.of(node)[0] else None
@@ -206,7 +227,7 @@ def _counts(node: Node) -> bool:
 
 
 def _names(node: Node) -> Iterator[Node]:
-    if isinstance(node, nodes.Read | nodes.Term | nodes.Pick):
+    if isinstance(node, nodes.Read | nodes.Term | nodes.Pick | nodes.Local | nodes.Aggregate):
         yield from [node] * (node.kind is not Kind.BOOL)
     elif not _counts(node):
         for part in children(node):

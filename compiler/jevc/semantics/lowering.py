@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from typing import assert_never
@@ -66,8 +67,13 @@ def _lower(node: Node) -> Expression:
             return core.scalar(node.value)
         case nodes.Read():
             return core.read(node.variable)
-        case nodes.Term():
+        case nodes.Term() | nodes.Local():
             return lower(node.body)
+        case nodes.Place():
+            return _place(node)
+        case nodes.Aggregate():
+            counts = (all_of(_has(node.length, i), lower(test)) for i, test in enumerate(node.filters))
+            return node.reduction.meaning(list(zip(counts, map(lower, node.values), strict=True)))
         case nodes.Pick():
             return _pick(node)
         case nodes.Drawn():
@@ -96,6 +102,24 @@ def _lower(node: Node) -> Expression:
             return has_value(lower(node.operand))
         case _:
             assert_never(node)
+
+
+def _has(length: Node, index: int) -> Expression:
+    return apply(">=", lower(length), index + 1)
+
+
+def _place(place: nodes.Place) -> Expression:
+    """One more than the number of elements that come before this one. Each pair is compared once."""
+    own, keys = place.element.index, list(map(lower, place.keys))
+
+    def overtakes(later: int, earlier: int) -> Expression:
+        return apply(">" if place.descending else "<", keys[later], keys[earlier])
+
+    if not keys:
+        return core.scalar(Fraction(own + 1))
+    earlier = (apply("not", overtakes(own, other)) for other in range(own))
+    later = (all_of(_has(place.length, other), overtakes(other, own)) for other in range(own + 1, len(keys)))
+    return apply("count", core.TRUE, *earlier, *later)
 
 
 def _applied(node: nodes.Apply) -> Expression:

@@ -1,15 +1,31 @@
 """MC/DC coverage and boundary values: the records on which one condition alone settles an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from itertools import starmap
 
-from jevc.ir.bounds import bounds_of
+from jevc.ir.bounds import bounds_of, hull
 from jevc.ir.core import Sign
 from jevc.ir.domains import Range
-from jevc.ir.nodes import Compare, Lookup, Node, Read, Variable, is_condition, variables_in
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import (
+    NOWHERE,
+    TRUE,
+    Arm,
+    Compare,
+    Lookup,
+    Node,
+    Read,
+    Table,
+    Variable,
+    is_condition,
+    variables_in,
+)
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
+from jevc.semantics.instances import Presence, instances
 from jevc.semantics.lookups.slips import flips
 from jevc.semantics.mutants import Editor
 
@@ -31,32 +47,56 @@ class Edge:
     side: Node
     distance: Node | None  # from the threshold; None where `side` already says that it is near
     gap: Fraction = Fraction(0)  # the least distance that a record on this side can have
+    at: Callable[[Fraction], Node] | None = None  # the goal for a gap, where the threshold has many instances
 
     @property
     def goal(self) -> Node:
         if not self.distance:
             return self.side
-        return goals.all_of(self.side, goals.compared(self.distance, "=", self.gap))
+        return (
+            self.at(self.gap)
+            if self.at
+            else goals.all_of(self.side, goals.compared(self.distance, "=", self.gap))
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    node: Node
-    decides: Node  # were it the other way, an answer would change
+    instances: list[Node]
+    ways: tuple[Node, Node]  # that it holds, or fails, and that an answer would change were it the other way
     edges: tuple[Edge, ...]
 
 
 def conditions(policy: Policy) -> tuple[Condition, ...]:
-    editor = Editor(policy)
+    editor, presence = Editor(policy), Presence(policy.clauses)
     tables = (node for node in policy.clauses if isinstance(node, Lookup))
     in_headings = {test: (table, flipped) for table in tables for test, flipped in flips(table)}
-    found = []
-    for node in filter(is_condition, policy.clauses):
+
+    def turned(node: Node, test: Node) -> tuple[Node, Node]:
+        if node not in in_headings:
+            return node, goals.compared(node, "!=", test)
+        table, flipped = in_headings[node]
+        return table, Table(NOWHERE, table.kind, (Arm(NOWHERE, flipped, test), Arm(NOWHERE, table, TRUE)))
+
+    def decides(tests: Mapping[Node, Node]) -> Node:
+        """An answer would change, if each instance went the other way wherever its test holds."""
+        if len(tests) > 1:
+            return goals.differs(policy.tables, editor.with_nodes(dict(starmap(turned, tests.items()))))
+        ((node, test),) = tests.items()
+        return goals.all_of(alone(node), test)
+
+    @cache
+    def alone(node: Node) -> Node:
         flipped = editor.with_node(*in_headings.get(node, (node, goals.negated(node))))
-        decides = goals.differs(policy.tables, flipped)
-        if guards := [variable.guard for variable in variables_in([node]) if variable.guard]:
-            decides = goals.all_of(decides, *guards)
-        found.append(Condition(node, decides, tuple(_edges(node, decides)) if is_threshold(node) else ()))
+        changes = goals.differs(policy.tables, flipped)
+        guards = [fact.guard for fact in variables_in([node]) if fact.guard and not fact.slot]
+        return goals.all_of(changes, *guards) if guards else changes
+
+    found = []
+    for group in instances(filter(is_condition, policy.clauses)):
+        ways = decides({node: node for node in group}), decides({node: goals.negated(node) for node in group})
+        tests = [node for node in group if isinstance(node, Compare) and is_threshold(node)]
+        found.append(Condition(group, ways, tuple(_edges(tests, decides, presence)) if tests else ()))
     return tuple(found)
 
 
@@ -65,20 +105,34 @@ def is_threshold(node: Node) -> bool:
     return numeric and any(variable.is_fact for variable in variables_in([node]))
 
 
-def _edges(node: Node, decides: Node) -> Iterator[Edge]:
-    assert isinstance(node, Compare)
-    stride = bounds_of(goals.minus(node.left, node.right)).stride
+def _edges(
+    tests: list[Compare], decides: Callable[[Mapping[Node, Node]], Node], presence: Presence
+) -> Iterator[Edge]:
+    def on(node: Compare, side: Sign) -> Node:
+        return goals.compared(node.left, side, node.right)
+
+    stride = hull(*(bounds_of(goals.minus(node.left, node.right)) for node in tests)).stride
     if stride is None:
         # Ratios have no nearest value worth the name, so "near" is one step of one fact.
-        yield Edge(goals.all_of(decides, goals.compared(node.left, "=", node.right)), None)
-        near = goals.any_of(*(goals.compared(node, "!=", moved) for moved in _one_step_away(node)))
+        yield Edge(decides({node: on(node, "=") for node in tests}), None)
+        near = {n: goals.any_of(*(goals.compared(n, "!=", m) for m in _one_step_away(n))) for n in tests}
         for side in ("<", ">"):
-            yield Edge(goals.all_of(decides, goals.compared(node.left, side, node.right), near), None)
+            yield Edge(decides({node: goals.all_of(on(node, side), near[node]) for node in tests}), None)
         return
-    for side in _SIDES[node.operator]:
-        distance = goals.minus(node.right, node.left) if "<" in side else goals.minus(node.left, node.right)
-        on_side = goals.all_of(decides, goals.compared(node.left, side, node.right))
-        yield Edge(on_side, distance, Fraction(0) if "=" in side else stride)
+    for side in _SIDES[tests[0].operator]:
+        ends = [(node.right, node.left) if "<" in side else (node.left, node.right) for node in tests]
+        distances, gap = [goals.minus(*pair) for pair in ends], Fraction(0) if "=" in side else stride
+        if len(tests) == 1:
+            yield Edge(decides({tests[0]: on(tests[0], side)}), distances[0], gap)
+            continue
+
+        def at(gap: Fraction, distances: list[Node] = distances) -> Node:
+            return decides({n: goals.compared(d, "=", gap) for n, d in zip(tests, distances, strict=True)})
+
+        # The gap is learnt from the first instance that lies on this side, whether it decides or not.
+        there = [goals.all_of(on(node, side), *presence.of(node)) for node in tests]
+        arms = tuple(Arm(NOWHERE, *pair) for pair in zip(distances, there, strict=True))
+        yield Edge(goals.any_of(*there), Table(NOWHERE, Kind.NUMBER, arms), gap, cache(at))
 
 
 def _one_step_away(node: Node) -> Iterator[Node]:

@@ -1,16 +1,22 @@
 """Mutation testing: a mutant is the policy with one small change, which a user reads as a misreading."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
 from typing import assert_never
 
 from jevc.ir import nodes
 from jevc.ir.core import Sign
 from jevc.ir.in_lists import near_misses
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwise, with_children
-from jevc.ir.policy import Misreading, Policy
-from jevc.semantics.goals import differs
+from jevc.ir.operators.functions import MAX
+from jevc.ir.operators.reductions import REDUCTIONS
+from jevc.ir.policy import EVERYWHERE, Misreading, Policy
+from jevc.semantics.goals import differs, minus, number
+from jevc.semantics.instances import instances
 from jevc.semantics.lookups import slips
 from jevc.syntax.source import Span
 
@@ -38,28 +44,63 @@ class Editor:
                 self._parents[child].append((node, place))
 
     def with_node(self, node: Node, replacement: Node) -> tuple[Table, ...]:
-        new = {node: replacement}
-        waiting: dict[Node, dict[int, Node]] = defaultdict(dict)
-        while True:
+        return self.with_nodes({node: replacement})
+
+    def with_nodes(
+        self, replacements: Mapping[Node, Node], again: Callable[[Node], Node] | None = None
+    ) -> tuple[Table, ...]:
+        """Where one of the nodes lies under another, as in f(f(x)), `again` replaces the upper one anew."""
+        new: dict[Node, Node] = {}
+        waiting: dict[Node, dict[int, Node]] = defaultdict(dict, {node: {} for node in replacements})
+        while waiting:
+            node = min(waiting, key=self._ids.__getitem__)
+            changes = waiting.pop(node)
+            if node not in replacements:
+                new[node] = _mutated(node, changes)
+            else:
+                new[node] = again(with_children(node, changes)) if changes and again else replacements[node]
             for parent, place in self._parents[node]:
                 waiting[parent][place] = new[node]
-            if not waiting:
-                return tuple(table for old in self._tables if isinstance(table := new.get(old, old), Table))
-            node = min(waiting, key=self._ids.__getitem__)
-            new[node] = _mutated(node, waiting.pop(node))
+        return tuple(table for old in self._tables if isinstance(table := new.get(old, old), Table))
 
 
 def mutants(policy: Policy) -> tuple[Mutant, ...]:
-    editor = Editor(policy)
-    in_headings = nodes.heading_parts(policy.clauses)  # their tables say how they are misread
+    """A misreading of a clause changes all of its instances."""
+    editor, ids = Editor(policy), {node: id for id, node in enumerate(policy.clauses)}
     found = []
-    for clause, node in enumerate(policy.clauses):
-        for kind, place, span, replacement in () if node in in_headings else _mutations(node):
-            tables = editor.with_node(node, replacement)
-            found.append(
-                Mutant(Misreading(kind, clause, place), span, tables, differs(policy.tables, tables))
+
+    def add(misreading: Misreading, span: Span, replacements: Mapping[Node, Node]) -> None:
+        tables = editor.with_nodes(replacements, partial(_misread, misreading))
+        found.append(Mutant(misreading, span, tables, differs(policy.tables, tables)))
+
+    in_headings = nodes.heading_parts(policy.clauses)  # their tables say how they are misread
+    for group in instances(node for node in policy.clauses if node not in in_headings):
+        changes: dict[tuple[str, int, Span], dict[Node, Node]] = defaultdict(dict)
+        for node in group:
+            for kind, place, span, replacement in _mutations(node):
+                changes[kind, place, span][node] = replacement
+        for (kind, place, span), replacements in changes.items():
+            add(Misreading(kind, ids[next(iter(replacements))], place), span, replacements)
+    for length in (fact for fact in policy.rule_facts if fact.fields):
+        uses = [node for node in policy.clauses if isinstance(node, nodes.Read) and node.variable is length]
+        if len(instances(uses)) > 1:
+            add(
+                Misreading("last_ignored", ids[uses[0]], EVERYWHERE),
+                length.span,
+                {n: _shorter(n) for n in uses},
             )
     return tuple(found)
+
+
+def _misread(misreading: Misreading, node: Node) -> Node:
+    wanted = misreading.kind, misreading.place
+    return next((new for kind, place, _, new in _mutations(node) if (kind, place) == wanted), node)
+
+
+def _shorter(length: Node) -> Node:
+    return nodes.Apply(
+        length.span, length.kind, MAX, (minus(length, number(Fraction(1))), number(Fraction(0)))
+    )
 
 
 def _mutated(node: Node, changes: dict[int, Node]) -> Node:
@@ -112,9 +153,21 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
                     yield "arms_swapped", place, arm.span, replace(node, arms=arms, origin=node)
         case nodes.Lookup():
             yield from slips.mutations(node)
+        case nodes.Read():
+            if node.variable.fields:
+                yield "last_ignored", 0, node.span, _shorter(node)
+        case nodes.Place():
+            if node.keys:
+                yield "order_ignored", 0, node.span, replace(node, keys=())
+        case nodes.Aggregate():
+            if rival := node.reduction.mistaken_for:
+                kind = "any_all_swapped" if node.kind is Kind.BOOL else "min_max_swapped"
+                yield kind, 0, node.span, replace(node, reduction=REDUCTIONS[rival])
+            if (test := node.filters[0]) is not TRUE:
+                yield "filter_ignored", 0, test.span, replace(node, filters=(TRUE,) * len(node.filters))
         case (
             nodes.Constant()
-            | nodes.Read()
+            | nodes.Local()
             | nodes.Term()
             | nodes.Pick()
             | nodes.Drawn()

@@ -95,7 +95,10 @@ class Oracle:
         units: dict[str, Fraction | None] = {}
         given: dict[str, Z3] = {}
         for variable in self._relevant(freedom):
-            if (value := values.get(variable.name)) is not None:
+            value, slot = values.get(variable.name), variable.slot
+            if slot and isinstance(length := values.get(slot.list), int) and slot.index >= length:
+                value = variable.domain.value(0)  # no rule reads a slot past the end, so any value will do
+            if value is not None:
                 units[variable.name], given[variable.name] = self._numeral(variable, value)
         key = freedom, *((name, unit and unit.denominator) for name, unit in units.items())
         if key not in self._setups:

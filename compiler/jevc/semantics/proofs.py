@@ -13,6 +13,7 @@ from jevc.ir.calls import margin
 from jevc.ir.nodes import (
     NOWHERE,
     TRUE,
+    Aggregate,
     Apply,
     Lookup,
     Node,
@@ -28,6 +29,7 @@ from jevc.ir.policy import Expectation, Policy
 from jevc.semantics import goals
 from jevc.semantics.counterexamples import Example
 from jevc.semantics.dead_parts import dead_parts
+from jevc.semantics.instances import Presence, instances
 from jevc.semantics.lookups import headings
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
@@ -64,6 +66,7 @@ class _Prover:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.solver = Solver(policy)
+        self.presence = Presence(policy.nodes)
         self.deadline = time.process_time() + limits.PROOF_SECONDS
         self.undefined: set[Node] = set()  # tables with gaps, and operators whose preconditions fail
         self.blamed: set[Variable] = set()  # facts that are read where the record lacks them
@@ -74,6 +77,7 @@ class _Prover:
 
     def errors(self) -> list[Diagnostic]:
         policy, found = self.policy, list[Diagnostic]()
+        failed: set[Span] = set()
         span = policy.assumptions[-1].span if policy.assumptions else NOWHERE
         try:
             if not self.solver.possible(TRUE):
@@ -82,7 +86,9 @@ class _Prover:
                 if time.process_time() > self.deadline:
                     message = f"the proofs of a spec may take at most {limits.PROOF_SECONDS} seconds"
                     return [*found, Diagnostic(message, span, "the time ran out here")]
-                found += proof()
+                if span not in failed:  # one instance of a clause speaks for all
+                    found += (errors := list(proof()))
+                    failed.update([span] * bool(errors))
                 if len(found) >= limits.DIAGNOSTICS:
                     break
         except GaveUp:
@@ -99,8 +105,11 @@ class _Prover:
                 yield node.span, partial(self.gap, node)
             elif isinstance(node, Lookup):
                 yield node.span, partial(self.faulty_headings, node)
+        for group in instances(node for node in policy.nodes if isinstance(node, Aggregate)):
+            if group[0].reduction.needs_an_element:
+                yield group[0].span, partial(self.emptiness, group)
         for fact in policy.facts:
-            if fact.guard:
+            if fact.guard and not fact.slot:
                 yield fact.guard.span, partial(self.absent_facts, f"the `when` of `{fact.name}`", fact.guard)
         for question in policy.questions:
             yield question.span, partial(self.absent_facts, f"`{question.key}`", question.table)
@@ -135,7 +144,7 @@ class _Prover:
     def precondition(self, node: Apply, needed: Precondition) -> Iterator[Diagnostic]:
         subject = node.operands[needed.operand]
         other = Fraction(0) if needed.other is None else node.operands[needed.other]
-        fault = goals.compared(subject, needed.sign, other)
+        fault = goals.all_of(goals.compared(subject, needed.sign, other), *self.presence.of(node))
         plain = Diagnostic(f"{needed.subject} can be {needed.fault}", subject.span, needed.hint)
 
         def illustrate(example: Example) -> Diagnostic:
@@ -160,17 +169,42 @@ class _Prover:
 
         if self.is_defined(table):
             none_holds = goals.negated(goals.any_of(*(arm.condition for arm in table.arms)))
-            for error in self.refuted(none_holds, plain, illustrate):
+            for error in self.refuted(goals.all_of(none_holds, *self.presence.of(table)), plain, illustrate):
                 self.undefined.add(table)
                 yield error
 
     def faulty_headings(self, table: Lookup) -> Iterator[Diagnostic]:
-        for error in headings.faults(self.policy, self.solver, table) if self.is_defined(table) else ():
+        for error in (
+            headings.faults(self.policy, self.solver, table, self.presence.of(table))
+            if self.is_defined(table)
+            else ()
+        ):
             self.undefined.add(table)
             yield error
 
+    def emptiness(self, group: list[Aggregate]) -> Iterator[Diagnostic]:
+        """The least of no elements has no value. That is a fault only where something turns on it."""
+        policy, name = self.policy, group[0].reduction.name
+        hint = f"give the list one element at least, or test first: count({group[0].element.list.name}) > 0"
+        plain = Diagnostic(f"this `{name}` can have no element to take", group[0].span, hint)
+        claims = [goals.all_of(*filter(None, [e.condition]), e.claim) for e in policy.expectations]
+        roots = [*policy.tables, *policy.guards, *claims]
+        roots = [root for root in roots if not set(group).isdisjoint(walk(root))]
+        lacking = goals.negated(goals.all_of(*map(goals.has_value, roots)))
+        empty = (
+            goals.all_of(goals.negated(goals.has_value(node)), *self.presence.of(node)) for node in group
+        )
+        fault = goals.all_of(goals.any_of(*empty), lacking)
+
+        def illustrate(example: Example) -> Diagnostic:
+            return replace(plain, notes=(f"it has none if {example.condition}",))
+
+        for error in self.refuted(fault, plain, illustrate) if self.is_defined(fault) else ():
+            self.undefined.update(group)
+            yield error
+
     def absent_facts(self, reader: str, node: Node) -> Iterator[Diagnostic]:
-        guarded = [v for v in variables_in([node]) if v.guard and v not in self.blamed]
+        guarded = [v for v in variables_in([node]) if v.guard and not v.slot and v not in self.blamed]
         if not guarded or not self.is_defined(node) or not self.unassuming.reads_absent(node, guarded):
             return
         # Where facts matter only together, none is to blame alone.

@@ -89,9 +89,38 @@ class Parenthesised(Node):
     inner: Expression
 
 
+@dataclass(frozen=True)
+class Order(Node):
+    key: Expression
+    descending: bool
+
+
+@dataclass(frozen=True)
+class Aggregate(Node):
+    """`sum(VALUE for ELEMENT, PLACE in LIST by KEY if FILTER)`"""
+
+    function: Name
+    value: Expression
+    element: Name
+    place: Name | None
+    list: Name
+    order: Order | None
+    filter: Expression | None
+
+
 Label = Name | String | Number | Boolean
 Expression = (
-    Label | Date | Unary | Arithmetic | Junction | Comparison | InList | InRange | Call | Parenthesised
+    Label
+    | Date
+    | Unary
+    | Arithmetic
+    | Junction
+    | Comparison
+    | InList
+    | InRange
+    | Call
+    | Parenthesised
+    | Aggregate
 )
 
 
@@ -124,6 +153,13 @@ class PickType(Node):
 
 
 Type = NamedType | RangeType | OneOfType | CodeType | PickType
+
+
+@dataclass(frozen=True)
+class ListType(Node):
+    low: Expression
+    high: Expression
+    of: Type | None  # None where the elements have fields
 
 
 @dataclass(frozen=True)
@@ -179,11 +215,13 @@ class Origin(Node):
 
 @dataclass(frozen=True)
 class Variable(Node):
-    role: str  # fact param
+    role: str  # fact param, or field for a part of a list's elements
     names: tuple[Name, ...]
-    type: Type
+    type: Type | ListType
+    default: Expression | None
     guard: Expression | None
     phrases: tuple[Phrase, ...]
+    fields: tuple[Variable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -250,6 +288,7 @@ class Lookup(Node):
 @dataclass(frozen=True)
 class Let(Node):
     name: Name
+    parameters: tuple[Name, ...]
     value: Expression | ValueTable | Lookup
     phrases: tuple[Phrase, ...]
 

@@ -23,16 +23,23 @@ def _unquoted(literal: str) -> str:
     return f"{first}\n{textwrap.dedent(rest)}".strip("\n")
 
 
-def _table_let(span: Span, name: ast.Name, kind: ast.Name, *lines: Any) -> ast.Let:
+def _variable(
+    span: Span, role: str, names: Any, type_: Any, default: Any, guard: Any, *lines: Any
+) -> ast.Variable:
+    phrases = tuple(line for line in lines if isinstance(line, ast.Phrase))
+    return ast.Variable(span, role, names, type_, default, guard, phrases, lines[len(phrases) :])
+
+
+def _table_let(span: Span, name: ast.Name, parameters: Any, kind: ast.Name, *lines: Any) -> ast.Let:
     arms = tuple(line for line in lines if isinstance(line, ast.ValueArm))
     phrases = tuple(line for line in lines if isinstance(line, ast.Phrase))
-    return ast.Let(span, name, ast.ValueTable(kind.span, kind.text, arms), phrases)
+    return ast.Let(span, name, parameters or (), ast.ValueTable(kind.span, kind.text, arms), phrases)
 
 
-def _lookup_let(span: Span, name: ast.Name, head: tuple[Span, Any], *parts: Any) -> ast.Let:
+def _lookup_let(span: Span, name: ast.Name, parameters: Any, head: tuple[Span, Any], *parts: Any) -> ast.Let:
     lines = tuple(part for part in parts if isinstance(part, ast.TableLine))
     phrases = tuple(part for part in parts if isinstance(part, ast.Phrase))
-    return ast.Let(span, name, ast.Lookup(*head, lines), phrases)
+    return ast.Let(span, name, parameters or (), ast.Lookup(*head, lines), phrases)
 
 
 def _titles(line: str) -> tuple[str, ...]:
@@ -42,17 +49,21 @@ def _titles(line: str) -> tuple[str, ...]:
 # Each takes the rule's span, and then its children, with keywords and signs as plain text.
 _RULES: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("name", "string", "number", "role", "range_kind", "question_kind"), lambda _, one: one),
-    **dict.fromkeys(("names", "value", "argument"), lambda _, *several: several),
+    **dict.fromkeys(("names", "value", "argument", "parameters"), lambda _, *several: several),
     "setting": lambda span, key, value=None: ast.Setting(span, key, value),
     "origin": lambda span, kind, name, *rest: ast.Origin(span, kind, name, rest[1::2]),
-    "variable": lambda span, *parts: ast.Variable(span, parts[0], parts[1], parts[2], parts[3], parts[4:]),
+    "variable": _variable,
+    "field": lambda span, names, type_, default, *rest: _variable(
+        span, "field", names, type_, default, None, *rest
+    ),
+    "list_type": ast.ListType,
     "named_type": ast.NamedType,
     "range_type": ast.RangeType,
     "one_of": lambda span, *values: ast.OneOfType(span, values),
     "code": ast.CodeType,
     "pick": lambda span, *options: ast.PickType(span, options),
     "phrase": ast.Phrase,
-    "let": lambda span, name, value, *phrases: ast.Let(span, name, value, phrases),
+    "let": lambda span, name, parameters, value, *rest: ast.Let(span, name, parameters or (), value, rest),
     "table_kind": ast.Name,
     "table_let": _table_let,
     "value_arm": ast.ValueArm,
@@ -85,6 +96,8 @@ _RULES: dict[str, Callable[..., Any]] = {
     "boolean": lambda span, word: ast.Boolean(span, word == "true"),
     "date": ast.Date,
     "call": lambda span, function, *arguments: ast.Call(span, function, arguments),
+    "aggregate": ast.Aggregate,
+    "order": lambda span, _by, key, descending: ast.Order(span, key, descending is not None),
     "parenthesised": ast.Parenthesised,
 }
 

@@ -96,7 +96,11 @@ def _own_words(value: Any) -> Iterator[str]:
             words = [value]
         case ast.Variable():
             words = value.names
-        case ast.Let(name=word) | ast.Setting(value=word) | ast.Call(function=word):
+        case ast.Let():
+            words = [value.name, *value.parameters]
+        case ast.Aggregate():
+            words = [value.function, value.element, value.place, value.list]
+        case ast.Setting(value=word) | ast.Call(function=word):
             words = [word]
         case ast.Origin():
             words = [name for name, _ in value.arguments]

@@ -1,7 +1,7 @@
 """Lines: where each declaration starts, and where each of its arms does."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from lark import Token
 
@@ -83,9 +83,24 @@ def _continues(above: list[Token], line: list[Token]) -> bool:
         or above[-1].type in JOINS_BELOW
     ):
         return True
-    is_table = above[0].value in QUESTION_KINDS or (len(above) > 3 and above[3].type in ("POINTS", "FIRST"))
+    if _is_list(above) and _is_field(line):
+        return True
+    is_table = above[0].value in QUESTION_KINDS or _after(above, "EQUAL") in ("points", "first")
     is_arm = any(token.type in ("IF", "OTHERWISE") for token in line)
     return is_table and is_arm and not nearest(first.value, ["expect"])
+
+
+def _after(tokens: list[Token], sign: str) -> str:
+    """The word after a declaration's first `=` or `:`."""
+    return next((str(word) for mark, word in pairwise(tokens) if mark.type == sign), "")
+
+
+def _is_list(tokens: list[Token]) -> bool:
+    return tokens[0].value in ("fact", "param") and _after(tokens, "COLON") == "list"
+
+
+def _is_field(line: list[Token]) -> bool:
+    return any(token.type == "COLON" for token in line)
 
 
 def _declares(line: list[Token]) -> bool:
@@ -102,10 +117,16 @@ def _arranged(tokens: list[Token]) -> list[Token]:
         return tokens[:2] + _with_breaks(tokens[2:], phrases=False)
     if place := bars.opening(tokens):
         return bars.arranged(tokens, place)
-    if keyword == "let" and len(tokens) > 4 and tokens[3].value in ("points", "first"):
-        body = _with_breaks([token for place, token in enumerate(tokens[3:]) if (place, token) != (1, ":")])
+    if _is_list(tokens):
+        head, *lines = _lines(tokens)
+        for line in lines:
+            head += [head[-1].update("_BREAK", ""), *line] if _is_field(line) and _is_field(head) else line
+        return head
+    if keyword == "let" and _after(tokens, "EQUAL") in ("points", "first"):
+        start = [token.type for token in tokens].index("EQUAL") + 1
+        body = _with_breaks([t for place, t in enumerate(tokens[start:]) if (place, t) != (1, ":")])
         if any(token.type == "_BREAK" for token in body) and body[1].type in ("_BREAK", *_PHRASES):
-            return tokens[:3] + body
+            return tokens[:start] + body
     return tokens
 
 

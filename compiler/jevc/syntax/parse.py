@@ -105,7 +105,7 @@ def _line_by_line(
     head, *lines = layout.lines_of(tokens)
     arms: list[ast.ValueArm | ast.AnswerArm] = []
     mistakes: list[Diagnostic] = []
-    if not lines:
+    if not lines or head[0].value in ("fact", "param"):
         return arms, mistakes
     sound_head = list(_lark().lex("let x = first" if head[0].value == "let" else f'{head[0].value} x ""'))
     line_break = sound_head[-1].update("_BREAK", "")
@@ -131,7 +131,11 @@ def _unreadable(tokens: list[Token], arms: list[ast.ValueArm | ast.AnswerArm]) -
     known = [word for word in layout.STARTERS if word not in ("world", "dataset")]
     keyword = first.value if first.value in layout.STARTERS else nearest(first.value, known) or first.value
     head = takewhile(lambda t: t.line == first.line and t.type not in ("COLON", "EQUAL", "STRING"), tokens)
-    names = () if keyword in ("assume", "expect") else tuple(t.value for t in head if t.value.isidentifier())
+    names = (
+        ()
+        if keyword in ("assume", "expect")
+        else tuple(t.value for t in head if t.type == "NAME" or t.isidentifier())
+    )
     if len(names) > 2:
         names += ("_".join(names[1:]),)  # a name with spaces may be spelled rightly where it is used
     return ast.Unreadable(Span(span_of(first).start, span_of(tokens[-1]).end), keyword, names, tuple(arms))

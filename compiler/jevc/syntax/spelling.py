@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import assert_never
 
 from jevc.syntax import ast
@@ -19,6 +19,11 @@ Entry = tuple[ast.Node, Part]
 
 def _group(*parts: Part) -> Group:
     return Group(parts)
+
+
+def _let(node: ast.Let) -> str:
+    parameters = ", ".join(name.text for name in node.parameters)
+    return f"let {node.name.text}" + f"({parameters})" * bool(parameters)
 
 
 def _listed(opening: str, entries: Sequence[Entry]) -> Group:
@@ -50,20 +55,23 @@ class Speller:
                     node.kind, " ", self.of(node.name), _listed(" with ", settings) if settings else ""
                 )
             case ast.Variable():
-                head = _group(self._values(f"{node.role} ", node.names), ": ", self._type(node.type))
+                opening = "" if node.role == "field" else f"{node.role} "
+                head = _group(self._values(opening, node.names), ": ", self._type(node.type))
+                if node.default:
+                    head = _group(head, " default ", self.of(node.default))
                 if node.guard:
                     head = _group(head, Break(node.guard.span.start), "when ", self.of(node.guard))
-                return self._with_lines(head, node.phrases)
+                return self._with_lines(head, (*node.phrases, *node.fields))
             case ast.Let(value=ast.ValueTable() as table):
                 lines = sorted((*table.arms, *node.phrases), key=lambda line: line.span)
-                return self._with_lines(f"let {node.name.text} = {table.kind}", lines)
+                return self._with_lines(f"{_let(node)} = {table.kind}", lines)
             case ast.Let(value=ast.Lookup() as lookup):
                 rows = sorted((*aligned(lookup, self.of), *node.phrases), key=lambda line: line.span)
-                head = _group(f"let {node.name.text} = table by ", self._values("", lookup.keys))
+                head = _group(f"{_let(node)} = table by ", self._values("", lookup.keys))
                 return self._with_lines(head, rows)
             case ast.Let():
                 assert not isinstance(node.value, ast.ValueTable | ast.Lookup)
-                return self._with_lines(_group(f"let {node.name.text} = ", self.of(node.value)), node.phrases)
+                return self._with_lines(_group(f"{_let(node)} = ", self.of(node.value)), node.phrases)
             case ast.QuestionDeclaration():
                 return self._with_lines(
                     _group(f"{node.kind} {node.key.text} ", self.of(node.text)), node.lines
@@ -96,6 +104,11 @@ class Speller:
         match line:
             case ast.Phrase():
                 return f"{line.part} {self._string(line.text, depth=2)}"
+            case ast.Variable(phrases=[ast.Phrase(part="unit") as unit]):
+                field = self.declaration(replace(line, phrases=()))
+                return _group(field, Break(unit.span.start), self._indented(unit))
+            case ast.Variable():
+                return self.declaration(line)
             case ast.ValueArm():
                 return self._arm(_group(self.of(line.value)), line.condition)
             case ast.AnswerArm():
@@ -117,8 +130,11 @@ class Speller:
         gap = Break(condition.span.start) if answer.width > _SHORT_ANSWER else " "
         return _group(answer, gap, "if ", self.of(condition))
 
-    def _type(self, node: ast.Type) -> Part:
+    def _type(self, node: ast.Type | ast.ListType) -> Part:
         match node:
+            case ast.ListType():
+                of = _group(" of ", self._type(node.of)) if node.of else ""
+                return _group("list ", self.of(node.low), "..", self.of(node.high), of)
             case ast.NamedType():
                 return node.kind
             case ast.RangeType():
@@ -172,9 +188,20 @@ class Speller:
                 return _group(self.of(node.subject), membership, self.of(node.low), "..", self.of(node.high))
             case ast.Call():
                 return _group(node.function.text, self._values("(", node.arguments), ")")
+            case ast.Aggregate():
+                return self._aggregate(node)
             case ast.Parenthesised():
                 return _group("(", self.of(node.inner), ")")
         assert_never(node)
+
+    def _aggregate(self, node: ast.Aggregate) -> Group:
+        names = ", ".join(name.text for name in (node.element, node.place) if name)
+        parts = [self.of(node.value), Break(node.element.span.start), f"for {names} in {node.list.text}"]
+        if order := node.order:
+            parts += [Break(order.span.start), "by ", self.of(order.key), " descending" * order.descending]
+        if node.filter:
+            parts += [Break(node.filter.span.start), "if ", self.of(node.filter)]
+        return _group(f"{node.function.text}(", *parts, ")")
 
     def _arithmetic(self, last: ast.Arithmetic) -> Group:
         """A line breaks after the operator: in a table, one that starts with + or - is a new arm."""

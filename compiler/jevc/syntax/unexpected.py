@@ -30,7 +30,7 @@ _SHAPES = {
     "let": "let NAME = EXPRESSION",
     **{kind: f'{kind} KEY "The question"' for kind in layout.QUESTION_KINDS},
 }
-_TYPES = "bool, int, decimal, date, one of, city, country, person, company, code and pick"
+_TYPES = "bool, int, decimal, date, one of, city, country, person, company, code, list and pick"
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,8 @@ class Stumble:
         near = suggest(token.value, filter(str.isalpha, keywords))
         if token.value in RESERVED and self.accepted == {"NAME"}:
             return span, "this word is reserved; choose another name"
+        if hint := self._about_a_list():
+            return span, hint
         if "BOOL" in self.accepted:
             return span, habits.TYPES.get(token.value.lower(), near)
         if correction := habits.correction(self.source, token):
@@ -115,6 +117,18 @@ class Stumble:
         if token.value in layout.STARTERS and token.line != last.end_line:
             return span, "a declaration starts in column one"
         return span, self._about_the_line() or near or self._about_the_place()
+
+    def _about_a_list(self) -> str:
+        token, kinds = self.token, [token.type for token in self.before]
+        if token.type == "LIST" and "LIST" in kinds:
+            return "a list cannot hold a list; give the element a count or a total"
+        if kinds[-1:] == ["LIST"] or kinds[-2:] == ["LIST", "OF"]:
+            return "give its least and greatest length: list 0..5 of int 0..9"
+        if token.value == "[" and token.start_pos == self.before[-1].end_pos:
+            return "reach an element by its place: sum(x for x, n in LIST if n = 1)"
+        if "FOR" in kinds and ("IF" in self.accepted or token.type == "BY"):
+            return "write sum(VALUE for x, place in LIST by KEY descending if FILTER), in that order"
+        return ""
 
     def _about_the_line(self) -> str:
         token, last = self.token, self.before[-1]
@@ -154,6 +168,8 @@ class Stumble:
             return 'write: one of "a", "b"' if last.type == "OF" else ""
         if bars.in_heading(self.before):
             return bars.HEADINGS
+        if last.type == "NAME" and len(self.before) > 2 and self.before[-2].type == "IN":
+            return f"for a list fact, write any(x = VALUE for x in {last.value})"
         if last.type == "IN":
             return 'write x in ("a", "b"), or x in 18..25'
         if last.type == "_BREAK" or (len(self.before) > 1 and self.before[-2].type == "_BREAK"):

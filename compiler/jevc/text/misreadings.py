@@ -4,8 +4,22 @@ import textwrap
 
 from jevc.ir.in_lists import near_misses
 from jevc.ir.kinds import Kind, spell
-from jevc.ir.nodes import LINES, Apply, Compare, Junction, Lookup, Member, Node, Points, Table, children
-from jevc.ir.policy import Misreading, Policy
+from jevc.ir.nodes import (
+    LINES,
+    Aggregate,
+    Apply,
+    Compare,
+    Junction,
+    Lookup,
+    Member,
+    Node,
+    Place,
+    Points,
+    Read,
+    Table,
+    children,
+)
+from jevc.ir.policy import EVERYWHERE, Misreading, Policy
 from jevc.syntax.source import Source
 from jevc.text.plan.planner import Planner
 from jevc.text.plan.tree import Verbatim
@@ -60,6 +74,17 @@ def sentence(policy: Policy, misreading: Misreading) -> str:
         case "arm_skipped" | "points_skipped", Table() | Points():
             what = "rule" if slip == "arm_skipped" else "points line"
             return f"It skips the {what} `{_short(source.quote(node.arms[place].span))}`."
+        case "last_ignored", Read():
+            where = "" if place == EVERYWHERE else f" on line {source.line(node.span.start)}"
+            return f"It ignores the last element of `{node.variable.name}`{where}."
+        case "order_ignored", Place():
+            typed = _short(source.quote(node.span))
+            return f"It numbers `{node.element.list.name}` as they are listed, and ignores `{typed}`."
+        case "filter_ignored", Aggregate():
+            return f"It ignores the filter {quoted(node.filters[0])} in `{_short(source.quote(node.span))}`."
+        case _, Aggregate(reduction=reduction):
+            whole = _short(source.quote(node.span))
+            return f"It reads `{reduction.name}` as `{reduction.mistaken_for}` in `{whole}`."
     raise ValueError(f"no sentence for {slip}")
 
 

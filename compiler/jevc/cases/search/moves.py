@@ -9,7 +9,7 @@ import numpy as np
 from jevc.chance import Ints, Keys, Mask, below, fork
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Compare, Node, Read, Variable, children, variables_in
+from jevc.ir.nodes import Compare, Node, Place, Read, Variable, children, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -32,7 +32,8 @@ def threshold_of(node: Compare) -> Threshold:
         part = waiting.pop()
         if isinstance(part, Read) and part.variable.is_fact and part.kind.is_numeric:
             facts[part.variable] = None
-        waiting += [child for child in children(part) if child.kind is not Kind.BOOL]
+        if not isinstance(part, Place):  # no one fact moves an element's place by steps
+            waiting += [child for child in children(part) if child.kind is not Kind.BOOL]
     return Threshold(node, tuple(facts), tuple(variables_in([node])))
 
 

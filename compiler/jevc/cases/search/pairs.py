@@ -39,7 +39,7 @@ class Pairs:
         self._identity, self._thresholds, self._seed = identity, thresholds, seed
         self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
-        self.removable = [fact for fact in policy.facts if fact.name not in kept]
+        self.removable = [fact for fact in policy.facts if fact.name not in kept and fact.default is None]
         self._trusted = is_linear(*policy.tables)
 
     def twin(self, batch: Batch) -> tuple[Mask, Keys]:

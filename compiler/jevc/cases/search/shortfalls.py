@@ -87,7 +87,6 @@ def coverage(pool: Pool, shown: Ints) -> tuple[Coverage, Coverage]:
             )
             tally.left.append(f"{place}, on {count} of {EXPOSURES} items{scarcity}: {words}")
         else:
-            lack = "lies at one side of" if target.edge else "is decided one of the two ways by"
-            tally.left.append(f"{place}: no item {lack} `{source.quote(target.span)}`")
+            tally.left.append(f"{place}: no item {target.lack} `{source.quote(target.span)}`")
     boundaries.left = list(dict.fromkeys(boundaries.left))
     return boundaries, misreadings

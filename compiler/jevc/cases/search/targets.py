@@ -7,19 +7,21 @@ from typing import Literal
 
 import numpy as np
 
-from jevc.cases.search.moves import threshold_of
+from jevc.cases.search.moves import Threshold, threshold_of
 from jevc.chance import Mask
 from jevc.ir.nodes import Compare, Node
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.list_coverage import list_goals
 from jevc.semantics.mcdc import Edge, conditions, is_threshold
 from jevc.semantics.mutants import Mutant, mutants
 from jevc.syntax.source import Span
 
 EXPOSURES = 8
 _AT_ONCE = 16  # targets whose columns are held in memory together
+_NUDGED = 4  # instances of one threshold; each costs a search of its own in every round of sampling
 _NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 2, "misreading": EXPOSURES}
 
 
@@ -30,6 +32,7 @@ class Target:
     span: Span
     edge: Edge | None = None
     misreading: Mutant | None = None
+    lack: str = "is decided one of the two ways by"  # what no item does, if none shows it
 
     @property
     def need(self) -> int:
@@ -51,18 +54,18 @@ class Targets:
                 Target("arm", fires, arm.span)
                 for arm, fires in zip(table.arms, goals.fires(table), strict=True)
             ]
-        self.thresholds = []
+        self.thresholds: list[Threshold] = []
         self.deciding: list[int] = []  # for each threshold, the first of its two `decides` targets
         for condition in conditions(policy):
-            node = condition.node
-            if is_threshold(node) and isinstance(node, Compare) and (threshold := threshold_of(node)).facts:
+            span = condition.instances[0].span
+            for threshold in _thresholds(condition.instances):
                 self.thresholds.append(threshold)
                 self.deciding.append(len(self.all))
+            self.all += [Target("decides", way, span) for way in condition.ways]
             self.all += [
-                Target("decides", goals.all_of(condition.decides, way), node.span)
-                for way in (node, goals.negated(node))
+                Target("edge", edge.goal, span, edge, lack="lies at one side of") for edge in condition.edges
             ]
-            self.all += [Target("edge", edge.goal, node.span, edge) for edge in condition.edges]
+        self.all += [Target("decides", goal, span, lack=words) for goal, span, words in list_goals(policy)]
         self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
 
     @property
@@ -85,3 +88,11 @@ class Targets:
                 scratch = evaluator.scratch()
             hits[place] = scratch.holds(target.goal)
         return hits
+
+
+def _thresholds(instances: Sequence[Node]) -> list[Threshold]:
+    found = [threshold_of(node) for node in instances if isinstance(node, Compare) and is_threshold(node)]
+    distinct: dict[object, Threshold] = {}
+    for threshold in filter(lambda threshold: threshold.facts, found):
+        distinct.setdefault(threshold.facts, threshold)
+    return list(distinct.values())[:_NUDGED]

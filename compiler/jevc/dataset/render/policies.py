@@ -7,7 +7,7 @@ import pyarrow as pa
 import xxhash
 
 from jevc.cases.case import Cases
-from jevc.cases.identity import Identity, Shown, shown_facts
+from jevc.cases.identity import Identity, Shown, left_out, shown_facts
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Keys, absorb, hashed
 from jevc.dataset.render.meta import MetaWriter
@@ -32,7 +32,11 @@ class PolicyWriter:
         policy, batch = self._policy, cases.batch
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, cases.removed)
-        state, questions = states(policy, batch, shown), self._questions.column(batch, cases.styles, shown)
+        stated = {
+            name: shown.get(name, True) & ~mask for name, mask in left_out(policy, batch, cases.keys).items()
+        }
+        state = states(policy, batch, {**shown, **stated})
+        questions = self._questions.column(batch, cases.styles, shown)
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
         meta = self._meta.column(cases, evaluator, shown, seal, small=small)
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}

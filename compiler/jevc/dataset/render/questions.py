@@ -18,9 +18,14 @@ from jevc.text.style import STYLES
 class QuestionWriter:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._passages = {q: [Shapes(policy, passage) for passage in passages(q)] for q in policy.questions}
-        printed = {name for question in policy.questions for name in question.text.compiled.names}
-        self._variables = [v for v in policy.variables if not v.is_fact or v.name in printed]
+        self._passages = {
+            q: [Shapes(policy, passage) for passage in passages(q, omits_defaults=not policy.state)]
+            for q in policy.questions
+        }
+        texts = [question.text for question in policy.questions]
+        self._variables = [
+            v for v in policy.variables if not v.is_fact or any(text.prints(v) for text in texts)
+        ]
 
     def column(self, batch: Batch, styles: Ints, shown: Shown) -> pa.DictionaryArray:
         """Rows that have the same params and style share one text."""

@@ -1,10 +1,11 @@
 """Facts and params as text: a JSON object, lines, or a spec's template."""
 
 import string
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from jevc.cases.identity import Shown
 from jevc.chance import Mask, hashed
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
 from jevc.ir.domains import Dates, Decimals, Domain, FreeText
+from jevc.ir.facts import Branch, Tree, tree_of
 from jevc.ir.kinds import Kind, Value, plain
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Template
@@ -40,31 +42,58 @@ def _as_json_text(value: Value) -> str:
     return escaped(plain(value))
 
 
+@dataclass(frozen=True)
+class _Layout:
+    spelling: Spelling
+    separator: str
+    label: Callable[[str], str]
+
+
+_JSON = _Layout(as_json, ", ", lambda name: f"{to_json(name)}: ")
+_EXACT = _Layout(as_exact_json, ",", lambda name: f"{to_json(name)}:")
+_LINES = _Layout(plain, "\n", "{}: ".format)
+
+
 def exact_object(variables: Sequence[Variable], batch: Batch, shown: Shown) -> list[Text]:
     """For `meta`, which programs read and every row carries: exact, and with no spaces."""
-    return ["{", *_fields(variables, batch, shown, as_exact_json, ",", lambda name: f"{to_json(name)}:"), "}"]
+    return ["{", *_members(tree_of(variables), batch, shown, _EXACT), "}"]
 
 
-def _fields(
-    variables: Sequence[Variable],
-    batch: Batch,
-    shown: Shown,
-    spelling: Spelling,
-    separator: str,
-    label: Callable[[str], str],
-) -> list[Text]:
-    parts: list[Text] = []
+def _members(tree: Mapping[str | int, Tree], batch: Batch, shown: Shown, layout: _Layout) -> Iterator[Text]:
     started = np.zeros(len(batch), bool)
-    for variable in variables:
-        present = shown.get(variable.name, np.ones(len(batch), bool))
+    for name, part in tree.items():
+        present = _present(part, batch, shown)
         is_settled = (started | ~present).all()  # every row that has the field needs the separator
         if not is_settled:
-            parts.append(where(started & present, separator))
-        parts += _spelled(
-            variable, batch, spelling, separator * bool(is_settled) + label(variable.name), present
-        )
+            yield where(started & present, layout.separator)
+        prefix = layout.separator * bool(is_settled) + layout.label(str(name))
+        yield from _part(part, batch, shown, layout, prefix, present)
         started |= present
-    return parts
+
+
+def _part(
+    part: Tree, batch: Batch, shown: Shown, layout: _Layout, prefix: str, present: Mask
+) -> Iterator[Text]:
+    if isinstance(part, Variable):
+        has_value = present & shown.get(part.name, True)
+        yield from _spelled(part, batch, layout.spelling, prefix, has_value)
+        yield where(present & ~has_value, f"{prefix}null")  # a list keeps the place of a value that it lacks
+        return
+    layout = _JSON if layout is _LINES else layout
+    yield where(present, prefix + ("[" if isinstance(part, Branch) else "{"))
+    if isinstance(part, Branch):
+        lengths = batch.lengths(part.length) * present
+        for index, element in enumerate(part.elements.values()):
+            yield from _part(element, batch, shown, layout, layout.separator * bool(index), lengths > index)
+    else:
+        yield from _members(part, batch, shown, layout)
+    yield where(present, "]" if isinstance(part, Branch) else "}")
+
+
+def _present(part: Tree, batch: Batch, shown: Shown) -> Mask:
+    if isinstance(part, dict):
+        return reduce(np.logical_or, (_present(member, batch, shown) for member in part.values()))
+    return shown.get((part.length if isinstance(part, Branch) else part).name, np.ones(len(batch), bool))
 
 
 def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, present: Mask) -> list[Text]:
@@ -130,9 +159,10 @@ def filled(
     policy: Policy, template: Template, batch: Batch, shown: Shown, *, in_json: bool = False
 ) -> list[Text]:
     """A spec's template, for each row."""
-    variables = {v.name: v for v in policy.variables if v.name in template.compiled.names}
+    variables = {v.name: v for v in policy.variables if template.prints(v)}
     pieces, escape = template.compiled.pieces, escaped if in_json else str
-    if pieces is not None and all(shown[name].all() for name in variables if name in shown):
+    is_flat = all(variable.path == (name,) and not variable.fields for name, variable in variables.items())
+    if pieces is not None and is_flat and all(shown[name].all() for name in variables if name in shown):
         parts: list[Text] = []
         for literal, name in pieces:
             parts.append(escape(literal))
@@ -156,14 +186,26 @@ def filled(
 
 def rendered(template: Template, variables: Iterable[Variable], batch: Batch, shown: Shown, row: int) -> str:
     """Raises TemplateFault."""
-    has = [v for v in variables if v.name not in shown or shown[v.name][row]]
-    return template.compiled.render(
-        dict.fromkeys(template.compiled.names) | {v.name: _printable(v, batch, row) for v in has}
-    )
+    values = {str(name): _nested(part, batch, shown, row) for name, part in tree_of(variables).items()}
+    return template.compiled.render(dict.fromkeys(template.compiled.names) | values)
 
 
 def _worded(variable: Variable, batch: Batch, escape: Callable[[str], str]) -> Coded:
     return written(batch.columns[variable.name], lambda row: escape(str(_printable(variable, batch, row))))
+
+
+def _nested(part: Tree, batch: Batch, shown: Shown, row: int) -> object:
+    """What a template sees of a part of the record. None where the record lacks it."""
+    if isinstance(part, dict):
+        members = {name: _nested(member, batch, shown, row) for name, member in part.items()}
+        return {name: value for name, value in members.items() if value is not None}
+    variable = part.length if isinstance(part, Branch) else part
+    value = (
+        _printable(variable, batch, row) if variable.name not in shown or shown[variable.name][row] else None
+    )
+    if isinstance(part, Branch) and isinstance(value, int):
+        return [_nested(part.elements[index], batch, shown, row) for index in range(value)]
+    return value
 
 
 def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:
@@ -175,6 +217,5 @@ def states(policy: Policy, batch: Batch, shown: Shown) -> pa.Array:
     if policy.state:
         return concatenated(filled(policy, policy.state, batch, shown), len(batch))
     if policy.header.state == "lines":
-        return concatenated(_fields(policy.facts, batch, shown, plain, "\n", "{}: ".format), len(batch))
-    fields = _fields(policy.facts, batch, shown, as_json, ", ", lambda name: f"{to_json(name)}: ")
-    return concatenated(["{", *fields, "}"], len(batch))
+        return concatenated(_members(tree_of(policy.facts, grouped=False), batch, shown, _LINES), len(batch))
+    return concatenated(["{", *_members(tree_of(policy.facts), batch, shown, _JSON), "}"], len(batch))

@@ -53,7 +53,13 @@ class TextCheck:
         lacking = {fact.name: mask for fact in policy.facts if (mask := batch.unknown(fact)).any()}
         shown = shown_facts(Evaluator(policy, batch), lacking)
         questions = self._questions.column(batch, np.array(styles, np.int64), shown)
-        return list(zip(states(policy, batch, shown).to_pylist(), questions.to_pylist(), strict=True))
+        stated = {
+            name: shown.get(name, True) & np.array([name not in case.left_out for case in cases])
+            for name in set().union(*(case.left_out for case in cases))
+        }
+        return list(
+            zip(states(policy, batch, {**shown, **stated}).to_pylist(), questions.to_pylist(), strict=True)
+        )
 
     def _compared(self, item: Item, case: Case, state: str, questions: str) -> Comparison:
         seal, stored = item.meta.seal if item.meta else None, item.plain_questions()

@@ -30,10 +30,6 @@ class Records:
     def __len__(self) -> int:
         return len(self.places)
 
-    def first_with(self, fact: str, index: int) -> int:
-        """The place of the first record that has the column's value at `index`."""
-        return self.places[int(np.argmax(self.columns[fact].indices == index))]
-
 
 def encode(cells: Sequence[Any]) -> Column:
     keys: Sequence[Any] = cells

@@ -30,6 +30,11 @@ class Heading:
         self.ignored: dict[str, None] = {}
         by_wording = _unambiguous((spelling, fact.name) for fact in facts for spelling in _spellings(fact))
         self._loosely = by_wording | _unambiguous((fact.name, fact.name) for fact in facts)
+        parts = [fact.name.split(".") for fact in facts]
+        self.groups = {_folded(".".join(path[:end])) for path in parts for end in range(1, len(path))}
+
+    def is_group(self, name: object) -> bool:
+        return isinstance(name, str) and _folded(name) in self.groups and name not in self.readers
 
     def note(self, text: str) -> None:
         self._notify(Notice("note", f"{self.source}: {text}"))
@@ -70,15 +75,15 @@ class Heading:
         if not self.found:
             raise self.no_facts(self.ignored)
         kind = "a column that is no fact" if len(self.ignored) == 1 else "columns that are no facts"
-        self.note(f"ignored {kind}: {self._described(self.ignored)}")
+        self.note(f"ignored {kind}: {self.described(self.ignored)}")
 
     def no_facts(self, names: Iterable[str]) -> JevcError:
         return JevcError(
             f"{self.source}: no column is named after a fact. "
-            f"It has {self._described(names)}, and the facts are {listed(self.readers)}"
+            f"It has {self.described(names)}, and the facts are {listed(self.readers)}"
         )
 
-    def _described(self, names: Iterable[str]) -> str:
+    def described(self, names: Iterable[str]) -> str:
         lacking = {_folded(fact): fact for fact in self.readers if fact not in self.found}
         described = []
         for count, name in enumerate(names):

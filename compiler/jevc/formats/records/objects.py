@@ -14,9 +14,44 @@ from jevc.formats.records.heading import Heading
 Fields = tuple[int, tuple[Any, ...], tuple[Any, ...]]  # a place, its names and their cells
 
 _CHUNK = 1 << 20
-# An object becomes a tuple of pairs, so that a repeated key is seen.
-_DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal, object_pairs_hook=tuple)
 _BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?://|#|```)[^\n]*(?:\n|\Z))*+")
+
+
+class Pairs(tuple[tuple[str, Any], ...]):
+    """A JSON object, kept so that a repeated key is seen."""
+
+
+DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal, object_pairs_hook=Pairs)
+
+
+def pairs_of(cell: Any) -> tuple[tuple[Any, ...], tuple[Any, ...]] | None:
+    """The names and the cells of an object, or None if it is none."""
+    if isinstance(cell, Mapping):
+        return tuple(cell), tuple(cell.values())
+    return (
+        (tuple(name for name, _ in cell), tuple(part for _, part in cell))
+        if isinstance(cell, Pairs)
+        else None
+    )
+
+
+def flattened(
+    names: tuple[Any, ...], cells: tuple[Any, ...], heading: Heading
+) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    """With the members of each group of facts under their dotted names."""
+    if not heading.groups:
+        return names, cells
+    flat: list[tuple[Any, Any]] = []
+    for name, cell in zip(names, cells, strict=True):
+        if not heading.is_group(name):
+            flat.append((name, cell))
+        elif members := pairs_of(cell):
+            flat += zip(
+                *flattened(tuple(f"{name}.{key}" for key in members[0]), members[1], heading), strict=True
+            )
+        elif cell is not None:
+            flat.append((name, cell))
+    return tuple(name for name, _ in flat), tuple(cell for _, cell in flat)
 
 
 def looks_like_json(start: str) -> bool:
@@ -45,7 +80,8 @@ def read_mappings(rows: Iterable[Any], heading: Heading) -> Iterator[Records]:
 def _gathered(records: Iterable[Fields], heading: Heading, place_name: str) -> Iterator[Records]:
     def rows() -> Iterator[tuple[int, list[Any]]]:
         layouts: dict[tuple[Any, ...], list[int]] = {}
-        for place, names, cells in records:
+        for place, keys, members in records:
+            names, cells = flattened(keys, members, heading)
             if (layout := layouts.get(names)) is None:
                 if len(layouts) > 10_000:
                     layouts.clear()
@@ -94,7 +130,7 @@ class _Stream:
             raise self.fault(f'expected a record such as {{"fact": 1}}, not {start}')
         while True:
             try:
-                pairs, end = _DECODER.raw_decode(self.text, self.at)
+                pairs, end = DECODER.raw_decode(self.text, self.at)
                 break
             except json.JSONDecodeError as error:
                 if len(self.text) - self.at > RECORD_CHARACTERS or not self._read_more():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
@@ -25,10 +25,11 @@ from jevc.formats.records.cells import (
 )
 from jevc.formats.records.dates import DateReader
 from jevc.formats.records.heading import Heading
+from jevc.formats.records.lists import ListReader
 from jevc.formats.records.numbers import NumberReader
 from jevc.ir import domains
 from jevc.ir.kinds import Value, number_of, plain
-from jevc.ir.nodes import Variable
+from jevc.ir.nodes import Slot, Variable
 
 # By the exact class of a domain, so that a new type never gets another's reader by default.
 READERS: dict[type[domains.Domain], Callable[[Variable, Any], Reader]] = {
@@ -64,7 +65,12 @@ class Parser:
         notify: Notify,
     ) -> None:
         self.read, self.options = read, options
-        self.heading = Heading(source, (READERS[type(f.domain)](f, f.domain) for f in facts), notify)
+        self.heading = Heading(source, (_reader(fact, facts) for fact in facts if not fact.slot), notify)
+        self._lists = {n: r for n, r in self.heading.readers.items() if isinstance(r, ListReader)}
+        # All the elements of a list share one column of cells for each field, named as its first slot is.
+        self._slots = {Slot(n, 0, f).name: Slot(n, 0, f) for n, r in self._lists.items() for f in r.fields}
+        fields = {name: self._lists[slot.list].fields[slot.field] for name, slot in self._slots.items()}
+        self._readers = self.heading.readers | fields
         self._warned: set[str] = set()  # of a value out of range
         self._warned_of_point: set[str] = set()
 
@@ -72,44 +78,67 @@ class Parser:
         count = 0
         for batch in self.read(self.heading):
             count += len(batch)
-            columns: dict[str, Column] = {}
-            faults: list[tuple[int, str]] = []
-            for fact in self.heading.readers:
-                cells = batch.columns.get(fact) or Column([None], np.zeros(len(batch.places), np.int64))
-                columns[fact] = Column(self._values(fact, cells, batch, faults), cells.indices)
-            if faults:
-                raise JevcError("\nerror: ".join(message for _, message in sorted(faults)))
-            for fact, column in columns.items():
-                self._warn_of_range(fact, column, batch)
+            unknown = Column([None], np.zeros(len(batch.places), np.int64))
+            cells = {fact: batch.columns.get(fact) or unknown for fact in self.heading.readers}
+            columns = self._parsed(cells, batch)
+            for name, field in self._parsed(self._fields(cells), batch).items():
+                for index, indices in enumerate(field.indices.T):
+                    columns[replace(self._slots[name], index=index).name] = Column(field.values, indices)
             yield Records(batch.places, columns, batch.place_name)
         if self.options and not count:
             self.heading.note("the file holds no records")
+        for name, reader in self._lists.items():
+            if reader.ignored:
+                self.heading.note(f"ignored keys that are no fields of {name}: {reader.ignored}")
+
+    def _fields(self, cells: Mapping[str, Column]) -> dict[str, Column]:
+        return {
+            Slot(name, 0, field).name: column
+            for name in self._lists.keys() & cells.keys()
+            for field, column in self._lists[name].columns(cells[name])
+        }
+
+    def _parsed(self, cells: Mapping[str, Column], batch: Records) -> dict[str, Column]:
+        faults: list[tuple[int, str]] = []
+        batch = replace(batch, columns=dict(cells))
+        columns = {
+            fact: Column(self._values(fact, own, batch, faults), own.indices) for fact, own in cells.items()
+        }
+        if faults:
+            raise JevcError("\nerror: ".join(message for _, message in sorted(faults)))
+        for fact, column in columns.items():
+            self._warn_of_range(fact, column, batch)
+        return columns
 
     def _values(
         self, fact: str, cells: Column, batch: Records, faults: list[tuple[int, str]]
     ) -> list[Value | None]:
         """The value of each distinct cell. The first bad one is added to `faults`."""
-        read = self.heading.readers[fact].read
+        reader = self._readers[fact]
         values: list[Value | None] = []
         for cell in cells.values:
             try:
-                value = read(cell)
+                value = reader.read(cell)
                 if isinstance(value, Ambiguous):
                     value = self._settled(fact, value, batch, len(values))
-                values.append(value)
+                values.append(reader.fact.default if value is None else value)
             except BadCell as bad:
-                place = batch.first_with(fact, len(values))
+                place, where = self._where(fact, len(values), batch)
                 shown = "the cell" if isinstance(cell, Unreadable | list | tuple | Mapping) else quoted(cell)
-                faults.append((place, f"{self._where(fact, place, batch)}: {shown} {bad}"))
+                faults.append((place, f"{where}: {shown} {bad}"))
                 break
         return values
 
-    def _where(self, fact: str, place: int, batch: Records) -> str:
-        column = quoted(self.heading.found[fact])
-        return f"{self.heading.source}, {batch.place_name} {place}, column {column}"
+    def _where(self, fact: str, index: int, batch: Records) -> tuple[int, str]:
+        """The place of the first record that has this cell, and the words for it."""
+        row, *element = np.argwhere(batch.columns[fact].indices == index)[0].tolist()
+        place, slot = batch.places[row], self._slots.get(fact)
+        column = quoted(self.heading.found[slot.list if slot else fact])
+        column += f", {replace(slot, index=element[0]).name}" if slot else ""
+        return place, f"{self.heading.source}, {batch.place_name} {place}, column {column}"
 
     def _settled(self, fact: str, cell: Ambiguous, batch: Records, index: int) -> Value:
-        values, reader = cell.by_convention, self.heading.readers[fact]
+        values, reader = cell.by_convention, self._readers[fact]
         if len(values) == 1 and not getattr(self.options, reader.flag, None):
             return next(iter(values.values()))
         chosen, assumed = self._chosen(fact, values, reader.flag, batch)
@@ -147,11 +176,14 @@ class Parser:
     @cached_property
     def _fitting(self) -> dict[str, set[str]]:
         """For each column, the conventions that can read all of it. This takes a pass of its own."""
-        readers = self.heading.readers
+        readers, top = self._readers, self.heading.readers.values()
         fitting = {name: set(reader.conventions) for name, reader in readers.items() if reader.conventions}
-        for batch in self.read(Heading(self.heading.source, readers.values(), lambda _notice: None)):
-            for name in fitting.keys() & batch.columns.keys():
-                for cell in batch.columns[name].values:
+        for batch in self.read(Heading(self.heading.source, top, lambda _notice: None)):
+            columns = dict(batch.columns)
+            with suppress(BadCell):
+                columns |= self._fields(batch.columns)
+            for name in fitting.keys() & columns.keys():
+                for cell in columns[name].values:
                     with suppress(BadCell):
                         if isinstance(value := readers[name].read(cell), Ambiguous):
                             fitting[name] &= _conventions(value, batch.separator)
@@ -163,26 +195,34 @@ class Parser:
         return fitting
 
     def _warn_of_point(self, fact: str, values: dict[str, Value], batch: Records, index: int) -> None:
-        if self.heading.readers[fact].out_of_range(values["comma"]) != "outside":
-            cell, place = quoted(batch.columns[fact].values[index]), batch.first_with(fact, index)
+        if self._readers[fact].out_of_range(values["comma"]) != "outside":
+            cell, (_, where) = quoted(batch.columns[fact].values[index]), self._where(fact, index, batch)
             advice = "say so with --decimal comma" if self.options else "pass it as a number"
             self.heading.warn(
-                f"{self._where(fact, place, batch)}: {cell} is read as {plain(values['point'])}, "
+                f"{where}: {cell} is read as {plain(values['point'])}, "
                 f"and any other such cell in the same way. If it means {plain(values['comma'])}, {advice}"
             )
             self._warned_of_point.add(fact)
 
     def _warn_of_range(self, fact: str, column: Column, batch: Records) -> None:
-        reader = self.heading.readers[fact]
+        reader = self._readers[fact]
         for index, value in enumerate(() if fact in self._warned else column.values):
             if value is not None and (fault := reader.out_of_range(value)):
-                place = batch.first_with(fact, index)
+                _, where = self._where(fact, index, batch)
+                shown = f"a length of {value}" if fact in self._lists else plain(value)
                 self.heading.warn(
-                    f"{self._where(fact, place, batch)}: {plain(value)} is {fault} the range of {fact}, "
+                    f"{where}: {shown} is {fault} the range of {reader.fact.name or 'its values'}, "
                     f"{reader.domain}. It is used as it is, like any other such value in the column"
                 )
                 self._warned.add(fact)
                 return
+
+
+def _reader(fact: Variable, facts: Sequence[Variable]) -> Reader:
+    if not isinstance(fact.domain, domains.Lengths):
+        return READERS[type(fact.domain)](fact, fact.domain)
+    first = [(f, f.slot) for f in facts if f.slot and (f.slot.list, f.slot.index) == (fact.name, 0)]
+    return ListReader(fact, fact.domain, [_reader(replace(f, name=slot.field), ()) for f, slot in first])
 
 
 def _conventions(cell: Ambiguous, separator: str) -> set[str]:

@@ -186,7 +186,7 @@ COUNT = Operator(
     typing=Typing((Kind.BOOL,), Kind.NUMBER, repeats=True),
     requires=None,
     bounds=lambda *truths: sum(truths, ZERO),
-    meaning=lambda *truths: core.apply("+", *(core.apply("if", truth, 1, 0) for truth in truths)),
+    meaning=lambda *truths: core.apply("count", *truths),
     wording=Wording(words=_how_many, formula=_how_many, binding="closed", unit="none", convention=None),
     mutators=(
         Mutator(

@@ -1,7 +1,7 @@
 """Proves that a table's headings take every record once, and finds those that take none."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -18,11 +18,16 @@ from jevc.syntax.diagnostics import Diagnostic, shortened, warning
 from jevc.syntax.source import Span
 
 
-def faults(policy: Policy, solver: Solver, table: Lookup) -> Iterator[Diagnostic]:
+def faults(policy: Policy, solver: Solver, table: Lookup, counts: Sequence[Node]) -> Iterator[Diagnostic]:
+    """`counts` says for which records this instance of the table is read."""
+
+    def possible(goal: Node) -> bool:
+        return solver.possible(goals.all_of(goal, *counts))
+
     for axis, line in zip(table.axes, LINES, strict=False):
-        for goal, error, note in _faults(policy, solver, axis, line, table.span):
+        for goal, error, note in _faults(policy, possible, axis, line, table.span):
             with suppress(GaveUp):
-                if example := Example.find(policy, solver, goal):
+                if example := Example.find(policy, solver, goals.all_of(goal, *counts)):
                     key = shortened(policy.source.quote(axis.key.span))
                     value = f"then {example.value(key, axis.key)}"
                     notes = f"{note} if {example.condition}", *[value] * (not isinstance(axis.key, Read))
@@ -31,22 +36,22 @@ def faults(policy: Policy, solver: Solver, table: Lookup) -> Iterator[Diagnostic
 
 
 def _faults(
-    policy: Policy, solver: Solver, axis: Axis, line: str, span: Span
+    policy: Policy, possible: Callable[[Node], bool], axis: Axis, line: str, span: Span
 ) -> Iterator[tuple[Node, Diagnostic, str]]:
     """Each fault: where it shows, its error, and the words that lead to an example."""
     tests = [heading.condition for heading in axis.headings if not is_otherwise(heading)]
     gap = goals.negated(goals.any_of(*tests))
-    if len(tests) == len(axis.headings) and solver.possible(gap):
+    if len(tests) == len(axis.headings) and possible(gap):
         message = f"this table has a gap: some records fall in no {line}"
         yield gap, Diagnostic(message, span, f"add a {line}, or end with `otherwise`"), f"no {line} holds"
 
     def overlap(count: int) -> bool:
         holding = Apply(NOWHERE, Kind.NUMBER, COUNT, tuple(tests[:count]))
-        return count > 1 and solver.possible(goals.compared(holding, ">", Fraction(1)))
+        return count > 1 and possible(goals.compared(holding, ">", Fraction(1)))
 
     if overlap(len(tests)):
         later = next(place for place in range(len(tests)) if overlap(place + 1))
-        earlier = next(p for p in range(later) if solver.possible(goals.all_of(tests[p], tests[later])))
+        earlier = next(p for p in range(later) if possible(goals.all_of(tests[p], tests[later])))
         other = shortened(policy.source.quote(axis.headings[earlier].span))
         hint = "a record must fall under one heading only"
         error = Diagnostic(f"this heading overlaps `{other}`", axis.headings[later].span, hint)

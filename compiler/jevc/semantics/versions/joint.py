@@ -76,7 +76,7 @@ class Joint:
         self.contests = [self._contest(old, new) for old, new in matching.questions]
         self.differs = goals.any_of(*(contest.differs for contest in self.contests))
         assumed = [self.guest.node(assumption) for assumption in guest.assumptions]
-        self.guest_allows = goals.all_of(*assumed, *(_within(theirs, mine) for theirs, mine in shared))
+        self.guest_allows = goals.all_of(*assumed, *(_allows(theirs, mine) for theirs, mine in shared))
         # Both versions must allow the draw of the params.
         of_params = [node for node in assumed if not any(v.is_fact for v in variables_in([node]))]
         links = [_linked(link, stands_for) for link in matching.links]
@@ -163,6 +163,11 @@ def _rivalries(guest: Policy, variables: Mapping[Variable, Variable]) -> Iterato
             if named[rival].name not in named[param.name].rivals:
                 pairs = ((_at(named[param.name], i), _at(named[rival], i)) for i in range(param.domain.size))
                 yield goals.negated(goals.any_of(*(goals.all_of(*pair) for pair in pairs)))
+
+
+def _allows(theirs: Variable, mine: Variable) -> Node:
+    within = _within(theirs, mine)
+    return goals.any_of(goals.negated(mine.guard), within) if mine.slot and mine.guard else within
 
 
 def _within(theirs: Variable, mine: Variable) -> Node:

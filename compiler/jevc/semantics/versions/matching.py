@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import product
 
@@ -59,8 +59,11 @@ class Matching:
             yield from self._of_question(old, new)
 
     def _of_facts(self) -> Iterator[str]:
-        yield from _come_and_gone("fact", self.old.facts, self.new.facts, "")
-        for old, new in _namesakes(self.old.facts, self.new.facts):
+        before, after = map(_declared, (self.old, self.new))
+        yield from _come_and_gone("fact", before, after, "")
+        for old, new in _namesakes(before, after):
+            if old.default != new.default:
+                yield f"fact `{old.name}` has another `default`; only records that give it are compared"
             if change := _change(old.domain, new.domain):
                 yield f"fact `{old.name}` {change}"
             if _guard(self.old, old) != _guard(self.new, new):
@@ -88,6 +91,19 @@ class Matching:
         for label in filter(after.__contains__, before):
             if old.kind.name == new.kind.name and before[label].description != after[label].description:
                 yield f"question `{new.key}` describes the answer {label} in other words"
+
+
+def _declared(policy: Policy) -> tuple[Variable, ...]:
+    """The facts, with each field of a list once."""
+    return tuple(
+        variable
+        for fact in policy.facts
+        if not fact.slot
+        for variable in (
+            fact,
+            *(replace(field, name=f"{fact.name}[].{field.name}".rstrip(".")) for field in fact.fields),
+        )
+    )
 
 
 def _param_changes(old: Domain, new: Domain, link: Link | None) -> Iterator[str]:

@@ -6,7 +6,19 @@ from datetime import date
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind, places
-from jevc.ir.nodes import Apply, Constant, Node, Pick, Read, Term, children, is_defined, variables_in
+from jevc.ir.nodes import (
+    Aggregate,
+    Apply,
+    Constant,
+    Local,
+    Node,
+    Pick,
+    Read,
+    Term,
+    children,
+    is_defined,
+    variables_in,
+)
 
 BARE = "{}"
 CURRENCY = "[$€£¥₹]"
@@ -53,6 +65,8 @@ class Draw:
             return named.wording.unit
         if inner := self._step(node):
             return self.unit(inner)
+        if isinstance(node, Local | Aggregate):
+            return self.unit(node.body if isinstance(node, Local) else node.values[0])
         if not isinstance(node, Apply) or node.operator.wording.unit == "none":
             return None
         if node.operator.wording.unit == "shared":

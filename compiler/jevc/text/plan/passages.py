@@ -1,6 +1,7 @@
 """A question's rule as a run of passages. Each depends on few picks, so few versions of it exist."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from jevc.ir import nodes as ir
 from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
+from jevc.ir.lets import renamed
 from jevc.ir.operators.arithmetic import NEGATE
 from jevc.ir.policy import Question
 from jevc.text.plan import lookups, tree
@@ -22,24 +24,72 @@ class Passage(NamedTuple):
     shown_with: tuple[ir.Node, ...]  # it is there when the draw uses any of these
 
 
-def passages(question: Question) -> Iterator[Passage]:
+def passages(question: Question, *, omits_defaults: bool) -> Iterator[Passage]:
     """All that stands before the question's own text: the defined terms, the table, the conventions."""
+    nodes = list(ir.walk(table := question.table))
+    for reads in _grouped(nodes, _default) if omits_defaults else ():
+        assert isinstance(reads[0], ir.Read)
+        yield _fixed(tree.Default(reads[0]), *reads)
     if not question.stated:
         return
-    nodes = list(ir.walk(table := question.table))
-    terms = {node.body: node for node in nodes if isinstance(node, ir.Term) and ir.is_defined(node)}
-    for body, term in terms.items():
-        if isinstance(body, ir.Points):
-            yield _fixed(tree.PointsHeading(tree.Name(term)), body)
-            for arm in body.arms:
-                yield Passage(partial(_points_line, term, arm), _picks(arm.value, arm.condition), (body,))
-        else:
-            yield Passage(partial(_definition, term), _picks(body), (body,))
-        yield _fixed(tree.Gloss(tree.Name(term)), body)
+    for group in _grouped(nodes, _defines):
+        if isinstance(first := group[0], ir.Place):
+            yield Passage(partial(_numbering, first), _picks(*first.keys[:1]), tuple(group))
+        elif isinstance(first, ir.Term):
+            yield from _defined(first, tuple(group))
     yield Passage(partial(_rules, question, table, []), _picks(table), (table,))
+    for group in _grouped(nodes, _can_be_vacuous):
+        assert isinstance(group[0], ir.Aggregate)
+        yield _fixed(tree.Vacuity(group[0].element), *group)
     uses = [(node.operator.wording.convention, node) for node in nodes if isinstance(node, ir.Apply)]
     for convention in dict.fromkeys(words for words, _ in uses if words):
         yield _fixed(convention, *(node for words, node in uses if words == convention))
+
+
+def _grouped(nodes: list[ir.Node], key: Callable[[ir.Node], Hashable]) -> list[list[ir.Node]]:
+    """The nodes that have a key, by key: however many there are, the text speaks of them once."""
+    groups: dict[Hashable, list[ir.Node]] = defaultdict(list)
+    for node in nodes:
+        groups[key(node)].append(node)
+    return [group for found, group in groups.items() if found]
+
+
+def _default(node: ir.Node) -> Hashable:
+    return isinstance(node, ir.Read) and node.variable.default is not None and node.variable.span
+
+
+def _defines(node: ir.Node) -> Hashable:
+    if isinstance(node, ir.Place):
+        return node.order
+    return isinstance(node, ir.Term) and ir.is_defined(node) and node.name
+
+
+def _can_be_vacuous(node: ir.Node) -> Hashable:
+    return isinstance(node, ir.Aggregate) and node.reduction.name == "all" and node.element.list
+
+
+def _defined(term: ir.Term, uses: tuple[ir.Node, ...]) -> Iterator[Passage]:
+    name, body = _as_defined(term), term.body
+    if name.elements:
+        yield _fixed(tree.ForEach(name.elements), *uses)
+    if isinstance(body, ir.Points):
+        yield _fixed(tree.PointsHeading(name), *uses)
+        for arm in body.arms:
+            yield Passage(partial(_points_line, term, arm), _picks(arm.value, arm.condition), uses)
+    else:
+        yield Passage(partial(_definition, term), _picks(body), uses)
+    yield _fixed(tree.Gloss(name), *uses)
+
+
+def _as_defined(term: ir.Term) -> tree.Name:
+    """Its name in its own definition, where its arguments stand for any."""
+    names, given = [name for name, _ in term.arguments], renamed([value for _, value in term.arguments])
+    values = [(name, None) for name, value in term.arguments if not isinstance(value, ir.Element)]
+    return tree.Name(replace(term, arguments=tuple(zip(names, given, strict=True))), values)
+
+
+def _numbering(place: ir.Place, planner: Planner) -> tree.Numbering:
+    return tree.Numbering(place, planner.noun(place.keys[0]) if place.keys else None)
 
 
 def _fixed(plan: tree.Plan, *shown_with: ir.Node) -> Passage:
@@ -51,14 +101,16 @@ def _picks(*roots: ir.Node) -> tuple[ir.Variable, ...]:
     waiting = list(roots)
     while waiting:
         node = waiting.pop()
-        if node not in seen and not (isinstance(node, ir.Term) and ir.is_defined(node)):
+        if isinstance(node, ir.Term) and ir.is_defined(node):
+            waiting += [value for _, value in node.arguments if not isinstance(value, ir.Element)]
+        elif node not in seen and not isinstance(node, ir.Local):
             seen[node] = None
             waiting += ir.children(node)
     return tuple(dict.fromkeys(node.variable for node in seen if isinstance(node, ir.Pick)))
 
 
 def _definition(term: ir.Term, planner: Planner) -> tree.Plan:
-    name, body = tree.Name(term), term.body
+    name, body = _as_defined(term), term.body
     value = planner.clause if term.kind is Kind.BOOL else partial(_noun, term, planner)
     if isinstance(body, ir.Table):
         return _rules(name, body, [value(arm.value) for arm in body.arms], planner)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import assert_never
 
 from jevc.ir import nodes as ir
-from jevc.ir.bounds import bounds_of, symbols
+from jevc.ir.bounds import Bounds, bounds_of, hull, symbols
 from jevc.ir.core import Sign
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, places
@@ -47,13 +47,46 @@ class Planner(Draw):
             case ir.Compare():
                 return self._comparison(*self.oriented(node, holds))
             case ir.Read() | ir.Term():
-                return tree.Statement(tree.Name(node), holds)
+                return tree.Statement(self._name(node), holds)
+            case ir.Local():
+                return tree.Statement(tree.Parameter(node.name), holds)
+            case ir.Aggregate():
+                return self._quantified(node, holds)
             case ir.Pick() | ir.Drawn():
                 return tree.Verbatim(node, holds)
-            case ir.Apply() | ir.Points() | ir.Table() | ir.Lookup() | ir.Defined():
+            case ir.Apply() | ir.Place() | ir.Points() | ir.Table() | ir.Lookup() | ir.Defined():
                 raise TypeError(f"{type(node).__name__} cannot stand as a clause")
             case _:
                 assert_never(node)
+
+    def _name(self, node: ir.Read | ir.Term) -> tree.Name:
+        given = node.arguments if isinstance(node, ir.Term) else ()
+        values = [(name, value) for name, value in given if not isinstance(value, ir.Element)]
+        return tree.Name(
+            node, [(n, self.clause(v) if v.kind is Kind.BOOL else self.noun(v)) for n, v in values]
+        )
+
+    def _quantified(self, node: ir.Aggregate, holds: bool) -> tree.Clause:
+        """The rule is the same for each element, so that of the first stands for all."""
+        value, only = node.values[0], self.clause(node.filters[0])
+        if node.reduction.name == "all" and holds:
+            return only is False or tree.Quantified("every", node.element, only, self.clause(value))
+        is_some = holds or node.reduction.name == "all"
+        clause = _joined("and", [only, self.clause(value, node.reduction.name == "any")])
+        if clause is False:
+            return not is_some
+        return tree.Quantified("some" if is_some else "no", node.element, True, clause)
+
+    def _reduction(self, node: ir.Aggregate, unit: str | None) -> tree.Reduction:
+        name, value, only = node.reduction.name, node.values[0], self.clause(node.filters[0])
+        if value.kind is Kind.BOOL:
+            return tree.Reduction(
+                name, node.element, None, _joined("and", [only, self.clause(value)]), node.kind
+            )
+        noun = self.noun(value, unit)
+        return tree.Reduction(
+            name, node.element, tree.Bracketed(noun) if self._is_compound(value) else noun, only, node.kind
+        )
 
     def oriented(self, node: ir.Compare, holds: bool = True) -> tuple[ir.Node, Sign, ir.Node]:
         """The comparison with its subject on the left."""
@@ -107,7 +140,7 @@ class Planner(Draw):
         if isinstance(node := self.resolved(node), ir.Constant):
             return (node.value in values) == holds
         subject, known = self.noun(node), symbols(node)
-        says = isinstance(subject, tree.Name) and subject.named.wording.says
+        says = isinstance(subject, tree.Name) and subject.named.wording.says and not subject.arguments
         others = [value for value in known if value not in values]
         if not holds and says and 0 < len(others) <= _FEW:
             values, holds = others, True
@@ -130,7 +163,13 @@ class Planner(Draw):
             case ir.Constant():
                 return tree.Symbol(str(node.value), symbols(node))
             case ir.Read() | ir.Term():
-                return tree.Name(node)
+                return self._name(node)
+            case ir.Local():
+                return self.noun(node.body) if isinstance(node.body, ir.Place) else tree.Parameter(node.name)
+            case ir.Place():
+                return tree.Position(node)
+            case ir.Aggregate():
+                return self._reduction(node, unit)
             case ir.Apply():
                 if node.operator is ABS and (ends := self._difference(node.operands[0])):
                     return tree.Distance([self.noun(end, unit) for end in ends], ends[0].kind)
@@ -143,7 +182,7 @@ class Planner(Draw):
                 assert_never(node)
 
     def _is_compound(self, node: ir.Node) -> bool:
-        return isinstance(self.resolved(node), ir.Apply) and not self.is_value(node)
+        return isinstance(self.resolved(node), ir.Apply | ir.Aggregate) and not self.is_value(node)
 
     def _difference(self, node: ir.Node) -> Sequence[ir.Node]:
         if isinstance(node := self.resolved(node), ir.Apply) and node.operator in (SUBTRACT, DAYS_BETWEEN):
@@ -167,7 +206,7 @@ class Planner(Draw):
                 operands.append(self.noun(part, offered))
         slots = [f"{{{place}}}" for place in range(len(parts))]
         bracketed = [isinstance(o, tree.Bracketed) or self.is_count(parts[i]) for i, o in enumerate(operands)]
-        use = Use(slots, bracketed, [*map(self.is_value, parts)], [*map(bounds_of, parts)], node.constants)
+        use = Use(slots, bracketed, [*map(self.is_value, parts)], [*map(_bounds, parts)], node.constants)
         return tree.Operation(wording.formula if is_formula else wording.words, use, operands)
 
     def _in_formula(self, part: ir.Node, unit: str | None, outer: str, *, is_first: bool) -> tree.NounPhrase:
@@ -179,8 +218,18 @@ class Planner(Draw):
             is_bound = binding == "closed" or (is_first and binding == outer != "open")  # as in a + b - c
             operand, is_open = self._operation(node, unit, is_formula=True), not is_bound
         else:
-            return self.noun(node)
+            operand, is_open = self.noun(node), isinstance(node, ir.Aggregate)
         return tree.Bracketed(operand) if is_open and outer != "closed" else operand
+
+
+def _bounds(node: ir.Node) -> Bounds:
+    """A definition is worded from one call, and must hold for the others, whose numbers may be negative."""
+    bounds = bounds_of(node)
+    return hull(bounds, -bounds) if any(map(_is_parameter, ir.walk(node))) else bounds
+
+
+def _is_parameter(node: ir.Node) -> bool:
+    return isinstance(node, ir.Local) and not isinstance(node.body, ir.Place)
 
 
 def _value(node: ir.Node, unit: str | None) -> tree.Value:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, Read, Term, Variable
+from jevc.ir.nodes import Element, Node, Place, Read, Term, Variable
 from jevc.ir.operators.entry import Use, Words
 from jevc.ir.policy import Question
 
@@ -16,10 +16,34 @@ Joint = Literal["and", "or"]
 
 class Name(NamedTuple):
     node: Read | Term  # a fact or a defined term
+    # The values that a term is called with, by parameter. In its own definition they are None.
+    arguments: Sequence[tuple[str, Part | None]] = ()
+
+    @property
+    def elements(self) -> list[Element]:
+        """Those that it is about."""
+        given = [self.node.element] if isinstance(self.node, Read) else [x for _, x in self.node.arguments]
+        return [element for element in given if isinstance(element, Element)]
 
     @property
     def named(self) -> Variable | Term:
         return self.node if isinstance(self.node, Term) else self.node.variable
+
+
+class Parameter(NamedTuple):
+    name: str
+
+
+class Position(NamedTuple):
+    place: Place
+
+
+class Reduction(NamedTuple):
+    function: str  # count sum min max
+    element: Element
+    value: NounPhrase | None  # None for a count
+    filter: Clause
+    kind: Kind
 
 
 class Value(NamedTuple):
@@ -58,7 +82,7 @@ class Verbatim(NamedTuple):
 
 
 class Statement(NamedTuple):
-    subject: Name
+    subject: Name | Parameter
     holds: bool
 
 
@@ -91,13 +115,32 @@ class Coordination(NamedTuple):
     clauses: Sequence[Clause]
 
 
+class Quantified(NamedTuple):
+    quantifier: Literal["some", "every", "no"]
+    element: Element
+    filter: Clause
+    clause: Clause
+
+
 class Exclusion(NamedTuple):
     clause: Clause  # the exception of an `unless`, which must not hold
 
 
-NounPhrase = Name | Value | Symbol | Operation | Distance | Count | Bracketed | Verbatim
+NounPhrase = (
+    Name
+    | Parameter
+    | Position
+    | Reduction
+    | Value
+    | Symbol
+    | Operation
+    | Distance
+    | Count
+    | Bracketed
+    | Verbatim
+)
 Atom = Statement | Limits | Comparison | Membership | Verbatim
-Clause = Atom | Equivalence | Coordination | Exclusion | bool  # a bool where the params alone settle it
+Clause = Atom | Equivalence | Coordination | Quantified | Exclusion | bool  # a bool: the params settle it
 Part = NounPhrase | Clause
 
 
@@ -147,6 +190,22 @@ class Gloss(NamedTuple):
     term: Name  # closes its definition, and ties its `says` to its noun
 
 
-Plan = (
-    Definition | PointsHeading | PointsLine | Rules | Grid | Gloss | str
-)  # a str is an operator's convention
+class ForEach(NamedTuple):
+    elements: Sequence[Element]  # opens the definition of a term that is about them
+
+
+class Numbering(NamedTuple):
+    place: Place
+    key: NounPhrase | None
+
+
+class Vacuity(NamedTuple):
+    element: Element  # says that a claim about every one of none is true
+
+
+class Default(NamedTuple):
+    fact: Read
+
+
+ListPlan = ForEach | Numbering | Vacuity | Default
+Plan = Definition | ListPlan | PointsHeading | PointsLine | Rules | Grid | Gloss | str  # str: a convention

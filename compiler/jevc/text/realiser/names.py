@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, count
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Term, Variable, is_defined
+from jevc.ir.nodes import Element, Place, Term, Variable, is_defined
 from jevc.ir.policy import Policy
 from jevc.text.plan.tree import Name, NounPhrase, Symbol
 from jevc.text.realiser.phrases import Phrase, analysed
@@ -18,6 +20,12 @@ _PREPOSITION = re.compile(r"after|at|before|by|for|from|in|of|on|per|since|to|un
 _AFTER_A_NOUN = re.compile(rf"{_PREPOSITION.pattern}|\w+ed|late|left|overdue|paid|sold|today")
 _AMOUNTS = re.compile(r"assets|costs|earnings|expenses|fees|funds|liabilities|sales|savings|taxes|wages")
 _MEASURE = re.compile(r"(.*\b(?:age|distance|duration|height|length|term|time|weight)) (\w+s|kg|km|cm)")
+_SINGULARS = {
+    "children$": "child",
+    "people$": "person",
+    "(?<=[^aeo])ies$": "y",
+    "(?<=ss|sh|ch)es$|(?<=x)es$|s$": "",
+}
 # A value that could be taken for a word of the sentence around it.
 _SLY = re.compile(r"(.|an|true|false)$|(not|neither|none)\b", re.IGNORECASE)
 
@@ -27,14 +35,51 @@ class Names:
 
     def __init__(self, policy: Policy | None) -> None:
         self._shared = _shared(policy) if policy else frozenset()
+        self._places = _places(policy) if policy else {}
         self._shows_codes = policy is not None and policy.state is None
 
     def noun(self, name: Name) -> Phrase:
-        words = inflected(name.named.wording.called or _from_name(name), singular=False)
-        return _noun(words + self._tag(name.named.wording.noun(name.named.name), name))
+        """Without the values that a term is called with."""
+        named = name.named
+        if isinstance(named, Variable) and named.fields:
+            return Phrase(f"the number of {list_noun(named)}")
+        if name.elements:
+            return self._of_elements(name)
+        words = inflected(named.wording.called or _from_name(name, named.name), singular=False)
+        return _noun(words + self._tag(named.wording.noun(named.name), name))
+
+    def _of_elements(self, name: Name) -> Phrase:
+        owners = [f"the {element_noun(element)}" for element in name.elements]
+        if not _own_name(name):
+            return Phrase(owners[0])
+        if attribute := self.attribute(name):
+            return _noun(f"the {attribute}")._replace(text=f"{owners[0]}'s {attribute}", subject="")
+        words = self._own_words(name)
+        is_clear = speaks_of_its_element(name) and element_noun(name.elements[0]) in words
+        return _noun(words if is_clear else f"{words} (for {' and '.join(owners)})")
+
+    def _own_words(self, name: Name) -> str:
+        own, named = _own_name(name), name.named
+        if name.node.kind is Kind.BOOL and not named.wording.called:
+            return f'the "{own}"'
+        words = inflected(named.wording.called or _from_name(name, own), singular=False)
+        return words + (" as defined here" * isinstance(named, Term) + f" ({own})") * (
+            f"'s {_key(words)}" in self._shared
+        )
+
+    def attribute(self, name: Name) -> str | None:
+        """What follows "the bag's", if its words fit there."""
+        words, (first, *others) = self._own_words(name), name.elements
+        fits = not others and element_noun(replace(first, others=0)) not in words
+        return words.removeprefix("the ") if fits and (words.startswith("the ") or " " not in words) else None
+
+    def place(self, place: Place) -> str:
+        return self._places.get(place.order, "place")
 
     def says(self, subject: NounPhrase) -> str:
-        return self.tagged(subject.named.wording.says, subject) if isinstance(subject, Name) else ""
+        if not isinstance(subject, Name) or subject.arguments or not speaks_of_its_element(subject):
+            return ""
+        return self.tagged(subject.named.wording.says, subject)
 
     def tagged(self, words: str | None, name: Name) -> str:
         return words + self._tag(words, name) if words else ""
@@ -66,9 +111,65 @@ def _head(words: list[str]) -> str:
     return words[end - 1]
 
 
-def _from_name(plan: Name) -> str:
+def list_noun(length: Variable) -> str:
+    """Without "the"."""
+    called = (length.wording.called or "").removeprefix("the ")
+    if called and _PLURAL.fullmatch(_head(called.split())):
+        return called
+    words = length.name.rpartition(".")[2].replace("_", " ")
+    return words if _singular(words) else f'entries of "{length.name}"'
+
+
+def element_noun(element: Element) -> str:
+    name = element.list.name
+    noun = _singular(name.rpartition(".")[2].replace("_", " ")) or f'"{name}" entry'
+    noun = " ".join([*name.split(".")[:-1], noun]) if _singular(name.rpartition(".")[2]) else noun
+    return ("", "other ", "third ", "fourth ")[min(element.others, 3)] + noun
+
+
+def _singular(words: str) -> str | None:
+    *before, last = words.split() or [""]
+    if not _PLURAL.fullmatch(last):
+        return None
+    for ending, single in _SINGULARS.items():
+        if re.search(ending, last):
+            return " ".join([*before, re.sub(ending, single, last)])
+    return None
+
+
+def speaks_of_its_element(name: Name) -> bool:
+    """Whether an author's words, which say "the bag", can only mean the element that is meant here."""
+    return [element.others for element in name.elements] in ([], [0])
+
+
+def _own_name(name: Name) -> str:
+    named = name.named
+    return named.slot.field if isinstance(named, Variable) and named.slot else named.name
+
+
+@lru_cache(16)
+def _places(policy: Policy) -> dict[object, str]:
+    """A word for each numbering of a list, which none of its fields has."""
+    words: dict[object, str] = {}
+    for length in (fact for fact in policy.facts if fact.fields):
+        free = chain(("place", "rank", "position"), (f"place number {n}" for n in count(2)))
+        taken = {field.name for field in length.fields} | {
+            n.name for n in policy.clauses if isinstance(n, Term)
+        }
+        orders = (
+            node.order for node in policy.clauses if isinstance(node, Place) and node.element.list is length
+        )
+        words |= zip(dict.fromkeys(orders), (word for word in free if word not in taken), strict=False)
+    return words
+
+
+def _from_name(plan: Name, name: str) -> str:
     """Where the name makes no singular noun, it stands as it is."""
-    name, node, unit = plan.named.name, plan.node, plan.named.wording.unit
+    node, unit = plan.node, plan.named.wording.unit
+    if "." in name:
+        *groups, last = name.split(".")
+        owners = "".join(f"{group.replace('_', ' ')}'s " for group in groups)
+        return f"the {owners}{_from_name(plan, last).removeprefix('the ')}"
     words = name.replace("_", " ").split() or [name]
     text, head = " ".join(words), _head(words)
     if len(words[0].rstrip("0123456789")) < 2 and len(text) < 5:
@@ -93,7 +194,13 @@ def _key(words: str) -> str:
 
 @lru_cache(16)
 def _shared(policy: Policy) -> frozenset[str]:
-    named: list[Variable | Term] = [*policy.facts, *filter(is_defined, policy.lets)]
+    called = {node.name: node for node in policy.clauses if isinstance(node, Term) and node.arguments}
+    of_elements = [term for term in called.values() if Name(term).elements]
+    named: list[Variable | Term] = [fact for fact in policy.facts if not fact.slot]
+    named += [
+        *filter(is_defined, policy.lets),
+        *(term for term in called.values() if term not in of_elements),
+    ]
     uses = Counter(
         key
         for this in named
@@ -101,7 +208,10 @@ def _shared(policy: Policy) -> frozenset[str]:
             _key(w) for w in (this.wording.says, this.wording.negated, this.wording.noun(this.name)) if w
         }
     )
-    return frozenset(key for key, count in uses.items() if count > 1)
+    for fields in (fact.fields for fact in policy.facts):
+        attributes: list[Variable | Term] = [*fields, *of_elements]
+        uses |= Counter(f"'s {_key(this.wording.noun(this.name))}" for this in attributes)
+    return frozenset(key for key, times in uses.items() if times > 1)
 
 
 def _resembles(value: str, words: str, known: Mapping[str, str]) -> bool:

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from jevc.ir.kinds import Kind
 from jevc.text.plan import tree
+from jevc.text.realiser import lists
 from jevc.text.realiser.lookups import grid
 from jevc.text.realiser.outcomes import outcomes
 from jevc.text.realiser.phrases import Phrase
@@ -41,6 +42,8 @@ def realised(plan: tree.Plan, realiser: Realiser) -> str:
             is_plain = noun.text.removeprefix("the ").casefold() in says.casefold()
             gloss = phrases().reading(Phrase(says.replace("{}", "N")).opening, noun.text, noun.verb)
             return _GAP if term.node.kind is Kind.BOOL or not says or is_plain else f"\n{gloss}{_GAP}"
+        case tree.ForEach() | tree.Numbering() | tree.Vacuity() | tree.Default():
+            return lists.passage(plan, realiser.names, phrase)
         case str():
             return plan + _GAP
         case _:

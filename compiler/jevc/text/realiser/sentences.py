@@ -7,7 +7,8 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Constant, Read
 from jevc.syntax.source import Source
 from jevc.text.plan import tree
-from jevc.text.realiser.names import Names
+from jevc.text.realiser import lists
+from jevc.text.realiser.names import Names, element_noun, speaks_of_its_element
 from jevc.text.realiser.phrases import Block, Phrase, analysed, bulleted, composed, denied, listed
 from jevc.text.realiser.values import MARK, PLURAL, Holes, filled, inflected, split_clause
 from jevc.text.style import Style
@@ -24,7 +25,15 @@ class Realiser:
     def phrase(self, plan: tree.Part) -> Phrase:
         match plan:
             case tree.Name():
-                return self.names.noun(plan)
+                return self._with_arguments(self.names.noun(plan), plan)
+            case tree.Parameter(name):
+                return Phrase(f"the given {_spaced(name)}")
+            case tree.Position(place):
+                return Phrase(f"the {element_noun(place.element)}'s {self.names.place(place)}")
+            case tree.Reduction():
+                return lists.reduction(plan, self.names, self.phrase)
+            case tree.Quantified():
+                return lists.quantified(plan, self.phrase)
             case tree.Value():
                 return self._numeral(plan)
             case tree.Symbol():
@@ -65,6 +74,24 @@ class Realiser:
             case _:
                 assert_never(plan)
 
+    def _with_arguments(self, words: Phrase, name: tree.Name) -> Phrase:
+        """In parentheses, so that it is plain where they end."""
+        given = [(_spaced(parameter), value) for parameter, value in name.arguments if value is not None]
+        if not given:
+            names = " and ".join(_spaced(parameter) for parameter, _ in name.arguments)
+            return words._replace(text=words.text + f" (for a given {names})" * bool(names))
+        parts = [
+            (parameter, isinstance(value, tree.NounPhrase), self.phrase(value).text)
+            for parameter, value in given
+        ]
+        if len(parts) == 1 and parts[0][1]:
+            return words._replace(text=f"{words.text} (for {parts[0][2]})")
+        where = (
+            f"the given {name} is " + (text if is_noun else f"whether [{text}]")
+            for name, is_noun, text in parts
+        )
+        return words._replace(text=f"{words.text} (where {'; '.join(where)})")
+
     def _numeral(self, value: tree.Value) -> Phrase:
         if isinstance(value.node, Constant) and isinstance(value.node.value, Fraction):
             return analysed(filled(value, value.node.value))
@@ -84,13 +111,17 @@ class Realiser:
             noun = composed("{} (here {})", name, noun)._replace(is_plural=name.is_plural)
         return composed(f"{{}} {noun.verb} {{}}", noun, complement)._replace(subject=noun.subject)
 
-    def _statement(self, name: tree.Name, holds: bool) -> Phrase:
-        wording, truth = name.named.wording, "true" if holds else "false"
+    def _statement(self, name: tree.Name | tree.Parameter, holds: bool) -> Phrase:
+        truth = "true" if holds else "false"
+        if isinstance(name, tree.Parameter):
+            return self._being(name, Phrase(truth))
+        wording = name.named.wording
         is_negated = not holds and wording.negated
-        if words := self.names.tagged(wording.negated if is_negated else wording.says, name):
-            clause = analysed(inflected(words, singular=False))
+        words = self.names.tagged(wording.negated if is_negated else wording.says, name)
+        if words and speaks_of_its_element(name):
+            clause = self._with_arguments(analysed(inflected(words, singular=False)), name)
             return clause if holds or is_negated else composed(_DENIAL, clause)
-        if wording.called:
+        if wording.called or name.elements or name.arguments:
             return self._being(name, Phrase(truth))
         return composed(f"{{}} is {truth}", analysed(name.named.name))
 
@@ -152,3 +183,7 @@ class Realiser:
             case first, second, third if self.style.frame == 1:
                 return whole._replace(layout=Block(f"{first.text}, {second.text}, {joint} {third.text}"))
         return whole
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ")
