@@ -105,6 +105,14 @@ class Question:
     table: tuple
 
     @property
+    def is_amount(self):
+        return self.kind in ("number", "date")
+
+    def read(self, text):
+        """An amount as a row spells it."""
+        return exact(date.fromisoformat(text) if self.kind == "date" else Decimal(text))
+
+    @property
     def labels(self):
         return sorted({arm[1][1] for arm in self.table[1:]})
 
@@ -147,7 +155,7 @@ class Sketch:
         return distinct and all(self.value(assumption, point) for assumption in self.assumptions)
 
     def answers(self, point):
-        """By key: "yes" or "no", an option id or a level."""
+        """By key: "yes" or "no", an option id, a level or an amount."""
         return {key: self.value(question.table, point) for key, question in self.questions.items()}
 
     def symbols(self, tree):
@@ -253,6 +261,10 @@ class Sketch:
             lines += _indented(let.wording)
         lines += [f"assume {written(assumption)}" for assumption in self.assumptions]
         for question in self.questions.values():
+            if question.is_amount:
+                lines += [f'{question.kind} {question.key} "What is {question.key}?"']
+                lines += _indented(_arm(written(arm[1]), arm[2], "first") for arm in question.table[1:])
+                continue
             label = {"noul": "{0}", "choice": '{0} "Take the {0} road"', "score": '"{0}"'}[
                 question.kind
             ].format

@@ -191,10 +191,24 @@ class _Grower:
         return ("first", *(("arm", *arm) for arm in zip(values, [*conditions, last], strict=True)))
 
     def question(self, key):
-        kind = self.random.choice(["noul", "choice", "score"])
+        kind = self.random.choice(["noul", "choice", "score", "number", "date"])
+        if kind in ("number", "date"):
+            self.sketch.questions[key] = Question(key, kind, self.amounts(kind))
+            return
         labels = ["yes", "no"] if kind == "noul" else ["low", "mid", "high"][: self.random.randint(2, 3)]
         labels = self.random.sample(labels, len(labels)) + [self.random.choice(labels)] * self.often(0.3)
         self.sketch.questions[key] = Question(key, kind, self.table([("text", label) for label in labels]))
+
+    def amounts(self, kind):
+        """The first arm's value varies, and a number's decimals end."""
+        counted = ("count", self.comparison(0))
+        if kind == "date":
+            values = [("+", self.date(1), counted), self.date(1), self.date(0)]
+        else:
+            rounded = ("round", self.number(self.depth), ("number", self.random.choice([0, 2])))
+            values = [("+", rounded, counted), self.constant(), self.readable["number"][0]]
+        count = self.random.randint(1, 3)
+        return self.table(values[:count]) if count > 1 else ("first", ("arm", values[0], TRUE))
 
     def of(self, kind, depth):
         if kind == "symbol":

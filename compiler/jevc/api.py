@@ -30,10 +30,11 @@ def compile(
     seed: int = 0,
     params: Mapping[str, object] | None = None,
     controls: bool = False,
+    open: bool = False,
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
-    run = compile_specs([_loaded(spec)], Options(items, seed, params or {}, controls))
+    run = compile_specs([_loaded(spec)], Options(items, seed, params or {}, controls, is_open=open))
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
 
 

@@ -261,7 +261,12 @@ def check_against_brute_force(seed):
             if v.name in old.names
         }
         for key, before, after in described(search.joint, record).outcomes:
-            assert (before.answer, after.answer) == (old.answers(point)[key], new.answers(point)[key])
+            question = old.questions[key]
+            told = [
+                side.answer and (question.read if question.is_amount else str)(side.answer)
+                for side in (before, after)
+            ]
+            assert tuple(told) == (old.answers(point)[key], new.answers(point)[key])
     return bool(examples)
 
 

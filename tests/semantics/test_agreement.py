@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Constant
 from jevc.semantics import goals
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.mutants import mutants
@@ -63,10 +64,8 @@ def test_the_solver_gives_the_naive_answers(sketch):
         assert oracle.answers(points.values(sketch, policy, point)) == expected
         right = goals.all_of(
             *(
-                goals.answers(question, answer)
-                for question, symbol in zip(policy.questions, expected, strict=True)
-                for answer in question.answers
-                if answer.symbol == symbol
+                goals.compared(table, "=", Constant(table.span, table.kind, answer))
+                for table, answer in zip(policy.tables, expected, strict=True)
             )
         )
         at |= {"customer": 0, "ticket": 0}

@@ -6,6 +6,7 @@ from decimal import Decimal
 from random import Random
 
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import jevc
 from jevc.dataset.spec import checked
@@ -59,6 +60,11 @@ def gold(sketch, row):
     found = {}
     for key, target in json.loads(row["targets"]).items():
         question, chosen = sketch.questions[key], next((a for a in target if target[a] == 1), None)
+        if question.is_amount:
+            options = json.loads(row["questions"])[key].get("criteria")
+            assert options is None or len(set(map(question.read, options.values()))) == 4
+            found[key] = chosen and question.read(options[chosen] if options else chosen)
+            continue
         ids = {"true": "yes", "false": "no"} | {str(n): label for n, label in enumerate(question.labels)}
         found[key] = ids.get(chosen, chosen)
     return found
@@ -78,9 +84,9 @@ def has_decisive_facts(sketch):
 
 
 @settings(max_examples=9)
-@given(specs() | specs(wide=True, linear=True) | list_specs())
-def test_gold_follows_from_the_state_shown(sketch):
-    for row in compiled(sketch.text):
+@given(specs() | specs(wide=True, linear=True) | list_specs(), st.booleans())
+def test_gold_follows_from_the_state_shown(sketch, is_open):
+    for row in compiled(sketch.text, open=is_open):
         point, absent = shown_point(sketch, row)
         assert gold(sketch, row) == sketch.answers(point)
         assert absent == [f.name for f in sketch.facts if f.guard and not sketch.value(f.guard, point)]
@@ -100,4 +106,9 @@ def test_brute_force_decides_no_missing_row_and_every_control_row(sketch):
         answers = [sketch.answers(other) for other in sketch.completions(point, absent)]
         possible = {key: {each[key] for each in answers} for key in sketch.questions}
         assert gold(sketch, row) == {key: min(a) if len(a) == 1 else None for key, a in possible.items()}
+        for key, asked in json.loads(row["questions"]).items():
+            if sketch.questions[key].is_amount and len(possible[key]) > 1:  # the options must not decide it
+                assert (
+                    len(possible[key] & set(map(sketch.questions[key].read, asked["criteria"].values()))) > 1
+                )
         assert (None in gold(sketch, row).values()) == (row["variant"] == "missing")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from jevc.cases.identity import Identity
 from jevc.chance import Ints, Keys, Mask, below, keys_for
@@ -20,7 +21,7 @@ class Cases:
     numbers: Ints | None = None  # for their ids; None counts on from the cases before
     variants: Sequence[str] = ()  # each one's, where several share a number
     removed: Mapping[str, Mask] = field(default_factory=dict)  # for a fact, the cases that lack it
-    removals: Sequence[Mapping[str, object] | None] = ()  # each one's `meta.removed`
+    removals: Sequence[Mapping[str, Any] | None] = ()  # each one's `meta.removed`
 
 
 def cases_of(

@@ -12,13 +12,14 @@ from jevc.chance import Ints
 from jevc.errors import Notify
 from jevc.formats.decisions import Result, Results, mapped
 from jevc.formats.records.read import Records
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, fields, require_params
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
 RecordReader = Callable[[Sequence[Variable]], Iterable[Records]]  # reads the records for these facts
 
@@ -66,6 +67,12 @@ def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
     for question, chosen in zip(policy.questions, decisions.answers, strict=True):
         options = [*(answer.result for answer in question.answers), None]
         answers[question.key] = [options[place] for place in chosen.tolist()]
+        if isinstance(question, AmountQuestion):
+            amounts = zip(values_of(decisions.evaluator, question.table), chosen.tolist(), strict=True)
+            answers[question.key] = [None if place == UNDECIDED else amount for amount, place in amounts]
+    for (place, row), amount in decisions.solved.items():
+        question = policy.questions[place]
+        answers[question.key][row] = _number(amount, question.table.kind)
     needs: list[Result] = [()] * len(records)
     for row in np.flatnonzero(decisions.needs.any(axis=0)).tolist():
         needs[row] = tuple(fact.name for fact in compress(policy.rule_facts, decisions.needs[:, row]))

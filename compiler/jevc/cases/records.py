@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from jevc.cases.case import Cases, cases_of
-from jevc.cases.decisions import place_of, with_params
+from jevc.cases.decisions import place_of, values_of, with_params
 from jevc.cases.identity import Identity, printed_names
 from jevc.cases.room import room_of
 from jevc.cases.search.sampler import Sampler
@@ -17,6 +18,7 @@ from jevc.chance import Ints, Mask, fork, keys_for
 from jevc.errors import JevcError, Notify
 from jevc.formats.records.cells import AnyText
 from jevc.formats.records.read import Records
+from jevc.ir.amounts import amount_questions
 from jevc.ir.domains import OneOf
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
@@ -95,6 +97,7 @@ class RecordCases:
         drop(
             self._unfair(batch, decisions, keep), "that only the ranges decide, which a reader does not know"
         )
+        drop(self._unwritable(decisions), "whose amount cannot be written out")
         if keep.any():
             items, repeated = self._identity.items(*kept()), keep.copy()
             repeated[keep] = self._seen.holds(items) | repeats(items)
@@ -124,6 +127,15 @@ class RecordCases:
         evaluator = decisions.evaluator
         masks = {f.name: evaluator.batch.unknown(f) & evaluator.present(f) for f in self._policy.facts}
         return {name: mask for name, mask in masks.items() if mask.any()}
+
+    def _unwritable(self, decisions: Decisions) -> Mask:
+        """Outside the ranges, an amount's decimals may never end, and a date may leave the calendar."""
+        unwritable = np.zeros_like(decisions.undefined)
+        for question in amount_questions(self._policy):
+            values = values_of(decisions.evaluator, question.table)
+            unwritable |= [value is None or isinstance(value, Fraction) for value in values]
+        unwritable[[row for _, row in decisions.solved]] = True
+        return unwritable
 
     def _unfair(self, batch: Batch, decisions: Decisions, keep: Mask) -> Mask:
         policy = self._policy

@@ -63,6 +63,9 @@ def command(
     controls: Annotated[
         bool, typer.Option("--controls", help="Give each missing-fact pair a control row.")
     ] = False,
+    is_open: Annotated[
+        bool, typer.Option("--open", help="Ask for numbers and dates without options, for models that write.")
+    ] = False,
     records: Annotated[
         Path | None,
         record_option("--records", metavar="FILE", help="Make an item of each of your own records."),
@@ -113,7 +116,7 @@ def command(
         refuse_overwriting(
             target, [*spec_files(paths), records, *(exclude or ()), *local_copies(specs, source_dir)]
         )
-    options = Options(items, seed, settings, controls, source_dir=source_dir, notify=tell)
+    options = Options(items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open)
     if records:
         if len(specs) > 1:
             raise typer.BadParameter("records belong to one spec", param_hint="--records")

@@ -49,6 +49,7 @@ class _Job:
     gaps: Mapping[int, Fraction]
     plan: SamplingPlan
     schedule: Ints
+    is_open: bool
 
 
 def rows_after(
@@ -62,7 +63,9 @@ def rows_after(
     step = max(1, min(most, _CHUNK_BYTES * len(first) // size) // plan.block_size) * plan.block_size
     spans = (range(start, min(start + step, total)) for start in range(len(first), total, step))
     fixed, gaps = generator.sampler.fixed, generator.targets.gaps
-    job = _Job(secrets.token_hex(8), policy.source, fixed, sampler.seed, gaps, plan, sampler.schedule)
+    job = _Job(
+        secrets.token_hex(8), policy.source, fixed, sampler.seed, gaps, plan, sampler.schedule, writer.is_open
+    )
     made = _by_workers(job, spans, workers) if workers else (_made(sampler, writer, span) for span in spans)
     for chunk, rows in made:
         cases = generator.without_duplicates(chunk)
@@ -108,7 +111,7 @@ def _made_in_worker(job: _Job, span: range) -> _Compressed:
         policy = resolve(parse(job.source), UserTemplate).policy
         targets = Targets(policy)
         targets.aim(job.gaps)
-        _local.writer = PolicyWriter(policy, targets)
+        _local.writer = PolicyWriter(policy, targets, is_open=job.is_open)
         blocks = BlockSampler(Sampler(policy, job.fixed), job.plan, targets.thresholds)
         _local.sampler = ChunkSampler(blocks, _local.writer.identity, job.schedule, job.seed)
         _local.token = job.token

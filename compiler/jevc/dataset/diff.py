@@ -11,6 +11,7 @@ from jevc.cases.room import room_of, with_room
 from jevc.chance import Mask
 from jevc.errors import JevcError
 from jevc.formats.decisions import as_text
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind, spell
 from jevc.ir.nodes import TRUE, Constant, Node, Term, variables_in, walk
 from jevc.ir.policy import Policy, Question
@@ -139,8 +140,8 @@ def described(joint: Joint, record: Batch) -> Difference:
     outcomes = []
     for contest in contests:
         old, new = _arms(contest, evaluator)
-        was = _outcome(joint.old, contest.old, old, record)
-        outcomes.append((contest.new.key, was, _outcome(joint.new, contest.new, new, record)))
+        was = _outcome(joint.old, contest.old, old, evaluator)
+        outcomes.append((contest.new.key, was, _outcome(joint.new, contest.new, new, evaluator)))
     sides = (joint.old, [c.old for c in contests]), (joint.new, [c.new for c in contests])
     before, after = (_values(side, questions, evaluator) for side, questions in sides)
     values: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
@@ -163,17 +164,20 @@ def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict
     return values
 
 
-def _outcome(side: Side, question: Question, place: int, record: Batch) -> Outcome:
+def _outcome(side: Side, question: Question, place: int, evaluator: Evaluator) -> Outcome:
     if place < 0:
         for own in variables_in([question.table]):
-            value = record.value(side.variables[own], 0)
+            value = evaluator.batch.value(side.variables[own], 0)
             if own.domain.kind is Kind.SYMBOL and isinstance(value, str) and own.domain.read(value) is None:
                 return Outcome(None, f"{spell(value)} is not a value of {own.name}")
         return Outcome(None, "no arm holds, or a divisor is zero")
     arm, source = question.table.arms[place], side.policy.source
+    reason = f"line {source.line(arm.span.start)}: {source.quote(arm.span)}"
+    if isinstance(question, AmountQuestion):
+        return Outcome(as_text(values_of(evaluator, side.node(question.table))[0]), reason)
     assert isinstance(arm.value, Constant)
     answer = next(answer for answer in question.answers if answer.symbol == arm.value.value)
-    return Outcome(answer.label, f"line {source.line(arm.span.start)}: {source.quote(arm.span)}")
+    return Outcome(answer.label, reason)
 
 
 def _lets(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[str, str]:

@@ -28,6 +28,7 @@ from jevc.dataset.visibility import refuse_hiding
 from jevc.errors import JevcError, Notice, Notify
 from jevc.files import Spool
 from jevc.formats.items.schema import SCHEMA
+from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
@@ -55,6 +56,7 @@ class Options:
     source_dir: Path | None = None
     public: Container[str] | None = None  # the specs that may download their data; None allows all
     notify: Notify = lambda _notice: None
+    is_open: bool = False  # amounts are asked for without options
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,15 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     if options.controls and not any(header_of(spec).missing for spec in specs):
         note = "--controls adds rows to missing-fact pairs, and no spec here has a `missing` line"
         notify(Notice("note", note))
+    _note_idle_open(specs, options)
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
+
+
+def _note_idle_open(specs: Sequence[Spec], options: Options) -> None:
+    if options.is_open and not any(isinstance(s._body, Policy) and amount_questions(s._body) for s in specs):
+        options.notify(
+            Notice("note", "--open changes `number` and `date` questions, and no spec here has one")
+        )
 
 
 def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
@@ -182,7 +192,7 @@ def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
 
 def _searched(policy: Policy, options: Options) -> list[Part]:
     header, targets = policy.header, Targets(policy)
-    writer = PolicyWriter(policy, targets)
+    writer = PolicyWriter(policy, targets, is_open=options.is_open)
     excluded = options.exclusion.of_policy(policy) if options.exclusion else None
     fixed = fixed_params(options.params, policy)
     refuse_hiding(policy, fixed)
@@ -195,8 +205,11 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
 
     def items() -> Iterator[Rows]:
         yield (rows := writer.rows(first, small=small))
-        yield from bulk.rows_after(rows, generator, writer, options.workers)
-        summary.boundaries, summary.misreadings = generator.coverage()
+        exposures = rows.exposures
+        for more in bulk.rows_after(rows, generator, writer, options.workers):
+            exposures = None if exposures is None or more.exposures is None else exposures + more.exposures
+            yield more
+        summary.boundaries, summary.misreadings = generator.coverage(exposures)
         summary.given_up = generator.given_up()
 
     parts = [
@@ -228,7 +241,9 @@ def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
 
     policy = policy_of(spec, "--records")
     refuse_unknown(options.params, [policy])
-    writer, summary = PolicyWriter(policy, Targets(policy)), Summary(name_of(spec), policy.header.skill)
+    writer = PolicyWriter(policy, Targets(policy), is_open=options.is_open)
+    summary = Summary(name_of(spec), policy.header.skill)
+    _note_idle_open([spec], options)
     fixed = fixed_params(options.params, policy)
     refuse_hiding(policy, fixed)
     source, batches, total = (

@@ -19,13 +19,16 @@ from jevc.cases.records import fields
 from jevc.dataset.spec import checked, policy_of
 from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta, PolicyNote
-from jevc.formats.items.row import Item
+from jevc.formats.items.row import Item, ItemQuestion
+from jevc.ir.amounts import AmountQuestion
+from jevc.ir.answers import Amount
 from jevc.ir.kinds import Value
 from jevc.ir.nodes import Slot, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch, batch_of
 from jevc.syntax.diagnostics import SpecError
 from jevc.syntax.source import Source
+from jevc.text.amounts import amount_in
 
 
 class Mismatch(Exception):
@@ -78,6 +81,14 @@ def shown_values(item: Item) -> dict[str, Any]:
         lists = re.findall(r"(?m)^([\w.]+): \[.*\]$", item.state)
         return _flat(_lines(item.state, re.findall(r"(?m)^([\w.]+): ", item.state), lists))
     return {}
+
+
+def amounts_of(asked: ItemQuestion, question: AmountQuestion) -> dict[str, str]:
+    """For each of a row's options that is an amount in the question's unit, that amount's id."""
+    options = asked.criteria if isinstance(asked.criteria, dict) else {}
+    values = {letter: amount_in(question, str(text)) for letter, text in options.items()}
+    assert isinstance(question.kind, Amount)
+    return {letter: question.kind.id_of(value) for letter, value in values.items() if value is not None}
 
 
 class CaseReader:

@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from jevc.cases.decisions import values_of
 from jevc.cases.identity import printed_names, shown_facts
 from jevc.cases.search.explore import Explorer
 from jevc.cases.search.pool import Pool
@@ -22,6 +23,8 @@ from jevc.chance import Ints, Keys, below, fork, hashed, order, stream
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.records import rendered
 from jevc.dataset.render.strings import distinct
+from jevc.formats.decisions import as_text
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, plain
 from jevc.ir.nodes import Variable, variables_in
@@ -64,9 +67,22 @@ def hiding(policy: Policy, fixed: Mapping[str, int]) -> Diagnostic | None:
             for v in variables_in([question.table])
             if _is_spelled_out(v, question, policy)
         ]
-        if pair := _collision(batch, hashed(len(batch), columns), evaluator.answers(question)):
+        if pair := _collision(batch, hashed(len(batch), columns), _numbered(evaluator, question)):
             return _diagnostic(Evaluator(policy, batch.take(np.array(pair))), question)
     return None
+
+
+def _labels(evaluator: Evaluator, question: Question) -> list[str]:
+    if isinstance(question, AmountQuestion):
+        return list(map(as_text, values_of(evaluator, question.table)))
+    return [question.answers[place].label for place in evaluator.answers(question).tolist()]
+
+
+def _numbered(evaluator: Evaluator, question: Question) -> Ints:
+    """Equal where the answers are."""
+    if isinstance(question, AmountQuestion):
+        return np.unique(_labels(evaluator, question), return_inverse=True)[1]
+    return evaluator.answers(question)
 
 
 def _is_spelled_out(variable: Variable, question: Question, policy: Policy) -> bool:
@@ -145,7 +161,8 @@ def _flipping(policy: Policy, starts: Batch, changes: Sequence[Change], count: i
     )
     rows = np.flatnonzero(fits)
     tried = changed.take(rows)
-    differs = Evaluator(policy, tried).gold() != Evaluator(policy, starts).gold()[:, origins[rows]]
+    before, after = Evaluator(policy, starts), Evaluator(policy, tried)
+    differs = np.stack([after.differs(before, origins[rows], question) for question in policy.questions])
     rows = rows[differs.any(axis=0) & admissible(policy, tried)]
     groups = [rows[rows // len(starts) == number] for number in range(len(changes))]
     each = math.ceil(count / max(1, sum(len(group) > 0 for group in groups)))
@@ -252,7 +269,7 @@ def _diagnostic(evaluator: Evaluator, question: Question) -> Diagnostic:
     template = next(t for t in templates if any(map(t.prints, differing)))
     variables = [v for v in policy.variables if template.prints(v)]
     text = " ".join(rendered(template, variables, pair, shown_facts(evaluator, {}), 0).split())
-    first, second = (question.answers[place].label for place in evaluator.answers(question))
+    first, second = _labels(evaluator, question)
     notes = (
         f"both read: {shortened(text, 200)}",
         f"`{question.key}` is {first} for the first, and {second} for the second",

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
 from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar, Self
+
+from jevc.ir.kinds import Kind, decimal, places, plain
 
 
 @dataclass(frozen=True)
@@ -180,7 +185,51 @@ class Score(AnswerKind):
         return range(len(self.answers))
 
 
-KINDS: dict[str, type[AnswerKind]] = {"noul": Noul, "choice": Choice, "score": Score}
+class Amount(AnswerKind):
+    """Any number or any date, so it lists no answers. An amount's id is its plainest spelling."""
+
+    holds: ClassVar[Kind]
+    criteria = None
+    golds = ()
+
+    @classmethod
+    def of(cls, criteria: Any) -> Self:
+        if criteria is not None:
+            raise ValueError(f'a {cls.name} has no "criteria"; a question with options is a choice')
+        return cls(())
+
+    @abstractmethod
+    def id_of(self, value: Any) -> str:
+        """Equal amounts have one id. A ValueError says what is wrong."""
+
+
+class Number(Amount):
+    name = "number"
+    holds = Kind.NUMBER
+
+    def id_of(self, value: Any) -> str:
+        text = str(value).strip()
+        if not re.fullmatch(
+            r"[-+]?([0-9]{1,400}(\.[0-9]{0,400})?|\.[0-9]{1,400})([eE][-+]?[0-9]{1,3})?", text
+        ):
+            raise ValueError(f'{value!r:.40} is not a number such as "1245.5", with no unit or separator')
+        number = Fraction(text)
+        return plain(decimal(number, places(number) or 0))
+
+
+class Date(Amount):
+    name = "date"
+    holds = Kind.DATE
+
+    def id_of(self, value: Any) -> str:
+        try:
+            return date.fromisoformat(str(value).strip()).isoformat()
+        except ValueError:
+            raise ValueError(f'{value!r:.40} is not a date such as "2026-03-01"') from None
+
+
+AMOUNTS: dict[str, type[Amount]] = {"number": Number, "date": Date}
+KINDS: dict[str, type[AnswerKind]] = {"noul": Noul, "choice": Choice, "score": Score, **AMOUNTS}
 
 
 def as_text(content: Any) -> str:

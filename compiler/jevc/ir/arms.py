@@ -191,14 +191,15 @@ def _warn_of_names(levels: list[ast.Label], scope: Scope) -> None:
     for name, span in names.items():
         match scope.declared.get(name):
             case _, ast.Let():
-                role, note = "let", f"`jevc decide` prints the value of `{name}` for each record"
+                role = "let"
             case _, ast.Variable(role=role):
-                note = f"`jevc decide` prints the value of every `let`, such as: let {name}_value = {name}"
+                pass
             case _:
                 continue
         message = f'this level is the word "{name}", and not the value of the {role} `{name}`'
-        notes = ("a score's levels are fixed; to ask for an amount, give each amount or band an arm", note)
-        scope.report(Diagnostic(message, span, f'if you mean the word, write "{name}"', notes, "warning"))
+        hint = "to ask for an amount, write `number` in place of `score`"
+        notes = (f'a score\'s levels are fixed; if you mean the word, write "{name}"',)
+        scope.report(Diagnostic(message, span, hint, notes, "warning"))
 
 
 _KINDS: dict[str, Callable[[ast.QuestionDeclaration, list[ast.AnswerArm], Scope], AnswerKind]] = {

@@ -28,7 +28,9 @@ def _essentials(policy: Policy) -> Iterator[Diagnostic]:
     end = len(policy.source.text.rstrip())
     if not policy.questions:
         yield Diagnostic(
-            "this spec asks no question", Span(end, end), "add a `noul`, a `choice` or a `score`"
+            "this spec asks no question",
+            Span(end, end),
+            "add a `noul`, a `choice`, a `score`, a `number` or a `date`",
         )
     elif not policy.facts:
         yield Diagnostic(

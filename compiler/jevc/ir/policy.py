@@ -114,7 +114,7 @@ class Policy:
     @cached_property
     def codes(self) -> dict[str, int]:
         """A number for every `one of` value and every answer, so that any two can be compared."""
-        found = [answer.symbol for question in self.questions for answer in question.answers]
+        found = [answer.symbol for question in self.questions for answer in question.kind.answers]
         found += [value for v in self.variables if isinstance(v.domain, OneOf) for value in v.domain.values]
         for node in self.nodes:
             if isinstance(node, Member):

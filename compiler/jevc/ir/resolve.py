@@ -8,7 +8,8 @@ from functools import partial
 
 from jevc import limits
 from jevc.ir import lint
-from jevc.ir.answers import Noul, Score
+from jevc.ir.amounts import amount_question_of
+from jevc.ir.answers import AMOUNTS, Noul, Score
 from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
 from jevc.ir.domains import Options
@@ -113,14 +114,15 @@ class _Resolver:
                 wording = wording_of(declaration.phrases, body.kind, self.scope.report)
                 return {name.text: Term(name.span, body.kind, name.text, wording, body)}
             case ast.QuestionDeclaration():
-                return {declaration.key.text: self._answer(question_of(declaration, self.checker))}
+                check = amount_question_of if declaration.kind in AMOUNTS else question_of
+                return {declaration.key.text: self._answer(check(declaration, self.checker))}
             case ast.Variable():
                 return self._variables(declaration)
 
     def _answer(self, question: Question) -> Node:
         """What a question's key stands for in an expectation."""
         self.questions[question.key] = question
-        answer = Term(question.span, Kind.SYMBOL, question.key, Wording(), question.table)
+        answer = Term(question.span, question.table.kind, question.key, Wording(), question.table)
         if isinstance(question.kind, Score):
             self.scope.scales[answer] = tuple(level.symbol for level in question.answers)
         is_condition = isinstance(question.kind, Noul)

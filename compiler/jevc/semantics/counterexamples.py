@@ -8,6 +8,7 @@ from datetime import date
 from fractions import Fraction
 from itertools import groupby
 
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import Decimals, Range
 from jevc.ir.kinds import Kind, Value, decimal, places, spell
 from jevc.ir.nodes import Drawn, Member, Node, Pick, Read, Variable, variables_in, walk
@@ -47,10 +48,15 @@ class Example:
         return self._test(name, node).text
 
     def as_expectation(self, questions: Sequence[Question]) -> str:
-        given = [(question, question.answers[self._evaluator.answers(question)[0]]) for question in questions]
-        claims = (equality(question.key, answer.result) for question, answer in given)
-        outcome = goals.all_of(self._goal, *(goals.answers(question, answer) for question, answer in given))
-        return f"expect {' and '.join(claims)} if {self._condition(outcome)}"
+        given = list(map(self._answer, questions))
+        outcome = goals.all_of(self._goal, *(test.claim for test in given))
+        return f"expect {' and '.join(test.text for test in given)} if {self._condition(outcome)}"
+
+    def _answer(self, question: Question) -> _Test:
+        if isinstance(question, AmountQuestion):
+            return self._test(question.key, question.table)
+        answer = question.answers[self._evaluator.answers(question)[0]]
+        return _Test(equality(question.key, answer.result), goals.answers(question, answer))
 
     def as_refutation(self, claim: Node) -> str:
         return f"expect not ({self._policy.source.quote(claim.span)}) if {self.condition}"

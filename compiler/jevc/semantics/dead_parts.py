@@ -57,7 +57,7 @@ class _Search:
             if self._never(goals.any_of(*fires))
         }
         for question in self.policy.questions:
-            for answer in question.answers:
+            for answer in question.kind.answers:
                 arms = [arm for arm in question.table.arms if _gives(arm, answer.symbol)]
                 if dead.issuperset(arms):
                     dead.difference_update(arms)

@@ -72,7 +72,7 @@ class Encoder:
         self._terms: dict[Expression, Z3] = {}
         self._integers: dict[int, Z3] = {}
 
-    def term(self, node: Node) -> Z3:
+    def term(self, node: Node | Expression) -> Z3:
         return fold(lower(node), self._terms, self._encode)
 
     def integer(self, value: Z3 | int) -> Z3:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jevc.chance import Ints, Mask
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, scalar
@@ -65,11 +66,21 @@ class Evaluator:
 
     def answers(self, question: Question) -> Ints:
         """For each row, the place of its answer among the question's answers."""
+        if isinstance(question, AmountQuestion):
+            return self._whole(self.number(question.arm).top.values)
         places = np.zeros(len(self.policy.codes), np.int64)
         places[[self.policy.codes[answer.symbol] for answer in question.answers]] = range(
             len(question.answers)
         )
         return places[self.column(question.table)]
+
+    def differs(self, other: Evaluator, rows: Ints, question: Question) -> Mask:
+        """Where the answer is not that of the other's row. Two arms may give one amount, and one arm two."""
+        if isinstance(question, AmountQuestion):
+            theirs = other.number(question.table).take(rows)
+            return self._whole(self.number(question.table).compare("!=", theirs))
+        differs: Mask = self.column(question.table) != other.column(question.table)[rows]
+        return differs
 
     def _whole(self, column: NDArray[Any]) -> NDArray[Any]:
         """A constant column of one element, at full length."""

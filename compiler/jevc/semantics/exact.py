@@ -66,6 +66,9 @@ class Whole:
     def __neg__(self) -> Whole:
         return Whole(-self.values, self.bound)
 
+    def take(self, rows: Ints) -> Whole:
+        return self if len(self.values) == 1 else Whole(self.values[rows], self.bound)
+
     def where(self, mask: Mask, other: Whole) -> Whole:
         bound = max(self.bound, other.bound)
         if bound >= _WORD:
@@ -141,6 +144,9 @@ class Exact:
             return Exact(self.top.where(mask, other.top), self.bottom.where(mask, other.bottom))
         mine, theirs, bottom = self._over_one_bottom(other)
         return Exact(mine.where(mask, theirs), bottom)
+
+    def take(self, rows: Ints) -> Exact:
+        return Exact(self.top.take(rows), self.bottom.take(rows))
 
     def at(self, row: int) -> Fraction:
         top, bottom = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from jevc.ir import nodes
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind, decimal, plain, spell
 from jevc.ir.nodes import Node, Table, children, is_otherwise
 from jevc.ir.policy import Policy, Question
@@ -37,6 +38,8 @@ class Reasons:
         """The id of the answer, if no fact that is lacking stands in the way."""
         if not self._certainty.of(question.table)[0]:
             return None
+        if isinstance(question, AmountQuestion):
+            return _number(self._evaluator.number(question.table).at(0), question.table.kind)
         return question.answers[int(self._evaluator.answers(question)[0])].id
 
     def deciding_line(self, question: Question) -> int | None:
@@ -49,7 +52,12 @@ class Reasons:
     def steps(self, question: Question) -> list[Step]:
         """The arms up to the first that holds, each with its conditions. A `let` is worked out once."""
         self._told.clear()
-        return list(self._table(question.table, 0))
+        steps, line = list(self._table(question.table, 0)), self.deciding_line(question)
+        for arm in question.table.arms if isinstance(question, AmountQuestion) else ():
+            if self._source.line(arm.span.start) == line and not isinstance(arm.value, nodes.Constant):
+                working = f"{question.key} = {self._spelled(arm.value)} = {self._value(arm.value)}"
+                steps.append(Step(0, "", working + self._inputs(arm.value)))
+        return steps
 
     def _table(self, table: Table, depth: int) -> Iterator[Step]:
         is_open = False

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from jevc.ir import nodes
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Answer
 from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
@@ -43,6 +44,8 @@ def has_value(node: Node) -> Node:
 
 
 def answers(question: Question, answer: Answer) -> Node:
+    if isinstance(question, AmountQuestion):
+        return compared(question.arm, "=", Fraction(question.answers.index(answer)))
     return nodes.Member(NOWHERE, Kind.BOOL, question.table, (answer.symbol,))
 
 

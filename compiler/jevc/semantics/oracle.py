@@ -1,6 +1,6 @@
 """Asks Z3 about one record, some of whose facts may be unknown."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -13,7 +13,7 @@ from jevc.ir.domains import Range
 from jevc.ir.kinds import Value, number_of, places
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
-from jevc.semantics.encode import Z3, Encoder, Unknown
+from jevc.semantics.encode import Z3, Encoder, Ratio, Unknown
 from jevc.semantics.goals import has_value
 from jevc.semantics.lowering import lower
 from jevc.semantics.queries import Queries
@@ -21,6 +21,7 @@ from jevc.semantics.queries import Queries
 Values = Mapping[str, Value | None]  # facts and params; one that is absent or None is unknown
 # What an unknown number may be: anything, anything in its range, or what the assumptions allow too.
 Freedom = Literal["any", "range", "assumed"]
+Derived = str | Fraction | None  # an answer's symbol or an amount, if there is just one
 
 _SETUPS = 200  # each holds a solver
 
@@ -47,7 +48,7 @@ class Oracle:
         self._numeral = lru_cache(20_000)(self._encoded)
         self._answered = list(map(has_value, policy.tables))
 
-    def answers(self, values: Values, freedom: Freedom = "range") -> list[str | None]:
+    def answers(self, values: Values, freedom: Freedom = "range") -> list[Derived]:
         """Each question's answer, or None where the unknown facts leave it open or the record is in a gap."""
         setup, given = self._prepare(values, freedom)
         terms = [setup.encoder.term(table) for table in self._policy.tables]
@@ -56,22 +57,29 @@ class Oracle:
             for name, place in given.items():
                 z3.Z3_add_const_interp(self._context.ref(), model.model, setup.declared[name].ast, place.ast)
             return [
-                self._symbols[model.eval(term).as_long()]
+                self._answer(term, setup.encoder, lambda part: model.eval(part).as_long())
                 if lower(answered) is core.TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
                 else None
                 for term, answered in zip(terms, self._answered, strict=True)
             ]
         with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
             return [
-                self._only(setup.queries, term, setup.encoder.term(answered))
+                self._only(setup, term, setup.encoder.term(answered))
                 for term, answered in zip(terms, self._answered, strict=True)
             ]
 
-    def _only(self, queries: Queries, answer: Z3, answered: Z3) -> str | None:
+    def _answer(self, term: Z3, encoder: Encoder, value: Callable[[Z3], int]) -> str | Fraction:
+        if isinstance(term, Ratio):
+            return term.unit * value(encoder.integer(term.above)) / value(encoder.integer(term.below))
+        return self._symbols[value(term)]
+
+    def _only(self, setup: _Setup, answer: Z3, answered: Z3) -> Derived:
+        queries, encoder = setup.queries, setup.encoder
         if not queries.possible(answered):
             return None
-        some = queries.example(answer)
-        return None if queries.possible(answered, answer != some) else self._symbols[some]
+        some = self._answer(answer, encoder, queries.example)
+        is_other = encoder.compare("!=", answer, encoder.term(core.scalar(some)))
+        return None if queries.possible(answered, is_other) else some
 
     def matters(self, fact: Variable, values: Values) -> bool:
         """Whether this unknown fact alone can change an answer, for some values of the other unknowns."""
@@ -80,7 +88,11 @@ class Oracle:
             twin, one = z3.Int("twin", self._context), setup.encoder
             other = Encoder(self._context, self._policy.codes, {**setup.unknowns, fact.name: Unknown(twin)})
             differences = [
-                z3.And(one.term(table) != other.term(table), one.term(answered), other.term(answered))
+                z3.And(
+                    one.compare("!=", one.term(table), other.term(table)),
+                    one.term(answered),
+                    other.term(answered),
+                )
                 for table, answered in zip(self._policy.tables, self._answered, strict=True)
             ]
             setup.changes[fact] = z3.And(twin >= 0, twin < fact.domain.size, z3.Or(differences))

@@ -295,10 +295,10 @@ class Let(Node):
 
 @dataclass(frozen=True)
 class QuestionDeclaration(Node):
-    kind: Literal["noul", "choice", "score"]
+    kind: Literal["noul", "choice", "score", "number", "date"]
     key: Name
     text: String
-    lines: tuple[AnswerArm | Levels | Unstated, ...]
+    lines: tuple[AnswerArm | Levels | Unstated | ValueArm | Phrase, ...]
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "pick": lambda span, *options: ast.PickType(span, options),
     "phrase": ast.Phrase,
     "let": lambda span, name, parameters, value, *rest: ast.Let(span, name, parameters or (), value, rest),
+    "amount_kind": lambda _, word: word,
     "table_kind": ast.Name,
     "table_let": _table_let,
     "value_arm": ast.ValueArm,

@@ -9,7 +9,8 @@ from jevc.syntax import bars
 from jevc.syntax.diagnostics import Diagnostic, nearest
 from jevc.syntax.habits import SPELLINGS, span_of
 
-QUESTION_KINDS = ("noul", "choice", "score")
+AMOUNT_KINDS = ("number", "date")
+QUESTION_KINDS = ("noul", "choice", "score", *AMOUNT_KINDS)
 _HEADER_KEYS = ("skill", "items", "missing", "license", "source", "split", "state", "world", "dataset")
 _SURE_STARTERS = ("fact", "param", "let", "assume", "expect", *QUESTION_KINDS, *_HEADER_KEYS)
 STARTERS = (*_SURE_STARTERS, "pick")  # `pick` is a type too
@@ -114,7 +115,9 @@ def _arranged(tokens: list[Token]) -> list[Token]:
         return _with_skill_name(tokens)
     if keyword in QUESTION_KINDS:
         tokens = [token for place, token in enumerate(tokens) if token.type != "COLON" or place > 3]
-        return tokens[:2] + _with_breaks(tokens[2:], phrases=False)
+        if is_amount := keyword in AMOUNT_KINDS:
+            tokens[0] = tokens[0].update("AMOUNT_KIND")
+        return tokens[:2] + _with_breaks(tokens[2:], phrases=is_amount)
     if place := bars.opening(tokens):
         return bars.arranged(tokens, place)
     if _is_list(tokens):

@@ -94,7 +94,7 @@ def _stands_for_a_name(choices: Container[str], tokens: list[Token], place: int)
         return False
     line = [token.type for token in takewhile(lambda token: token.type != "_BREAK", tokens[place + 1 :])]
     if word == "unstated":
-        return bool(line)
+        return bool(line) and line[0] != "UNIT"
     return tokens[0].value != "score" or "IF" in line or "OTHERWISE" in line
 
 
@@ -108,13 +108,15 @@ def _line_by_line(
     if not lines or head[0].value in ("fact", "param"):
         return arms, mistakes
     sound_head = list(_lark().lex("let x = first" if head[0].value == "let" else f'{head[0].value} x ""'))
+    if head[0].type == "AMOUNT_KIND":
+        sound_head[0] = head[0]
     line_break = sound_head[-1].update("_BREAK", "")
     if head[0].value == "let":
         head = [*head, line_break, sound_head[1]]  # without an arm, `points` would be a name
     for trial in (head, *([*sound_head, line_break, *line] for line in lines)):
         try:
             match _declaration(source, trial):
-                case ast.QuestionDeclaration(lines=[ast.AnswerArm() as answer]):
+                case ast.QuestionDeclaration(lines=[ast.AnswerArm() | ast.ValueArm() as answer]):
                     arms.append(answer)
                 case ast.Let(value=ast.ValueTable(arms=[arm])) if trial is not head:
                     arms.append(arm)

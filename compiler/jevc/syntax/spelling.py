@@ -73,9 +73,10 @@ class Speller:
                 assert not isinstance(node.value, ast.ValueTable | ast.Lookup)
                 return self._with_lines(_group(f"{_let(node)} = ", self.of(node.value)), node.phrases)
             case ast.QuestionDeclaration():
-                return self._with_lines(
-                    _group(f"{node.kind} {node.key.text} ", self.of(node.text)), node.lines
-                )
+                head, below = _group(f"{node.kind} {node.key.text} ", self.of(node.text)), node.lines
+                if below and isinstance(unit := below[0], ast.Phrase):
+                    head, below = _group(head, Break(unit.span.start), self._indented(unit)), below[1:]
+                return self._with_lines(head, below)
             case ast.Assume():
                 return _group("assume ", self.of(node.condition))
             case ast.Expect():

@@ -81,7 +81,8 @@ class Stumble:
             return Mistake(message, span, f"to declare it, write: fact {word}: TYPE")
         if near := suggest(word, layout.STARTERS):
             return Mistake(message, span, near)
-        note = "it starts with fact, param, let, noul, choice, score, assume, expect, or a header word"
+        kinds = ", ".join(layout.QUESTION_KINDS)
+        note = f"it starts with fact, param, let, {kinds}, assume, expect, or a header word"
         if word.lower() in ("import", "include", "use", "from"):
             return Mistake(message, span, "a spec is one file: copy in what it needs", (note,))
         # A line that starts with a word and belongs above was already told so by the layout.

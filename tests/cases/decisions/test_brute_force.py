@@ -73,7 +73,8 @@ def test_answers_needs_and_values(sketch):
     )
     for record, result in zip(records, decided, strict=True):
         answers, needs, is_total = brute_force(sketch, params | record)
-        assert result["answers"] == {key: {"yes": True, "no": False}.get(a, a) for key, a in answers.items()}
+        given = {key: None if answer is None else exact(answer) for key, answer in result["answers"].items()}
+        assert given == {key: {"yes": True, "no": False}.get(a, a) for key, a in answers.items()}
         if needs or is_total:
             assert result["needs"] == needs
         unknown = [name for name in record if record[name] is None]

@@ -110,9 +110,15 @@ class Generator:
         self._refuse_shortage(slots)
         return self._covering(self.chunks.chunk_of(slots).cases if len(spoilt) else cases)
 
-    def coverage(self) -> tuple[shortfalls.Coverage, shortfalls.Coverage]:
-        """Of the boundaries and of the misreadings, by the items so far."""
-        return shortfalls.coverage(self.pool, self._shown)
+    def coverage(self, exposures: Ints | None) -> tuple[shortfalls.Coverage, shortfalls.Coverage]:
+        """Of the boundaries and of the misreadings, by the items so far.
+
+        `exposures` counts the rows that offer each misreading's answer, where not every row does.
+        """
+        shown = self._shown.copy()
+        if exposures is not None:
+            shown[[target.misreading is not None for target in self.targets.all]] = exposures
+        return shortfalls.coverage(self.pool, shown)
 
     def given_up(self) -> list[str]:
         given_up = [f"among the missing-fact pairs, {text}" for text in self._uneven_pairs]

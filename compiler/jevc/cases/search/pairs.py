@@ -134,13 +134,11 @@ class Pairs:
                 for i in range(4)
             ]
         probes = np.stack(values, axis=1)
-        tried = batch.take(np.repeat(np.arange(len(batch)), len(values))).with_columns(
-            {fact.name: probes.ravel()}
-        )
-        gold, other = Evaluator(self._policy, batch).gold(), Evaluator(self._policy, tried).gold()
-        differs = (other.reshape(len(gold), *probes.shape) != gold[:, :, None]) & admissible(
-            self._policy, tried
-        ).reshape(probes.shape)
+        policy, rows = self._policy, np.repeat(np.arange(len(batch)), len(values))
+        tried = batch.take(rows).with_columns({fact.name: probes.ravel()})
+        before, after = Evaluator(policy, batch), Evaluator(policy, tried)
+        changes = np.stack([after.differs(before, rows, question) for question in policy.questions])
+        differs = (changes & admissible(policy, tried)).reshape(len(changes), *probes.shape)
         return np.where(differs.any(axis=2), probes[np.arange(len(batch)), differs.argmax(axis=2)], _NONE)
 
     def _disagreements(self, batch: Batch, removals: Removals) -> Iterator[dict[str, object]]:

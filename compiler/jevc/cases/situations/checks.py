@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from jevc.cases.situations.origin import read_origin
 from jevc.cases.situations.spec import QuestionTemplate, SituationSpec, Template, template_of
-from jevc.ir.answers import KINDS, Choice, Score
+from jevc.ir.answers import AMOUNTS, KINDS, Choice, Score
 from jevc.ir.header import read_header
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, SpecError, refuse_errors
@@ -69,6 +69,9 @@ def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: st
     options: dict[str, Template] = {}
     levels: list[str] = []
     kind, each = KINDS[question.kind], None
+    if question.kind in AMOUNTS:
+        hint = f"a {origin_kind}'s questions are a noul, a choice or a score"
+        raise Mistake(f"only a policy can ask for a {question.kind}", question.key.span, hint)
     for line in question.lines:
         match line:
             case ast.AnswerArm(condition=ast.Node() as condition):

@@ -1,6 +1,6 @@
 """The `meta` column of a policy's rows. jevc.formats.items.meta is its model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
@@ -12,7 +12,8 @@ import xxhash
 from jevc.cases.case import Cases
 from jevc.cases.identity import Shown, used_params
 from jevc.cases.search.targets import Targets
-from jevc.chance import Mask, hashed
+from jevc.chance import Ints, Mask, hashed
+from jevc.dataset.render.amounts import AmountCells
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
@@ -49,15 +50,42 @@ class MetaWriter:
         return f', "policy": {to_json(note)}'
 
     def column(
-        self, cases: Cases, evaluator: Evaluator, shown: Shown, seal: Sequence[Text], *, small: bool
-    ) -> pa.Array:
-        """Every row of a small set carries the spec, unless that is long."""
+        self,
+        cases: Cases,
+        evaluator: Evaluator,
+        shown: Shown,
+        seal: Sequence[Text],
+        amounts: Mapping[str, AmountCells],
+        *,
+        small: bool,
+    ) -> tuple[pa.Array, Ints | None]:
+        """Every row of a small set carries the spec, unless that is long.
+
+        Where there are amounts, it comes with the number of rows that name each misreading.
+        """
         size = len(cases.batch)
+        named = np.any([cells.exposed for cells in amounts.values()], axis=0) if amounts else None
+        misread = [
+            pa.array(amounts[q.key].misread, pa.string())
+            if q.key in amounts
+            else self._misread(evaluator, n, named)
+            for n, q in enumerate(self._policy.questions)
+        ]
         every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
         note = where(np.arange(size) % every == 0, self._note)
-        return concatenated([*self._parts(cases, evaluator, shown), *seal, note, "}"], size)
+        column = concatenated(
+            [*self._parts(cases, evaluator, shown, misread, amounts), *seal, note, "}"], size
+        )
+        return column, None if named is None else named.sum(axis=1)
 
-    def _parts(self, cases: Cases, evaluator: Evaluator, shown: Shown) -> Iterator[Text]:
+    def _parts(
+        self,
+        cases: Cases,
+        evaluator: Evaluator,
+        shown: Shown,
+        misread: Sequence[pa.Array],
+        amounts: Mapping[str, AmountCells],
+    ) -> Iterator[Text]:
         policy, batch = self._policy, cases.batch
         whole = np.ones(len(batch), bool)  # the other rows lack a fact, and expose nothing
         for fact in policy.rule_facts:
@@ -70,8 +98,13 @@ class MetaWriter:
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
             yield "," * bool(place) + f"{to_json(question.key)}:{{"
-            yield from (where(whole, self._misread(evaluator, place)), "}")
+            yield from (where(whole, misread[place]), "}")
         yield "}"
+        if nearest := {key: cells.nearest for key, cells in amounts.items() if cells.nearest}:
+            for place, (key, members) in enumerate(nearest.items()):
+                yield ("," if place else ',"nearest":{') + f"{to_json(key)}:{{"
+                yield from (where(whole, pa.array(members, pa.string())), "}")
+            yield "}"
         if policy.state:
             yield from (',"record":', *exact_object(policy.facts, batch, shown))
         if cases.removals:
@@ -87,7 +120,7 @@ class MetaWriter:
             concatenated(exact_object(params, draws, used_params(self._policy, draws)), len(draws)), places
         )
 
-    def _misread(self, evaluator: Evaluator, place: int) -> pa.Array:
+    def _misread(self, evaluator: Evaluator, place: int, named: Mask | None) -> pa.Array:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
         question, size = self._policy.questions[place], len(evaluator.batch)
         ids = {self._policy.codes[answer.symbol]: to_json(answer.id) for answer in question.answers}
@@ -98,6 +131,8 @@ class MetaWriter:
                 scratch = evaluator.scratch()
             wrong = scratch.column(misreading.tables[place])
             rows = np.flatnonzero(wrong != gold)
+            if named is not None:
+                named[number, rows] = True
             exposures.append((rows, wrong[rows].astype(np.int64) + number * codes))
         # Deal each row's entries into its own stretch of one flat list.
         counts = np.zeros(size, np.int64)

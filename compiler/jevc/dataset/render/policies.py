@@ -1,6 +1,7 @@
 """Words the cases of a policy, a column at a time."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -10,11 +11,13 @@ from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, Shown, left_out, shown_facts
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Keys, absorb, hashed
+from jevc.dataset.render.amounts import AmountCells, AmountWriter
 from jevc.dataset.render.meta import MetaWriter
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import Coded, Text, chosen, digits, distinct, encoded, hashes, to_json
+from jevc.ir.amounts import amount_questions
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -23,8 +26,13 @@ from jevc.semantics.evaluate import Evaluator
 class PolicyWriter:
     """Its `identity` tells a source of cases which of them would read alike."""
 
-    def __init__(self, policy: Policy, targets: Targets) -> None:
-        self._policy = policy
+    def __init__(self, policy: Policy, targets: Targets, *, is_open: bool = False) -> None:
+        """With `is_open`, amounts are asked for without options."""
+        self._policy, self.is_open = policy, is_open
+        self._amounts = {
+            question.key: AmountWriter(policy, question, targets.misreadings, is_open=is_open)
+            for question in amount_questions(policy)
+        }
         self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets)
         self.identity = Identity(policy, self._text_keys)
 
@@ -36,28 +44,38 @@ class PolicyWriter:
             name: shown.get(name, True) & ~mask for name, mask in left_out(policy, batch, cases.keys).items()
         }
         state = states(policy, batch, {**shown, **stated})
-        questions = self._questions.column(batch, cases.styles, shown)
+        amounts = {key: writer.cells(cases) for key, writer in self._amounts.items()}
+        options = {key: cells.criteria for key, cells in amounts.items()}
+        questions = self._questions.column(batch, cases.styles, shown, options)
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
-        meta = self._meta.column(cases, evaluator, shown, seal, small=small)
+        meta, exposures = self._meta.column(cases, evaluator, shown, seal, amounts, small=small)
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
-        return Rows(state, questions, self._targets(cases.gold), meta, cases.keys, answers, cases)
+        targets = self._targets(cases.gold, amounts)
+        return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
         keys = hashes(self._questions.column(batch, np.zeros(len(batch), np.int64), shown))
         return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
 
-    def _targets(self, gold: Ints) -> pa.DictionaryArray:
-        rows, places = distinct(hashed(gold.shape[1], gold))
+    def _targets(self, gold: Ints, amounts: Mapping[str, AmountCells]) -> pa.DictionaryArray:
+        own = (hashes(pa.array(cells.targets, pa.string())) for cells in amounts.values())
+        rows, places = distinct(hashed(gold.shape[1], [*gold, *own]))
+
+        def target(question: Question, place: int, row: int) -> str:
+            if question.key in amounts:
+                return amounts[question.key].targets[row]
+            return to_json(question.kind.target((*question.answers, None)[place]))
+
         texts = []
         for row in rows:
             golds = zip(self._policy.questions, gold[:, row], strict=True)
-            texts.append(to_json({q.key: q.kind.target((*q.answers, None)[place]) for q, place in golds}))
+            texts.append("{" + ", ".join(f"{to_json(q.key)}: {target(q, p, row)}" for q, p in golds) + "}")
         return encoded(chosen(texts, places))
 
 
 def _counted(question: Question, gold: Ints) -> Counter[str]:
     undecided, *counts = np.bincount(gold + 1, minlength=len(question.answers) + 1).tolist()
-    labels = dict(zip(question.kind.labels, counts, strict=True))
+    labels = dict(zip((answer.label for answer in question.answers), counts, strict=True))
     return Counter(labels | ({"(undecidable)": undecided} if undecided else {}))
 
 

@@ -1,5 +1,7 @@
 """The `questions` column."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pyarrow as pa
 
@@ -7,10 +9,23 @@ from jevc.cases.identity import Shown
 from jevc.chance import Dice, Ints, hashed
 from jevc.dataset.render.records import filled
 from jevc.dataset.render.shapes import Shapes
-from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, distinct, encoded, to_json
+from jevc.dataset.render.strings import (
+    Coded,
+    Text,
+    chosen,
+    concatenated,
+    distinct,
+    encoded,
+    escaped,
+    hashes,
+    to_json,
+)
+from jevc.ir.amounts import AmountQuestion
+from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.usage import Usage
+from jevc.text.amounts import open_request
 from jevc.text.plan.passages import passages
 from jevc.text.style import STYLES
 
@@ -27,22 +42,34 @@ class QuestionWriter:
             v for v in policy.variables if not v.is_fact or any(text.prints(v) for text in texts)
         ]
 
-    def column(self, batch: Batch, styles: Ints, shown: Shown) -> pa.DictionaryArray:
-        """Rows that have the same params and style share one text."""
+    def column(
+        self, batch: Batch, styles: Ints, shown: Shown, options: Mapping[str, Sequence[str]] = {}
+    ) -> pa.DictionaryArray:
+        """Rows that have the same params, style and options share one text.
+
+        `options` has each row's `criteria` for the amounts that are asked as a choice. Any other is open.
+        """
+        offered = {key: pa.array(criteria, pa.string()) for key, criteria in options.items() if criteria}
         columns = (np.where(shown.get(v.name, True), batch.columns[v.name], -1) for v in self._variables)
-        rows, places = distinct(hashed(len(batch), [styles, *columns]))
+        rows, places = distinct(hashed(len(batch), [styles, *columns, *map(hashes, offered.values())]))
         batch, styles = batch.only(self._variables).take(rows), styles[rows]
         shown = {name: mask[rows] for name, mask in shown.items()}
         parts: list[Text] = []
         for question, shapes in self._passages.items():
             usage = Usage([question.table], batch)
+            kind = Choice if question.key in offered else question.kind
             parts += [
                 ", " if parts else "{",
-                f'{to_json(question.key)}: {{"type": "{question.kind.name}", "instructions": "',
+                f'{to_json(question.key)}: {{"type": "{kind.name}", "instructions": "',
             ]
             parts += [passage.text(batch, styles, usage) for passage in shapes]
             parts += filled(self._policy, question.text, batch, shown, in_json=True)
-            parts.append(chosen([f'"{_criteria(question, style)}}}' for style in range(STYLES)], styles))
+            if question.key in offered:
+                parts += ['", "criteria": ', offered[question.key].take(rows), "}"]
+            elif isinstance(question, AmountQuestion):
+                parts.append(escaped(open_request(question)) + '"}')
+            else:
+                parts.append(chosen([f'"{_criteria(question, style)}}}' for style in range(STYLES)], styles))
         return encoded(Coded(concatenated([*parts, "}"], len(batch)), places))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from jevc.cases.case import Cases
-from jevc.chance import Keys
+from jevc.chance import Ints, Keys
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Rows:
     answers: Mapping[str, Counter[str]]  # for each question of the spec, how often each label is the gold
     cases: Cases | None = None  # where a policy stands behind the rows
     subtasks: Sequence[str] = ()  # each one's, which ends its `source`
+    exposures: Ints | None = None  # for each misreading, the rows that name it; an amount's options may not
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -1,13 +1,15 @@
 """An item as a person reads it. Text from the row is always indented, so it cannot pass for ours."""
 
 import json
+import re
 from collections.abc import Iterator
 from textwrap import indent
 from typing import Any
 
-from jevc.dataset.stored import Case, CaseReader, Mismatch, batch_for
+from jevc.dataset.stored import Case, CaseReader, Mismatch, amounts_of, batch_for
 from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import spell
 from jevc.semantics.explanation import Reasons
 
@@ -26,6 +28,8 @@ def page(item: Item, policy: spec.Policy | None, excuse: str = "") -> str:
         lines += ["", _line(f"Question {key} ({question.type})"), indent(_text(question.instructions), "  ")]
         lines += [indent(option, "    ") for option in _options(question)]
         gold = _gold(question, item.targets.get(key, {}))
+        if isinstance(questions.get(key), AmountQuestion) and gold in (question.criteria or ()):
+            gold = f"({gold}) {question.criteria[gold]}"
         lines += ["", _line(f"Gold: {gold}") if gold else "No gold: the state does not decide this question."]
         if policy and case and key in questions:
             lines += [_line(line) for line in _why(item, policy, questions[key], case)]
@@ -49,7 +53,10 @@ def _options(question: ItemQuestion) -> list[str]:
             for option, words in question.criteria.items()
         ]
     if isinstance(question.criteria, list):
-        return [f"({place}) {_text(level)}" for place, level in enumerate(question.criteria)]
+        levels = list(map(_text, question.criteria))
+        # Beside levels that are numbers, an index would pass for one of them.
+        is_numeric = any(re.fullmatch(r"-?[0-9.]+", level) for level in levels)
+        return [f"- {level}" if is_numeric else f"({place}) {level}" for place, level in enumerate(levels)]
     return []
 
 
@@ -57,8 +64,8 @@ def _gold(question: ItemQuestion, target: dict[str, float]) -> str:
     labels = dict(zip(question.kind.ids, question.kind.labels, strict=True))
     weights = sorted(((a, p) for a, p in target.items() if p > TIE), key=lambda pair: -pair[1])
     if len(weights) == 1:
-        return labels[weights[0][0]]
-    return ", ".join(f"{labels[a]} {p:g}" for a, p in weights)
+        return labels.get(weights[0][0], weights[0][0])
+    return ", ".join(f"{labels.get(a, a)} {p:g}" for a, p in weights)
 
 
 def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -> Iterator[str]:
@@ -73,18 +80,21 @@ def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -
     for step in reasons.steps(question):
         yield "  " * (1 + step.depth) + f"{step.mark:<5} " * bool(step.mark) + step.text
     derived, gold = reasons.answer(question), item.gold(question.key)
+    if isinstance(question, AmountQuestion):
+        gold = gold and amounts_of(item.questions[question.key], question).get(gold, gold)
     removed = item.meta.removed if item.meta else None
     fact = next((fact for fact in policy.facts if removed and fact.name == removed.fact), None)
     if derived is not None and derived != gold:
-        yield f"  The policy gives {labels[derived]}, which is not this row's gold; run jevc verify."
+        given = labels.get(derived, derived)
+        yield f"  The policy gives {given}, which is not this row's gold; run jevc verify."
     elif fact and removed and question.key in removed.disagree:
         yield f"  The state lacks {fact.name}, and the answer depends on it:"
         for place in (fact.domain.index_of(value) for value in removed.disagree[question.key]):
             if place is not None:
                 value = fact.domain.value(place)
                 filled = batch_for(policy, [Case({**case.facts, fact.name: value}, case.params)])
-                answer = Reasons(policy, filled).answer(question)
-                yield f"    {fact.name} = {spell(value)} gives {labels.get(answer or '', 'no answer')}"
+                answer = Reasons(policy, filled).answer(question) or "no answer"
+                yield f"    {fact.name} = {spell(value)} gives {labels.get(answer, answer)}"
     elif fact and gold is not None:
         yield f"  The state lacks {fact.name}, which cannot change this answer."
     elif derived is None:

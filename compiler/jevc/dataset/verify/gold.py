@@ -1,15 +1,20 @@
 """Derives a stored row's gold again, with the solver alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import lru_cache
 
-from jevc.dataset.stored import Case
+from jevc.dataset.render.amounts import LETTERS
+from jevc.dataset.stored import Case, amounts_of
 from jevc.formats.items.meta import Removal
 from jevc.formats.items.row import Item
-from jevc.ir.kinds import Value
+from jevc.ir.amounts import AmountQuestion
+from jevc.ir.answers import Amount, Answer
+from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy, Question
-from jevc.semantics.oracle import Oracle
+from jevc.semantics.oracle import Derived, Oracle
 
 _Known = tuple[tuple[str, Value], ...]
 
@@ -31,7 +36,11 @@ class GoldCheck:
         for question, symbol in zip(self._policy.questions, derived, strict=True):
             if symbol is None and question not in open_ones:
                 yield f"only the ranges or assumptions decide `{question.key}`, and a model sees neither"
-            elif fault := _target_fault(question, item.targets.get(question.key, {}), symbol):
+            elif isinstance(question, AmountQuestion):
+                yield from _amount_faults(item, question, symbol)
+            elif fault := _target_fault(
+                question, item.targets.get(question.key, {}), _answer(question, symbol)
+            ):
                 yield fault
         yield from self._variant_faults(item, case, decidable=None not in derived)
 
@@ -87,8 +96,32 @@ class GoldCheck:
                     )
 
 
-def _target_fault(question: Question, target: Mapping[str, float], symbol: str | None) -> str | None:
-    gold = next((answer for answer in question.answers if answer.symbol == symbol), None)
+def _answer(question: Question, symbol: Derived) -> Answer | None:
+    return next((answer for answer in question.answers if answer.symbol == symbol), None)
+
+
+def _amount_faults(item: Item, question: AmountQuestion, derived: Derived) -> Iterator[str]:
+    key, asked = question.key, item.questions.get(question.key)
+    if asked is None:
+        return  # the text's check reports it
+    offered = amounts_of(asked, question)
+    if asked.criteria is not None and not len(set(offered.values())) == len(asked.criteria) == len(LETTERS):
+        yield f"the options of `{key}` are not four different amounts"
+    gold = None
+    if isinstance(derived, Fraction):
+        value = question.table.kind.value_of(derived)
+        amount = str(derived) if value is None else plain(value)
+        gold = Answer(amount, amount, amount)
+    target: dict[str, float] = defaultdict(float)
+    for id, weight in item.targets.get(key, {}).items():
+        target[asked.kind.id_of(id) if isinstance(asked.kind, Amount) else offered.get(id, f"({id})")] += (
+            weight
+        )
+    if fault := _target_fault(question, target, gold):
+        yield fault
+
+
+def _target_fault(question: Question, target: Mapping[str, float], gold: Answer | None) -> str | None:
     weights = {answer: weight for answer, weight in target.items() if weight}
     if weights == ({gold.id: 1.0} if gold else {}):
         return None

@@ -15,6 +15,8 @@ from jevc.dataset.render.records import states
 from jevc.dataset.render.strings import to_json
 from jevc.dataset.stored import Case, batch_for, seal_of
 from jevc.formats.items.row import Item
+from jevc.ir.amounts import amount_questions
+from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy
 from jevc.semantics.evaluate import Evaluator
 from jevc.syntax.diagnostics import SpecError
@@ -39,20 +41,35 @@ class TextCheck:
         self._unexplained = 0
 
     def compare(self, rows: Sequence[tuple[Item, Case]]) -> list[Comparison]:
+        items = [item for item, _ in rows]
+        if len(rows) > 1 and len({tuple(self._options(item)) for item in items}) > 1:  # some are open
+            return [found for row in rows for found in self.compare([row])]
         try:
-            texts = self._worded([case for _, case in rows], [_style(item) for item, _ in rows])
+            texts = self._worded(items, [case for _, case in rows], list(map(_style, items)))
         except SpecError as error:
             if len(rows) > 1:
                 return [found for row in rows for found in self.compare([row])]
             return [Comparison([f"a template fails on its record: {error.diagnostics[0].message}"])]
         return [self._compared(*row, *text) for row, text in zip(rows, texts, strict=True)]
 
-    def _worded(self, cases: Sequence[Case], styles: Sequence[int]) -> list[tuple[str, str]]:
-        policy = self._policy
+    def _options(self, item: Item) -> dict[str, str]:
+        """An amount's options were chosen with the whole set in view, so they are taken as they stand."""
+        asked = {q.key: item.questions.get(q.key) for q in amount_questions(self._policy)}
+        return {
+            key: to_json(dict(sorted(question.criteria.items())))
+            for key, question in asked.items()
+            if question and question.type == Choice.name
+        }
+
+    def _worded(
+        self, items: Sequence[Item], cases: Sequence[Case], styles: Sequence[int]
+    ) -> list[tuple[str, str]]:
+        policy, offered = self._policy, list(map(self._options, items))
+        options = {key: [each[key] for each in offered] for key in offered[0]}
         batch = batch_for(policy, cases)
         lacking = {fact.name: mask for fact in policy.facts if (mask := batch.unknown(fact)).any()}
         shown = shown_facts(Evaluator(policy, batch), lacking)
-        questions = self._questions.column(batch, np.array(styles, np.int64), shown)
+        questions = self._questions.column(batch, np.array(styles, np.int64), shown, options)
         stated = {
             name: shown.get(name, True) & np.array([name not in case.left_out for case in cases])
             for name in set().union(*(case.left_out for case in cases))
@@ -72,6 +89,8 @@ class TextCheck:
         expected = json.loads(questions)
         stored = _in_order_of(expected, stored)
         if (written := to_json(stored)) == questions:
+            if seal and self._options(item) and seal[1] != seal_of(written):
+                faults.append("an option was changed: the options are not those that were compiled")
             return Comparison(faults)
         faults += _form_faults(stored, expected)
         wording = tuple(_wording_faults(stored, expected))
@@ -79,11 +98,11 @@ class TextCheck:
             return Comparison(faults, unexplained=wording)
         if seal[1] != seal_of(written):
             return Comparison([*faults, *wording])
-        if not faults and self._is_of_other_meta(written, case, _style(item)):
+        if not faults and self._is_of_other_meta(written, case, item):
             return Comparison(["meta.params or meta.style was changed", *wording])
         return Comparison(faults, reworded=True)
 
-    def _is_of_other_meta(self, written: str, case: Case, style: int) -> bool:
+    def _is_of_other_meta(self, written: str, case: Case, item: Item) -> bool:
         """Whether this release does write that text, in another style or with one param changed."""
         if self._unexplained >= _PATIENCE:
             return False
@@ -94,7 +113,8 @@ class TextCheck:
             for place in range(max(0, own - _NEIGHBOURS), min(param.domain.size, own + _NEIGHBOURS))
         ]
         with suppress(SpecError):
-            texts = self._worded([case] * STYLES + others, [*range(STYLES), *[style] * len(others)])
+            styles = [*range(STYLES), *[_style(item)] * len(others)]
+            texts = self._worded([item] * len(styles), [case] * STYLES + others, styles)
             if any(questions == written for _, questions in texts):
                 return True
         self._unexplained += 1

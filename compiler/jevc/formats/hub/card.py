@@ -67,10 +67,12 @@ class SkillStats:
 
     @property
     def chance(self) -> float | None:
-        """The accuracy of a uniform guess."""
+        """The accuracy of a uniform guess. A target that lists the gold alone is open, and counts as 0."""
         if not self.questions:
             return None
-        return float(sum(Fraction(count, size) for size, count in self._options.items()) / self.questions)
+        return float(
+            sum(Fraction(count * (size > 1), size) for size, count in self._options.items()) / self.questions
+        )
 
 
 def card(files: Mapping[str, SkillStats], *, seed: int, left_out: Sequence[str]) -> str:

@@ -38,6 +38,8 @@ class Meta(BaseModel):
     edge: bool | None = None  # on, or next to, a threshold that decides an answer
     # ItemQuestion key -> index in PolicyNote.misreadings -> the wrong answer id that it gives here.
     misread: dict[str, dict[int, str]] = {}
+    # The same for a misreading whose wrong amount is not among the options: the option nearest to it.
+    nearest: dict[str, dict[int, str]] = {}
     record: dict[str, Any] | None = None  # the facts, where `state` is a template
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from jevc.formats.items.meta import Meta
 from jevc.formats.items.schema import META_VERSION
-from jevc.ir.answers import KINDS, AnswerKind
+from jevc.ir.answers import KINDS, Amount, AnswerKind
 
 TIE = 1e-9  # probabilities this close are equal
 _META_KEYS = frozenset(Meta.model_fields)
@@ -19,7 +19,7 @@ _META_KEYS = frozenset(Meta.model_fields)
 class ItemQuestion(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 
-    type: Literal["noul", "choice", "score"]
+    type: Literal["noul", "choice", "score", "number", "date"]
     instructions: Any = ""  # text in our files; System One also takes an object or a list
     criteria: Any = None
 
@@ -59,8 +59,10 @@ class Item(BaseModel):
 
     def gold(self, key: str) -> str | None:
         """The id of a question's right answer, or None if it is undecidable."""
-        target = self.targets.get(key)
-        return max(target, key=target.__getitem__) if target else None
+        if not (target := self.targets.get(key)):
+            return None
+        gold, kind = max(target, key=target.__getitem__), self.questions[key].kind
+        return kind.id_of(gold) if isinstance(kind, Amount) else gold
 
     def digest(self) -> str:
         """A hash of all that a model is shown. Answers files store it, so it must never change."""
@@ -116,10 +118,13 @@ class Item(BaseModel):
         for key, target in self.targets.items():
             if key not in self.questions:
                 raise ValueError(f'there is a target for "{key}", but no such question')
-            known = self.questions[key].kind.ids
+            kind = self.questions[key].kind
             for answer in target:
-                if answer not in known:
-                    raise ValueError(f'the target of "{key}" names "{answer}", not one of {", ".join(known)}')
+                if isinstance(kind, Amount):
+                    kind.id_of(answer)
+                elif answer not in kind.ids:
+                    known = ", ".join(kind.ids)
+                    raise ValueError(f'the target of "{key}" names "{answer}", not one of {known}')
             if target and not any(target.values()):
                 raise ValueError(f'the target of "{key}" is all zeros; an undecidable one is written {{}}')
         return self

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from jevc.chance import Ints, Mask, stream
 from jevc.errors import JevcError, Notice, Notify
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import FreeText
 from jevc.ir.nodes import Node, Variable, variables_in, walk
-from jevc.ir.policy import Policy
+from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import trials
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.goals import has_value
-from jevc.semantics.oracle import Oracle
+from jevc.semantics.oracle import Derived, Oracle
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage
@@ -32,6 +34,8 @@ class Decisions:
     answers: Ints  # a row for each question: an answer's place, or UNDECIDED
     needs: Mask  # a row for each of the policy's rule facts
     undefined: Mask  # the records for which some question has no answer at all
+    # By question and row, decided amounts for which the evaluator's stand-in for a fact lies in a gap.
+    solved: Mapping[tuple[int, int], Fraction]
 
 
 def fields(policy: Policy) -> list[Variable]:
@@ -90,7 +94,22 @@ class Decider:
                 "and no arm holds or a divisor is zero. It gets no answer, like any other such record"
             )
             self._notify(Notice("warning", message))
-        return Decisions(evaluator, known, answers, needs, is_undefined)
+        return Decisions(evaluator, known, answers, needs, is_undefined, self._solved(evaluator, answers))
+
+    def _solved(self, evaluator: Evaluator, answers: Ints) -> dict[tuple[int, int], Fraction]:
+        solved, read = {}, variables_in(self._policy.tables)
+        for place, question in enumerate(self._policy.questions):
+            if isinstance(question, AmountQuestion):
+                lacking = (answers[place] != UNDECIDED) & ~evaluator.holds(self._answered[place])
+                for row in np.flatnonzero(lacking).tolist():
+                    try:
+                        derived = self._oracle.answers({v.name: evaluator.batch.value(v, row) for v in read})
+                    except GaveUp:
+                        raise gave_up() from None
+                    amount = derived[place]
+                    assert isinstance(amount, Fraction)
+                    solved[place, row] = amount
+        return solved
 
     def _settle(self, batch: Batch, left: Residuals, unsettled: Mask) -> tuple[Ints, Mask]:
         """Work on one record of each residual that is new."""
@@ -123,10 +142,14 @@ class Decider:
             ]
         except GaveUp:
             raise gave_up() from None
-        return [
-            UNDECIDED if symbol is None else [answer.symbol for answer in question.answers].index(symbol)
-            for question, symbol in zip(policy.questions, symbols, strict=True)
-        ], needs
+        return list(map(_place, policy.questions, symbols)), needs
+
+
+def _place(question: Question, derived: Derived) -> int:
+    """Several arms may give one amount, so its place says only that it is decided."""
+    if isinstance(derived, str):
+        return [answer.symbol for answer in question.answers].index(derived)
+    return UNDECIDED if derived is None else 0
 
 
 def gave_up() -> JevcError:

@@ -36,8 +36,10 @@ def trials(policy: Policy, answered: Sequence[Node], batch: Batch, suspects: Mas
         shape = len(answers), len(rows), len(values)
         gold = evaluator.gold().reshape(shape)
         counts = np.reshape(list(map(evaluator.holds, answered)), shape)
-        answers[:, rows] = highest = np.where(counts, gold, UNDECIDED).max(axis=2)
-        differs = (counts & (gold != highest[:, :, None])).any(axis=2)
+        answers[:, rows] = np.where(counts, gold, UNDECIDED).max(axis=2)
+        firsts = np.repeat(np.arange(len(rows)) * len(values) + counts.argmax(axis=2), len(values), axis=1)
+        changes = [evaluator.differs(evaluator, *pair) for pair in zip(firsts, policy.questions, strict=True)]
+        differs = (counts & np.reshape(changes, shape)).any(axis=2)
         is_open[:, rows] |= differs
         needs[number, rows] = differs.any(axis=0)
     is_small = [fact.domain.size <= _VALUES for fact in policy.rule_facts]

@@ -5,6 +5,7 @@ only the guest has comes along under a name that no spec can use. The evaluator 
 take the whole as they take any policy.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -94,7 +95,14 @@ class Joint:
     def _contest(self, old: Question, new: Question) -> Contest:
         old_arm, old_answer = self._outcome(self.old, old)
         new_arm, new_answer = self._outcome(self.new, new)
-        return Contest(old, new, old_arm, new_arm, goals.compared(old_answer, "!=", new_answer))
+        if old.table.kind is new.table.kind is Kind.SYMBOL:
+            return Contest(old, new, old_arm, new_arm, goals.compared(old_answer, "!=", new_answer))
+        before, after = _amount(self.old, old), _amount(self.new, new)
+        differs: Node = TRUE
+        if before and after and before.kind is after.kind:
+            unanswered = (goals.compared(arm, "<", Fraction(0)) for arm in (old_arm, new_arm))
+            differs = goals.any_of(*unanswered, goals.compared(before, "!=", after))
+        return Contest(old, new, old_arm, new_arm, differs)
 
     def _outcome(self, side: Side, question: Question) -> tuple[Node, Node]:
         """The arm and the answer. Answers are compared as the specs spell them; "" is none."""
@@ -102,7 +110,7 @@ class Joint:
         assert isinstance(table, Table)
         undefined = FALSE if side is self.host else goals.negated(goals.has_value(table))
         labels = {answer.symbol: answer.label for answer in question.answers}
-        answers = [labels[str(arm.value.value)] for arm in table.arms if isinstance(arm.value, Constant)]
+        answers = [labels.get(symbol, "") for symbol in _symbols(table)]
         conditions = [undefined, *(arm.condition for arm in table.arms)]
 
         def first(kind: Kind, values: list[Fraction] | list[str]) -> Table:
@@ -113,6 +121,22 @@ class Joint:
 
         places = [Fraction(place) for place in range(-1, len(answers))]
         return first(Kind.NUMBER, places), first(Kind.SYMBOL, ["", *answers])
+
+
+def _symbols(table: Table) -> list[str]:
+    return [str(arm.value.value) if isinstance(arm.value, Constant) else "" for arm in table.arms]
+
+
+def _amount(side: Side, question: Question) -> Node | None:
+    """A question's answer as an amount. A score whose levels are numbers may be rewritten as a `number`."""
+    table = side.node(question.table)
+    assert isinstance(table, Table)
+    if table.kind is not Kind.SYMBOL:
+        return table
+    if not all(re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]{1,30})?", symbol) for symbol in _symbols(table)):
+        return None
+    arms = zip(table.arms, _symbols(table), strict=True)
+    return Table(NOWHERE, Kind.NUMBER, tuple(replace(a, value=goals.number(Fraction(s))) for a, s in arms))
 
 
 def _stand_ins(matching: Matching, host: Policy, guest: Policy) -> dict[Variable, Variable]:

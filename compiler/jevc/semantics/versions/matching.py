@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from jevc.errors import JevcError
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Score
 from jevc.ir.domains import Domain, FreeText, OneOf, Options, Range
 from jevc.ir.nodes import Variable
@@ -83,7 +84,11 @@ class Matching:
             yield f"question `{old.key}` is taken to be `{new.key}`"
         if old.kind.name != new.kind.name:
             yield f"question `{new.key}` was a {old.kind.name} and is a {new.kind.name}"
-        before, after = ({answer.label: answer for answer in q.answers} for q in (old, new))
+        if isinstance(old, AmountQuestion) and isinstance(new, AmountQuestion) and old.unit != new.unit:
+            yield f"question `{new.key}` has another unit"
+        if isinstance(old, AmountQuestion) or isinstance(new, AmountQuestion):
+            return
+        before, after = ({answer.label: answer for answer in q.kind.answers} for q in (old, new))
         if change := _gains_and_losses(list(before), list(after)):
             yield f"question `{new.key}` {change}"
         elif isinstance(new.kind, Score) and list(before) != list(after):

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from jevc.ir import nodes as ir
+from jevc.ir.amounts import AmountQuestion
 from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
 from jevc.ir.lets import renamed
@@ -37,7 +38,7 @@ def passages(question: Question, *, omits_defaults: bool) -> Iterator[Passage]:
             yield Passage(partial(_numbering, first), _picks(*first.keys[:1]), tuple(group))
         elif isinstance(first, ir.Term):
             yield from _defined(first, tuple(group))
-    yield Passage(partial(_rules, question, table, []), _picks(table), (table,))
+    yield Passage(partial(_question_rules, question), _picks(table), (table,))
     for group in _grouped(nodes, _can_be_vacuous):
         assert isinstance(group[0], ir.Aggregate)
         yield _fixed(tree.Vacuity(group[0].element), *group)
@@ -90,6 +91,13 @@ def _as_defined(term: ir.Term) -> tree.Name:
 
 def _numbering(place: ir.Place, planner: Planner) -> tree.Numbering:
     return tree.Numbering(place, planner.noun(place.keys[0]) if place.keys else None)
+
+
+def _question_rules(question: Question, planner: Planner) -> tree.Rules:
+    amounts: list[tree.Part] = []
+    if isinstance(question, AmountQuestion):
+        amounts = [planner.noun(arm.value, question.unit) for arm in question.table.arms]
+    return _rules(question, question.table, amounts, planner)
 
 
 def _fixed(plan: tree.Plan, *shown_with: ir.Node) -> Passage:

@@ -164,7 +164,7 @@ class Rules(NamedTuple):
     subject: Name | Question
     conditions: Mapping[int, Clause]  # of each arm that can apply, by its place in the table
     fallback: int | None
-    values: Sequence[Part]  # of all a term's arms
+    values: Sequence[Part]  # of all the arms of a term, or of a question that asks for an amount
 
 
 Band = Sequence[tuple[Sign, NounPhrase]]  # limits that all hold

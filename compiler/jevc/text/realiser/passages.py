@@ -53,7 +53,7 @@ def realised(plan: tree.Plan, realiser: Realiser) -> str:
 def _rules(plan: tree.Rules, realiser: Realiser) -> str:
     subject, phrase = plan.subject, realiser.phrase
     if not isinstance(subject, tree.Name):
-        topic, results = None, outcomes(subject)
+        topic, results = None, [f"the answer is {phrase(v).text}" for v in plan.values] or outcomes(subject)
     elif subject.node.kind is not Kind.BOOL:
         noun = phrase(subject)
         topic, results = noun.text, [f"{noun.text} {noun.verb} {phrase(value).text}" for value in plan.values]
