@@ -54,7 +54,7 @@ class MetaWriter:
         cases: Cases,
         evaluator: Evaluator,
         shown: Shown,
-        seal: Sequence[Text],
+        of_text: Sequence[Text],
         amounts: Mapping[str, AmountCells],
         *,
         small: bool,
@@ -74,7 +74,7 @@ class MetaWriter:
         every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
         note = where(np.arange(size) % every == 0, self._note)
         column = concatenated(
-            [*self._parts(cases, evaluator, shown, misread, amounts), *seal, note, "}"], size
+            [*self._parts(cases, evaluator, shown, misread, amounts), *of_text, note, "}"], size
         )
         return column, None if named is None else named.sum(axis=1)
 

@@ -1,7 +1,7 @@
 """Words the cases of a policy, a column at a time."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -48,7 +48,8 @@ class PolicyWriter:
         options = {key: cells.criteria for key, cells in amounts.items()}
         questions = self._questions.column(batch, cases.styles, shown, options)
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
-        meta, exposures = self._meta.column(cases, evaluator, shown, seal, amounts, small=small)
+        of_text = [*_question_length(self._questions.lengths(batch, shown, options)), *seal]
+        meta, exposures = self._meta.column(cases, evaluator, shown, of_text, amounts, small=small)
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
         targets = self._targets(cases.gold, amounts)
         return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
@@ -77,6 +78,14 @@ def _counted(question: Question, gold: Ints) -> Counter[str]:
     undecided, *counts = np.bincount(gold + 1, minlength=len(question.answers) + 1).tolist()
     labels = dict(zip((answer.label for answer in question.answers), counts, strict=True))
     return Counter(labels | ({"(undecidable)": undecided} if undecided else {}))
+
+
+def _question_length(lengths: Mapping[str, Ints]) -> Iterator[Text]:
+    for place, (key, counts) in enumerate(lengths.items()):
+        yield ("," if place else ',"question_length":{') + f"{to_json(key)}:"
+        rows, places = distinct(counts)
+        yield Coded(digits(counts[rows]), places)
+    yield "}"
 
 
 def _seal(state: pa.Array | None, questions: pa.Array) -> list[Text]:

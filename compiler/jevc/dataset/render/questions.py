@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from jevc.cases.identity import Shown
 from jevc.chance import Dice, Ints, hashed
@@ -63,14 +64,30 @@ class QuestionWriter:
                 f'{to_json(question.key)}: {{"type": "{kind.name}", "instructions": "',
             ]
             parts += [passage.text(batch, styles, usage) for passage in shapes]
-            parts += filled(self._policy, question.text, batch, shown, in_json=True)
+            parts += self._asked(question, batch, shown, is_open=question.key not in offered, in_json=True)
             if question.key in offered:
                 parts += ['", "criteria": ', offered[question.key].take(rows), "}"]
             elif isinstance(question, AmountQuestion):
-                parts.append(escaped(open_request(question)) + '"}')
+                parts.append('"}')
             else:
                 parts.append(chosen([f'"{_criteria(question, style)}}}' for style in range(STYLES)], styles))
         return encoded(Coded(concatenated([*parts, "}"], len(batch)), places))
+
+    def lengths(self, batch: Batch, shown: Shown, options: Mapping[str, Sequence[str]]) -> dict[str, Ints]:
+        """How many characters at the end of each `instructions` are the question. The rest is the policy."""
+        lengths = {}
+        for question in self._passages:
+            parts = self._asked(question, batch, shown, is_open=not options.get(question.key), in_json=False)
+            lengths[question.key] = pc.utf8_length(concatenated(parts, len(batch))).to_numpy()
+        return lengths
+
+    def _asked(
+        self, question: Question, batch: Batch, shown: Shown, *, is_open: bool, in_json: bool
+    ) -> list[Text]:
+        """All that follows the policy."""
+        request = open_request(question) if is_open and isinstance(question, AmountQuestion) else ""
+        text = filled(self._policy, question.text, batch, shown, in_json=in_json)
+        return [*text, escaped(request) if in_json else request]
 
 
 def _criteria(question: Question, style: int) -> str:

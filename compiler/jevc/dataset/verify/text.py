@@ -50,7 +50,7 @@ class TextCheck:
             if len(rows) > 1:
                 return [found for row in rows for found in self.compare([row])]
             return [Comparison([f"a template fails on its record: {error.diagnostics[0].message}"])]
-        return [self._compared(*row, *text) for row, text in zip(rows, texts, strict=True)]
+        return [self._compared(item, case, *text) for (item, case), text in zip(rows, texts, strict=True)]
 
     def _options(self, item: Item) -> dict[str, str]:
         """An amount's options were chosen with the whole set in view, so they are taken as they stand."""
@@ -63,7 +63,7 @@ class TextCheck:
 
     def _worded(
         self, items: Sequence[Item], cases: Sequence[Case], styles: Sequence[int]
-    ) -> list[tuple[str, str]]:
+    ) -> list[tuple[str, str, dict[str, int]]]:
         policy, offered = self._policy, list(map(self._options, items))
         options = {key: [each[key] for each in offered] for key in offered[0]}
         batch = batch_for(policy, cases)
@@ -74,11 +74,14 @@ class TextCheck:
             name: shown.get(name, True) & np.array([name not in case.left_out for case in cases])
             for name in set().union(*(case.left_out for case in cases))
         }
-        return list(
-            zip(states(policy, batch, {**shown, **stated}).to_pylist(), questions.to_pylist(), strict=True)
-        )
+        columns = self._questions.lengths(batch, shown, options)
+        lengths = [{key: int(column[row]) for key, column in columns.items()} for row in range(len(batch))]
+        written = states(policy, batch, {**shown, **stated}).to_pylist()
+        return list(zip(written, questions.to_pylist(), lengths, strict=True))
 
-    def _compared(self, item: Item, case: Case, state: str, questions: str) -> Comparison:
+    def _compared(
+        self, item: Item, case: Case, state: str, questions: str, lengths: dict[str, int]
+    ) -> Comparison:
         seal, stored = item.meta.seal if item.meta else None, item.plain_questions()
         faults = []
         if item.state != state:
@@ -91,6 +94,8 @@ class TextCheck:
         if (written := to_json(stored)) == questions:
             if seal and self._options(item) and seal[1] != seal_of(written):
                 faults.append("an option was changed: the options are not those that were compiled")
+            if item.meta and item.meta.question_length not in ({}, lengths):
+                faults.append("meta.question_length does not say where the question starts")
             return Comparison(faults)
         faults += _form_faults(stored, expected)
         wording = tuple(_wording_faults(stored, expected))
@@ -115,7 +120,7 @@ class TextCheck:
         with suppress(SpecError):
             styles = [*range(STYLES), *[_style(item)] * len(others)]
             texts = self._worded([item] * len(styles), [case] * STYLES + others, styles)
-            if any(questions == written for _, questions in texts):
+            if any(questions == written for _, questions, _ in texts):
                 return True
         self._unexplained += 1
         return False

@@ -43,6 +43,9 @@ class Meta(BaseModel):
     record: dict[str, Any] | None = None  # the facts, where `state` is a template
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source
+    # ItemQuestion key -> how many characters at the end of its `instructions` are the question.
+    # What stands before them is the policy.
+    question_length: dict[str, int] = {}
     # The xxh32 of `state` and of `questions` as they were written. It tells text that was
     # changed from text that another release worded. A large set may leave out the first.
     seal: tuple[int | None, int] | None = None

@@ -64,6 +64,14 @@ class Item(BaseModel):
         gold, kind = max(target, key=target.__getitem__), self.questions[key].kind
         return kind.id_of(gold) if isinstance(kind, Amount) else gold
 
+    def policy(self, key: str) -> str | None:
+        """The start of a question's `instructions` that is the policy. None if the row does not say."""
+        text = self.questions[key].instructions
+        length = self.meta.question_length.get(key) if self.meta else None
+        if not isinstance(text, str) or length is None or not 0 <= length <= len(text):
+            return None
+        return text[: len(text) - length]
+
     def digest(self) -> str:
         """A hash of all that a model is shown. Answers files store it, so it must never change."""
         shown = json.dumps([self.state, self.plain_questions()], separators=(",", ":"))
