@@ -15,7 +15,7 @@ from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, batch_of, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.lowering import is_linear
+from jevc.semantics.products import is_linear
 from jevc.semantics.solver import Solver
 from jevc.semantics.versions.joint import Joint
 

@@ -20,6 +20,7 @@ from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Node, Variable
 from jevc.semantics.lowering import lower
+from jevc.semantics.products import Lineariser
 
 Z3 = Any  # a Z3 term
 
@@ -55,7 +56,10 @@ class Unknown:
 
 
 class Encoder:
-    """With `pinned`, a fact whose guard fails reads as its first value."""
+    """With `pinned`, a fact whose guard fails reads as its first value.
+
+    With `splits`, products may be split into digits, so each place must be held to its domain.
+    """
 
     def __init__(
         self,
@@ -64,16 +68,22 @@ class Encoder:
         unknowns: Mapping[str, Unknown],
         *,
         pinned: bool = False,
+        splits: bool = True,
     ) -> None:
         self._context = context
         self._codes = codes
         self._unknowns = unknowns
         self._pinned = pinned
         self._terms: dict[Expression, Z3] = {}
+        self._lineariser = Lineariser(lambda v: splits and not unknowns[v.name].unit)
         self._integers: dict[int, Z3] = {}
 
+    @property
+    def has_split(self) -> bool:
+        return bool(self._lineariser.split)
+
     def term(self, node: Node | Expression) -> Z3:
-        return fold(lower(node), self._terms, self._encode)
+        return fold(self._lineariser.linear(lower(node)), self._terms, self._encode)
 
     def integer(self, value: Z3 | int) -> Z3:
         if not isinstance(value, int):

@@ -42,25 +42,6 @@ def shared_with_mutants(*tables: Table) -> list[Expression]:
     return [*map(lower, tables), *(chain.reached[-1] for chain in chains)]
 
 
-def is_linear(*roots: Node) -> bool:
-    """Whether no two varying numbers are multiplied or divided: the solver decides such rules."""
-    products: list[Expression] = []
-
-    def varies(expression: Expression, operands: list[bool]) -> bool:
-        if isinstance(expression, core.Operation):
-            if (expression.primitive == "*" and all(operands)) or (
-                expression.primitive == "/" and operands[1]
-            ):
-                products.append(expression)
-            return any(operands)
-        return not isinstance(expression, core.Scalar) and expression.variable.domain.size > 1
-
-    known: dict[Expression, bool] = {}
-    for root in roots:
-        core.fold(lower(root), known, varies)
-    return not products
-
-
 def _lower(node: Node) -> Expression:
     match node:
         case nodes.Constant():

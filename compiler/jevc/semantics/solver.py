@@ -1,6 +1,7 @@
 """Asks Z3 about all records and all draws of the params at once."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 import z3
@@ -11,7 +12,7 @@ from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.encode import Z3, Encoder, Unknown
-from jevc.semantics.queries import Queries
+from jevc.semantics.queries import GaveUp, Queries
 
 Point = dict[str, int]  # one record with its params: each name's place in its domain
 
@@ -36,6 +37,7 @@ class Solver:
             Encoder(self._context, policy.codes, unknowns, pinned=True) if policy.guards else self._hidden
         )
         self._encoder = self._shown if pinned else self._hidden
+        self._unsplit = Encoder(self._context, policy.codes, unknowns, pinned=pinned, splits=False)
         self._queries = Queries(self._context)
         self._elsewhere: dict[object, Z3] = {}
         self._add_ranges()
@@ -59,7 +61,16 @@ class Solver:
         return self._elsewhere[key]
 
     def possible(self, goal: Node, *, brief: bool = False) -> bool:
-        return self._queries.possible(self._encoder.term(goal), brief=brief)
+        term = self._encoder.term(goal)
+        if not self._encoder.has_split:
+            return self._queries.possible(term, brief=brief)
+        # Digits settle what turns on the values. Whole products settle algebra, such as (a + 1) * b > a * b.
+        forms = term, self._unsplit.term(goal)
+        *tries, last = [(form, is_brief) for is_brief in (True, False)[: 2 - brief] for form in forms]
+        for form, is_brief in tries:
+            with suppress(GaveUp):
+                return self._queries.possible(form, brief=is_brief)
+        return self._queries.possible(last[0], brief=last[1])
 
     def least(self, number: Node, goal: Node) -> Fraction:
         """The least value, from 0 up, that a number with a stride takes where the goal holds."""
@@ -100,15 +111,18 @@ class Solver:
 
         An absent fact may be anything at all, since a reader knows no ranges.
         """
-        unknowns = {name: Unknown(term) for name, term in self._places.items()}
+        present = {name: Unknown(term) for name, term in self._places.items()}
+        unknowns = dict(present)
         for fact in facts:
             assert fact.guard
             anything = z3.Int(f"any {fact.name}", self._context)
             unknowns[fact.name] = Unknown(
                 z3.If(self._shown.term(fact.guard), self._places[fact.name], anything)
             )
-        other = Encoder(self._context, self._policy.codes, unknowns)
-        return self._queries.possible(self._hidden.compare("!=", self._hidden.term(node), other.term(node)))
+        # Both sides keep their products whole, so that the solver sees where they are the same.
+        one = Encoder(self._context, self._policy.codes, present, splits=False)
+        other = Encoder(self._context, self._policy.codes, unknowns, splits=False)
+        return self._queries.possible(one.compare("!=", one.term(node), other.term(node)))
 
     def _settle(
         self, facts: list[Z3], variables: Sequence[Variable], choose: Callable[[Variable], int]

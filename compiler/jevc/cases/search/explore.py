@@ -12,7 +12,7 @@ from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.lowering import is_linear
+from jevc.semantics.products import is_linear
 from jevc.semantics.proofs import placing_timeouts
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Point, Solver

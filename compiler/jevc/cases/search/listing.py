@@ -16,7 +16,7 @@ from jevc.ir.nodes import NOWHERE, Node, Read, Variable, variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, blank, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.lowering import is_linear
+from jevc.semantics.products import is_linear
 from jevc.semantics.solver import Solver
 
 _LISTABLE = 1 << 20

@@ -17,8 +17,8 @@ from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable, variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
-from jevc.semantics.lowering import is_linear
 from jevc.semantics.oracle import Oracle
+from jevc.semantics.products import is_linear
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage
 
@@ -40,7 +40,7 @@ class Pairs:
         self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept and fact.default is None]
-        self._trusted = is_linear(*policy.tables)
+        self._trusted = is_linear(*policy.tables, in_range=False)
 
     def twin(self, batch: Batch) -> tuple[Mask, Keys]:
         """Which records have a `missing` twin, and its key."""
