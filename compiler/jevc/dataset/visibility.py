@@ -31,7 +31,7 @@ from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy, Question, Template
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.lowering import is_linear
+from jevc.semantics.products import is_linear
 from jevc.semantics.solver import Solver
 from jevc.syntax.diagnostics import Diagnostic, SpecError, shortened
 from jevc.text.templates import TemplateFault

@@ -21,6 +21,18 @@ def any_of(*claims: Node) -> Node:
     return nodes.Junction(NOWHERE, Kind.BOOL, "or", claims) if claims else FALSE
 
 
+def several(claims: Sequence[Node]) -> Node:
+    """Two of them hold, or more. By halves: a count, or all the pairs, is too much for the solver."""
+
+    def one_and_two(part: Sequence[Node]) -> tuple[Node, Node]:
+        if len(part) < 2:
+            return any_of(*part), any_of()
+        (a, twice_a), (b, twice_b) = one_and_two(part[: len(part) // 2]), one_and_two(part[len(part) // 2 :])
+        return any_of(a, b), any_of(twice_a, twice_b, all_of(a, b))
+
+    return one_and_two(claims)[1]
+
+
 def negated(claim: Node) -> Node:
     return nodes.Not(NOWHERE, Kind.BOOL, claim)
 

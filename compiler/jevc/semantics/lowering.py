@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from jevc.ir import core, nodes
 from jevc.ir.core import Expression, all_of, any_of, apply
 from jevc.ir.nodes import Node, Table, is_otherwise, walk
+from jevc.semantics import goals
 from jevc.semantics.definedness import has_value
 
 
@@ -126,9 +127,10 @@ def _looked_up(axis: nodes.Axis, values: Sequence[Node | Expression]) -> Express
 
 def _headings(axis: nodes.Axis) -> tuple[list[Expression], Expression]:
     if axis not in _HEADINGS:
-        tests = [lower(heading.condition) for heading in axis.headings if not is_otherwise(heading)]
-        holding = apply("+", 0, *(apply("if", test, 1, 0) for test in tests))
-        _HEADINGS[axis] = tests, apply("<=" if is_otherwise(axis.headings[-1]) else "=", holding, 1)
+        conditions = [heading.condition for heading in axis.headings if not is_otherwise(heading)]
+        tests = list(map(lower, conditions))
+        some = core.TRUE if is_otherwise(axis.headings[-1]) else any_of(*tests)
+        _HEADINGS[axis] = tests, all_of(some, apply("not", lower(goals.several(conditions))))
     return _HEADINGS[axis]
 
 

@@ -9,7 +9,7 @@ from jevc.syntax.diagnostics import width
 from jevc.syntax.source import Span
 from jevc.syntax.wrapping import INDENT, WIDTH, Break, Group, Part
 
-_NARROWEST = 30  # characters that a list of values gets, however wide the other columns are
+_NARROWEST = 30  # characters for a list of values. Where the other columns leave fewer, the table is wide.
 
 Spell = Callable[[ast.Expression], Part]
 
@@ -23,7 +23,8 @@ def aligned(table: ast.Lookup, spell: Spell) -> Iterator[Line]:
     """A row's long heading runs on after a comma, and the row's cells stand on its last line."""
     rest = [_cells(line, spell) for line in table.lines]
     widths = [max(map(width, column)) for column in zip_longest(*rest, fillvalue="")]
-    room = max(_NARROWEST, WIDTH - len(f"{INDENT}|  |") - sum(each + 3 for each in widths))
+    room = WIDTH - len(f"{INDENT}|  |") - sum(each + 3 for each in widths)
+    room = room if room >= _NARROWEST else WIDTH // 2
     firsts = [_first_cell(line, spell, room) for line in table.lines]
     widths.insert(0, max((width(text) for first in firsts for _, text in first), default=0))
     for line, first, cells in zip(table.lines, firsts, rest, strict=True):

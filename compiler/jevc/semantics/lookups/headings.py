@@ -1,14 +1,12 @@
 """Proves that a table's headings take every record once, and finds those that take none."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
-from jevc.ir.kinds import Kind
-from jevc.ir.nodes import LINES, NOWHERE, Apply, Axis, Lookup, Node, Read, is_otherwise
-from jevc.ir.operators.functions import COUNT
+from jevc.ir.nodes import LINES, Axis, Lookup, Node, Read, is_otherwise
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.counterexamples import Example
@@ -46,11 +44,10 @@ def _faults(
         yield gap, Diagnostic(message, span, f"add a {line}, or end with `otherwise`"), f"no {line} holds"
 
     def overlap(count: int) -> bool:
-        holding = Apply(NOWHERE, Kind.NUMBER, COUNT, tuple(tests[:count]))
-        return count > 1 and possible(goals.compared(holding, ">", Fraction(1)))
+        return possible(goals.several(tests[:count]))
 
     if overlap(len(tests)):
-        later = next(place for place in range(len(tests)) if overlap(place + 1))
+        later = bisect_left(range(len(tests)), True, key=lambda place: overlap(place + 1))
         earlier = next(p for p in range(later) if possible(goals.all_of(tests[p], tests[later])))
         other = shortened(policy.source.quote(axis.headings[earlier].span))
         hint = "a record must fall under one heading only"
