@@ -158,7 +158,7 @@ def test_a_solver_that_gives_up_proves_nothing(diff, monkeypatch):
     def give_up(*_):
         raise GaveUp
 
-    old = edited(SHOP, "price <= 100", "price * days <= 1000")
+    old = edited(SHOP, "price <= 100", "price * days * days <= 1000")
     monkeypatch.setattr(Solver, "example", lambda self, *_: give_up())
     run = diff(old, edited(old, "price * days", "days * price"))
     assert (run.status, run.out) == (1, "")

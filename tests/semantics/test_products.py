@@ -94,3 +94,9 @@ def test_items_lie_on_a_threshold_of_a_rounded_product():
     rates = {"food": Decimal("0.035"), "other": Decimal("0.1925")}
     taxes = {round(r["price"] * r["quantity"] * rates[r["kind"]], 2) for r in (row.record for row in items)}
     assert taxes >= {Decimal("25000.36"), Decimal("25000.37")}
+
+
+def test_diff_proves_that_a_rearranged_product_is_the_same(jevc, tmp_path):
+    for name, area in (("old", "(a + 7) * b"), ("new", "b * a + 7 * b")):
+        (tmp_path / f"{name}.jev").write_text("fact a, b: int 1..4000" + asking(f"{area} > 9000011"))
+    assert jevc("diff", str(tmp_path / "old.jev"), str(tmp_path / "new.jev")).status == 0

@@ -96,7 +96,8 @@ class Solver:
         variables = dice.shuffled([v for v in self._policy.variables if v.name not in (at or {})])
         rolls = {v: Dice(dice.integer(0, 2**62)) for v in variables}
         found = self._settle(
-            [self._encoder.term(goal), *self._equal(at or {}), *away],
+            goal,
+            [*self._equal(at or {}), *away],
             variables,
             lambda v: self._anywhere(v, rolls[v]),
         )
@@ -104,7 +105,7 @@ class Solver:
 
     def example(self, goal: Node) -> Point | None:
         """A point that meets the goal, with each value as near to an ordinary one as may be."""
-        return self._settle([self._encoder.term(goal)], self._policy.variables, self._nearest)
+        return self._settle(goal, [], self._policy.variables, self._nearest)
 
     def reads_absent(self, node: Node, facts: Sequence[Variable]) -> bool:
         """Whether the node's value can depend on one of these facts while it is not in the record.
@@ -125,10 +126,13 @@ class Solver:
         return self._queries.possible(one.compare("!=", one.term(node), other.term(node)))
 
     def _settle(
-        self, facts: list[Z3], variables: Sequence[Variable], choose: Callable[[Variable], int]
+        self, goal: Node, facts: list[Z3], variables: Sequence[Variable], choose: Callable[[Variable], int]
     ) -> Point | None:
         point: Point = {}
-        with self._queries.given(*facts):
+        term = self._encoder.term(goal)
+        if self._encoder.has_split and not self.possible(goal):
+            return None
+        with self._queries.given(term, *facts):
             if not self._queries.possible():
                 return None
             for variable in variables:
