@@ -36,6 +36,7 @@ TAX = ORDER + "let tax = round(price * quantity * rate, 2)\n"
         ("round(price * quantity * rate, 2)", True, False),
         ("quantity * rate / 3 * price", True, False),
         ("floor(change * 3) * (price - 9)", True, False),
+        ('count(quantity > 9, change > 0, kind = "food") * price', True, True),
         ("price * quantity * percent / 100", False, False),
         ("price * cost", False, False),
         ("price / quantity", False, False),

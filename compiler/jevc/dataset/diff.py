@@ -170,7 +170,7 @@ def _outcome(side: Side, question: Question, place: int, evaluator: Evaluator) -
             value = evaluator.batch.value(side.variables[own], 0)
             if own.domain.kind is Kind.SYMBOL and isinstance(value, str) and own.domain.read(value) is None:
                 return Outcome(None, f"{spell(value)} is not a value of {own.name}")
-        return Outcome(None, "no arm holds, or a divisor is zero")
+        return Outcome(None, "no arm holds, no single heading does, or a divisor is zero")
     arm, source = question.table.arms[place], side.policy.source
     reason = f"line {source.line(arm.span.start)}: {source.quote(arm.span)}"
     if isinstance(question, AmountQuestion):

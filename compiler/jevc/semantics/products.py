@@ -138,6 +138,8 @@ class Lineariser:
                 return _Values(only, bounds_of(Read(NOWHERE, domain.kind, variable)))
             case Operation("given"):
                 return operands[0]
+            case Operation("count"):
+                return _Values(None, Bounds.of(0, len(operands)))
             case Operation("if"):
                 return _combined(operands[1:], lambda a, b: a | b, hull)
             case Operation(primitive) if primitive in _EXACTLY:

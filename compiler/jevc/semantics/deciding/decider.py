@@ -91,7 +91,8 @@ class Decider:
             self._has_warned = True
             message = (
                 f"{place(int(np.argmax(is_undefined)))} is outside the policy's ranges or assumptions, "
-                "and no arm holds or a divisor is zero. It gets no answer, like any other such record"
+                "and no arm holds, no single heading of a table does, or a divisor is zero. "
+                "It gets no answer, like any other such record"
             )
             self._notify(Notice("warning", message))
         return Decisions(evaluator, known, answers, needs, is_undefined, self._solved(evaluator, answers))
