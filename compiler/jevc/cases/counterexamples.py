@@ -15,7 +15,7 @@ from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, batch_of, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.products import is_linear
+from jevc.semantics.products import is_tractable
 from jevc.semantics.solver import Solver
 from jevc.semantics.versions.joint import Joint
 
@@ -28,7 +28,7 @@ class Search:
         self.solver = Solver(joint.policy, fixed=joint.fixed)
         whole = goals.all_of(joint.differs, joint.guest_allows, *joint.policy.assumptions)
         # What the solver makes of products of facts varies from run to run, and samples do not.
-        self.is_trusted = is_linear(goals.substituted(whole, _multiplied_out))
+        self.is_trusted = is_tractable(goals.substituted(whole, _multiplied_out))
 
     @cached_property
     def samples(self) -> Batch:

@@ -31,7 +31,7 @@ from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy, Question, Template
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.products import is_linear
+from jevc.semantics.products import is_tractable
 from jevc.semantics.solver import Solver
 from jevc.syntax.diagnostics import Diagnostic, SpecError, shortened
 from jevc.text.templates import TemplateFault
@@ -103,7 +103,7 @@ def _starts(policy: Policy, fixed: Mapping[str, int]) -> Batch:
     pool = Pool(Sampler(policy, fixed), PolicyWriter(policy, targets).identity, targets, _STARTS // 8)
     with suppress(SpecError):  # if the solver gives up, the witnesses so far will do
         Explorer(pool, Solver(policy, fixed=fixed, pinned=True), 0).run(
-            thorough=is_linear(*policy.tables, *policy.assumptions)
+            thorough=is_tractable(*policy.tables, *policy.assumptions)
         )
     if not len(pool.batch):
         return pool.batch

@@ -1,7 +1,7 @@
 """Why a policy gives a record its answer, in the spec's own terms."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from jevc.ir import nodes
@@ -190,13 +190,22 @@ class Reasons:
                 node.values[index],
                 node.filters[index],
             )
-            for part in [test] * (test is not nodes.TRUE) + [value] * (self._truth(test) is not False):
-                if part is not nodes.TRUE:
-                    is_test = part.kind is Kind.BOOL
-                    text = "if " * (part is test) + self._source.quote(part.span)
-                    text += self._inputs(part) if is_test else f" = {self._value(part)}"
-                    yield Step(depth, _MARKS[self._truth(part)] if is_test else "", f"{name}: {text}")
-                    yield from self._workings(part, depth + 1)
+            parts = [test] * (test is not nodes.TRUE) + [value] * (self._truth(test) is not False)
+            for part in filter(lambda part: part is not nodes.TRUE, parts):
+                first, *rest = self._share(part, depth)
+                yield replace(first, text=f"{name}: {'if ' * (part is test)}{first.text}")
+                yield from rest
+
+    def _share(self, part: Node, depth: int) -> Iterator[Step]:
+        if part.kind is Kind.BOOL:
+            yield from self._condition(part, depth)
+        elif isinstance(part, nodes.Term) and part.body not in self._told:
+            yield from self._named(part, "", depth)
+        else:
+            yield Step(
+                depth, "", f"{self._source.quote(part.span)} = {self._value(part)}{self._inputs(part)}"
+            )
+            yield from self._workings(part, depth + 1)
 
     def _inputs(self, node: Node) -> str:
         """The value of each name in a comparison. That of a bool fact is its mark."""

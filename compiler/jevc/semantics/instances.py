@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from jevc.ir.facts import has_element
-from jevc.ir.nodes import Aggregate, Compare, Node, Place, Variable, children
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import Aggregate, Compare, Node, Place, Variable, children, walk
 
+_FEW = 3
 N = TypeVar("N", bound=Node)
 Lengths = dict[Variable, int]  # the least length of each list
 
@@ -44,3 +46,11 @@ def _through(parent: Node, place: int, lengths: Lengths) -> Lengths:
     slots = len(parent.values if isinstance(parent, Aggregate) else parent.keys)
     length = parent.element.list
     return lengths | {length: max(lengths.get(length, 0), (place - 1) % slots + 1)}
+
+
+def has_long_sum(*roots: Node) -> bool:
+    """Whether they add up, compare or order many elements. To prove anything of that, Z3 tries each order."""
+    sums = (
+        node for node in walk(*roots) if isinstance(node, Aggregate | Place) and node.kind is not Kind.BOOL
+    )
+    return any(len(node.keys if isinstance(node, Place) else node.values) > _FEW for node in sums)

@@ -132,7 +132,8 @@ def _edges(
         # The gap is learnt from the first instance that lies on this side, whether it decides or not.
         there = [goals.all_of(on(node, side), *presence.of(node)) for node in tests]
         arms = tuple(Arm(NOWHERE, *pair) for pair in zip(distances, there, strict=True))
-        yield Edge(goals.any_of(*there), Table(NOWHERE, Kind.NUMBER, arms), gap, cache(at))
+        nearest = Table(NOWHERE, Kind.NUMBER, arms)
+        yield Edge(decides({node: on(node, side) for node in tests}), nearest, gap, cache(at))
 
 
 def _one_step_away(node: Node) -> Iterator[Node]:

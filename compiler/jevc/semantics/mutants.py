@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import assert_never
+from weakref import WeakKeyDictionary
 
 from jevc.ir import nodes
 from jevc.ir.core import Sign
@@ -21,6 +22,7 @@ from jevc.semantics.lookups import slips
 from jevc.syntax.source import Span
 
 _OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+ORIGINALS: WeakKeyDictionary[Node, Node] = WeakKeyDictionary()  # of copies that differ only in their children
 _REVERSE: dict[Sign, Sign] = {**MIRROR, "=": "!=", "!=": "="}
 
 
@@ -106,10 +108,11 @@ def _shorter(length: Node) -> Node:
 def _mutated(node: Node, changes: dict[int, Node]) -> Node:
     copy = with_children(node, changes)
     if isinstance(copy, Table) and isinstance(node, Table):
-        return replace(copy, origin=node)
-    return (
-        replace(copy, origin=node) if isinstance(copy, nodes.Pick) and isinstance(node, nodes.Pick) else copy
-    )
+        copy = replace(copy, origin=node)
+    if isinstance(copy, nodes.Pick) and isinstance(node, nodes.Pick):
+        copy = replace(copy, origin=node)
+    ORIGINALS[copy] = node
+    return copy
 
 
 def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:

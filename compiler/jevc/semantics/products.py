@@ -17,6 +17,7 @@ from jevc.ir.bounds import Bounds, bounds_of, hull
 from jevc.ir.core import Expression, Input, Operation, Scalar, apply
 from jevc.ir.domains import Range
 from jevc.ir.nodes import NOWHERE, Node, Read, Variable
+from jevc.semantics.instances import has_long_sum
 from jevc.semantics.lowering import lower
 
 _MOST_CASES = 64
@@ -54,6 +55,11 @@ class _Values:
         if not (self.bounds and self.bounds.stride):
             return math.inf
         return int((self.bounds.high - self.bounds.low) / self.bounds.stride).bit_length()
+
+
+def is_tractable(*roots: Node) -> bool:
+    """Whether a search may rely on the solver for these rules."""
+    return is_linear(*roots) and not has_long_sum(*roots)
 
 
 def is_linear(*roots: Node, in_range: bool = True) -> bool:

@@ -78,3 +78,9 @@ def test_the_loan_spec_compiles_to_items(jevc, tmp_path):
     assert done.status == 0, done.err
     answers = [max(t := item.targets["reason"], key=t.get) for item in load_items(tmp_path / "loan.parquet")]
     assert [answers.count(answer) for answer in set(answers)] == [4] * 11
+
+
+def test_airline(decided):
+    pairs = decided("airline", "airline")
+    assert len(pairs) == 100
+    assert [result["answers"]["total"] for _, result in pairs] == [expected for expected, _ in pairs]

@@ -4,6 +4,7 @@ The sampler looks first, and a record that it finds is its own proof. The solver
 """
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.products import is_linear
+from jevc.semantics.instances import Presence, has_long_sum
+from jevc.semantics.products import is_tractable
 from jevc.semantics.proofs import placing_timeouts
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Point, Solver
+from jevc.semantics.weak_mutation import is_refuted
 
 _CANDIDATES = 4_096
 _GENERATIONS = 12
@@ -30,7 +33,9 @@ class Explorer:
         self._generation = self._timeouts = 0
         # Whether the solver settles a product of facts varies with its version, so there no row may
         # hang on it, but for those without which an answer would be lacking.
-        self._trusted = is_linear(*self._policy.tables, *self._policy.assumptions, *self._policy.guards)
+        roots = *self._policy.tables, *self._policy.assumptions, *self._policy.guards
+        self._has_long_sum, self._presence = has_long_sum(*roots), Presence(self._policy.clauses)
+        self._trusted = is_tractable(*roots)
 
     def run(self, *, thorough: bool = True) -> None:
         """Unless it is `thorough`, edges and misreadings have only the witnesses that sampling finds."""
@@ -47,10 +52,28 @@ class Explorer:
         if self._solve(("edge", "misreading")):
             self._breed()
         self._solve(("misreading",), in_full=True)
+        if not self._trusted:
+            self._breed_scarce()
+
+    def _breed_scarce(self) -> None:
+        """In the solver's place: more witnesses, from the few that a target has."""
+        needs = np.array([target.need for target in self._targets.all])
+        for generation in range(_GENERATIONS):
+            scarce = (self.pool.counts > 0) & (self.pool.counts < needs)
+            if not scarce.any():
+                return
+            before, keys = (
+                self.pool.counts[scarce].sum(),
+                stream(_CANDIDATES, self._seed, "scarce", generation),
+            )
+            parents = np.flatnonzero(self.pool.hits[scarce].any(axis=0))
+            self.pool.offer(self.pool.children(parents[below(keys, len(parents))], keys))
+            if self.pool.counts[scarce].sum() == before:
+                return
 
     def _candidates(self) -> Batch:
         self._generation += 1
-        size = _CANDIDATES * (1 if self._trusted else 4)
+        size = _CANDIDATES * (1 if self._trusted or self._has_long_sum else 4)
         keys = stream(size, self._seed, "generation", self._generation)
         if not len(self.pool.batch):
             return self._sampler.anywhere(keys)
@@ -116,8 +139,10 @@ class Explorer:
         """This only informs the summary, so the solver may give up."""
         if self._timeouts < _PATIENCE:
             try:
-                return not self._solver.possible(
-                    target.edge.side if target.edge and target.edge.distance else target.goal, brief=True
+                goal = target.edge.side if target.edge and target.edge.distance else target.goal
+                possible = partial(self._solver.possible, brief=True)
+                return (self._has_long_sum and is_refuted(goal, self._presence, possible)) or not possible(
+                    goal
                 )
             except GaveUp:
                 self._timeouts += 1

@@ -16,7 +16,7 @@ from jevc.ir.nodes import NOWHERE, Node, Read, Variable, variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, blank, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible
-from jevc.semantics.products import is_linear
+from jevc.semantics.products import is_tractable
 from jevc.semantics.solver import Solver
 
 _LISTABLE = 1 << 20
@@ -66,7 +66,7 @@ def cores_of(stratum: int, strata: Strata, sampler: Sampler, solver: Solver) -> 
     # The solver sees an absent fact at one value. That loses no row, unless an assumption needs another.
     assumed = variables_in(policy.assumptions)
     ranges = [v for v in variables if v.domain.is_ordered and not (v.guard and v in assumed)]
-    trusted = is_linear(*policy.tables, *policy.assumptions, *policy.guards)  # or the solver may give up
+    trusted = is_tractable(*policy.tables, *policy.assumptions, *policy.guards)  # or the solver may give up
     found = [blank(0, variables)]
     for _ in range(_MOST_BOXES):
         box = waiting.pop()

@@ -75,48 +75,63 @@ def nudged(policy: Policy, batch: Batch, thresholds: Sequence[Threshold], which:
     for number in np.unique(which[which >= 0]).tolist():
         threshold, rows = thresholds[number], np.flatnonzero(which == number)
         facts = below(fork(keys[rows], "fact"), len(threshold.facts) or 1)
-        for place, fact in enumerate(threshold.facts):
-            if len(some := rows[facts == place]):
-                batch.columns[fact.name][some] = crossing(
-                    policy, batch.only(threshold.reads).take(some), threshold.node, fact, keys[some]
-                )
+        bisected = np.array([_limit(threshold.node, fact) is None for fact in threshold.facts])[facts]
+        for place in np.unique(facts[~bisected]).tolist():
+            fact, some = threshold.facts[place], rows[facts == place]
+            own = batch.only(threshold.reads).take(some)
+            batch.columns[fact.name][some] = crossing(policy, own, threshold.node, fact, keys[some])
+        if len(some := rows[bisected]):
+            own = batch.only(threshold.reads).take(some)
+            batch.put(
+                some, _bisected(policy, own, threshold.node, threshold.facts, facts[bisected], keys[some])
+            )
     return batch
 
 
 def crossing(policy: Policy, batch: Batch, node: Compare, fact: Variable, keys: Keys) -> Ints:
     """A value of the fact next to where the comparison's sides cross, or its own if they do not."""
-    domain = fact.domain
+    if (limit := _limit(node, fact)) is None:
+        return _bisected(policy, batch, node, [fact], np.zeros(len(batch), np.int64), keys).columns[fact.name]
+    domain, (strict, beyond) = fact.domain, _ways(keys)
     assert isinstance(domain, Range)
-    strict, beyond = below(fork(keys, "strict"), 2) == 1, below(fork(keys, "side"), 2) == 1
-    if limit := _limit(node, fact):
-        steps = (Evaluator(policy, batch, pinned=False).number(limit) - Exact.of(domain.low)) / Exact.of(
-            domain.step
-        )
-        last = Exact.of(Fraction(domain.size - 1))
-        steps = steps.where(steps.compare("<", last), last).where(
-            steps.compare(">", Exact.of(Fraction(0))), Exact.of(Fraction(0))
-        )
-        places: Ints = steps.floor().top.values.astype(np.int64) + beyond - strict
-        return np.clip(places, 0, domain.size - 1)
+    value = Evaluator(policy, batch, pinned=False).number(limit)
+    steps = (value - Exact.of(domain.low)) / Exact.of(domain.step)
+    first, last = Exact.of(Fraction(0)), Exact.of(Fraction(domain.size - 1))
+    steps = steps.where(steps.compare("<", last), last).where(steps.compare(">", first), first)
+    places: Ints = steps.floor().top.values.astype(np.int64) + beyond - strict
+    return np.clip(places, 0, domain.size - 1)
+
+
+def _ways(keys: Keys) -> tuple[Mask, Mask]:
+    """Whether the sides must differ to count as crossed, and whether the value lies past the crossing."""
+    return below(fork(keys, "strict"), 2) == 1, below(fork(keys, "side"), 2) == 1
+
+
+def _bisected(
+    policy: Policy, batch: Batch, node: Compare, facts: Sequence[Variable], which: Ints, keys: Keys
+) -> Batch:
+    """Each record moves the fact that `which` names. A sum over a list has many, which share each step."""
+    strict, beyond = _ways(keys)
+    moving = {facts[place].name: which == place for place in np.unique(which).tolist()}
+
+    def at(values: Ints) -> dict[str, Ints]:
+        return {name: np.where(rows, values, batch.columns[name]) for name, rows in moving.items()}
 
     def is_over(values: Ints) -> Mask:
-        evaluator = Evaluator(policy, batch.with_columns({fact.name: values}), pinned=False)
+        evaluator = Evaluator(policy, batch.with_columns(at(values)), pinned=False)
         left, right = evaluator.number(node.left), evaluator.number(node.right)
         return np.where(strict, left.compare(">", right), left.compare(">=", right))
 
-    near = batch.columns[fact.name]
+    sizes = np.array([fact.domain.size for fact in facts])[which]
+    near = np.select(list(moving.values()), [batch.columns[name] for name in moving])
     here, far = is_over(near), near
-    for end in (
-        np.zeros_like(near),
-        np.full_like(near, domain.size - 1),
-        below(fork(keys, "end"), domain.size),
-    ):
+    for end in (np.zeros_like(near), sizes - 1, below(fork(keys, "end"), sizes)):
         far = np.where(is_over(end) != here, end, far)
     while (np.abs(far - near) > 1).any():
         middle = (near + far) // 2
         same = is_over(middle) == here
         near, far = np.where(same, middle, near), np.where(same, far, middle)
-    return np.where(beyond, far, near)
+    return Batch(len(batch), at(np.where(beyond, far, near)))
 
 
 def _limit(node: Compare, fact: Variable) -> Node | None:

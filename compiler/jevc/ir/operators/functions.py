@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from jevc import limits
 from jevc.ir import core
@@ -41,6 +41,10 @@ ABS = Operator(
 )
 
 
+def _extreme_bounds(choose: Callable[..., Fraction], *parts: Bounds) -> Bounds:
+    return replace(hull(*parts), low=choose(p.low for p in parts), high=choose(p.high for p in parts))
+
+
 def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
     def words(use: Use) -> str:
         *others, last = use.parts
@@ -55,7 +59,7 @@ def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
         name=name,
         typing=Typing((kind, kind), kind, repeats=True),
         requires=None,
-        bounds=hull,
+        bounds=partial(_extreme_bounds, min if name == "min" else max),
         meaning=_least if name == "min" else _greatest,
         wording=Wording(
             words=words,
