@@ -8,12 +8,13 @@ import math
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
 from jevc.ir import nodes
+from tests import naive_calendar
 
 TRUE, FALSE = ("bool", True), ("bool", False)
 COMPARISONS = {
@@ -40,13 +41,16 @@ STRICT = COMPARISONS | {
     "floor": math.floor,
     "ceil": math.ceil,
     "round": lambda x, n: math.floor(x * Fraction(10) ** n + Fraction(1, 2)) / Fraction(10) ** n,
+    "mod": operator.mod,
+    "power": lambda x, n: x ** int(n),
+    **naive_calendar.FORMS,
     "count": lambda *truths: sum(truths),
 }
 
 
 @dataclass(frozen=True)
 class Steps(Sequence):
-    low: int | Decimal | date
+    low: int | Decimal | date | time
     step: int | Decimal
     size: int
 
@@ -56,6 +60,8 @@ class Steps(Sequence):
     def __getitem__(self, place):
         if not 0 <= place < self.size:
             raise IndexError(place)
+        if isinstance(self.low, datetime | time):
+            return naive_calendar.later(self.low, self.step * place, "minutes")
         if isinstance(self.low, date):
             return self.low + timedelta(self.step * place)
         if isinstance(self.low, int):
@@ -320,7 +326,12 @@ def _tree(node, places):
             return "not in" if node.negated else "in", _tree(node.subject, places), *values
         case nodes.Apply():
             name = "negate" if node.operator.name == "-" and len(node.operands) == 1 else node.operator.name
-            return name, *trees(node.operands), *(("number", n) for n in node.constants)
+            typed = f"{node.operands[0].kind.name.lower()} {name}"
+            return (
+                typed if typed in STRICT else name,
+                *trees(node.operands),
+                *(("number", n) for n in node.constants),
+            )
         case nodes.Points():
             return "points", *(("arm", *trees([arm.value, arm.condition])) for arm in node.arms)
         case nodes.Table():
@@ -341,12 +352,14 @@ def _tree(node, places):
 def exact(value):
     if isinstance(value, bool | str):
         return value
-    return Fraction(value.toordinal() if isinstance(value, date) else value)
+    return Fraction(naive_calendar.number(value) if isinstance(value, date | time) else value)
 
 
 def spelled(value):
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, datetime | time):
+        return value.isoformat().removesuffix(":00")
     return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
@@ -380,6 +393,12 @@ def written(tree, least=0):
         order = f" by {written(key)}{' descending' * descending}" if key else ""
         only = f" if {written(test)}" * (test != TRUE)
         return f"{function}({written(value)} for {name}, n{name} in {list_}{order}{only})"
+    if form in naive_calendar.FORMS:
+        _, form, *unit = form.split()
+        if unit:
+            level, word = _LEVEL[form], unit[0][:-1] if parts[1] == ("number", 1) else unit[0]
+            text = f"{written(parts[0], level)} {form} {written(parts[1], level + 1)} {word}"
+            return text if level >= least else f"({text})"
     if form not in _LEVEL:
         return f"{form}({', '.join(map(written, parts))})"
     a, *rest = (written(part, level + 1) for part in parts)

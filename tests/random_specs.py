@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 
 from jevc.dataset.spec import checked, policy_of
 from jevc.syntax.source import Source
-from tests import random_tables
+from tests import naive_calendar, random_calendar, random_tables
 from tests.naive import COMPARISONS, FALSE, TRUE, Let, Name, Question, Sketch, Steps, spelled
 
 COLOURS = ("red", "green", "blue", "amber")
 FACTS = ("age", "weight", "score", "items", "größe", "balance", "stock")
+KINDS = (*("number", "number", "bool", "symbol", "date") * 2, "time", "datetime")
 BIG = 10**22
 
 
@@ -44,18 +45,16 @@ class _Grower:
     def __init__(self, random, wide, linear, gaps, depth):
         self.random, self.wide, self.linear, self.gaps, self.depth = random, wide, linear, gaps, depth
         self.sketch = Sketch()
-        self.readable = {"bool": [], "number": [], "date": [], "symbol": []}
+        self.readable = {"bool": [], "number": [], "date": [], "time": [], "datetime": [], "symbol": []}
         self.guarded = []
         self.witness = {}  # a point that every assumption is made to allow
 
     def spec(self):
         random = self.random
         for number, name in enumerate(random.sample(FACTS, random.randint(2, 4))):
-            self.fact(
-                name, random.choice(["number", "number", "bool", "symbol", "date"]) if number else "number"
-            )
+            self.fact(name, random.choice(KINDS) if number else "number")
         for number in range(random.randint(0, 2)):
-            self.param(f"p{number}", random.choice(["number", "number", "bool", "symbol", "date"]))
+            self.param(f"p{number}", random.choice(KINDS))
         for number in range(random.randint(0, 3)):
             random.choice([self.let, self.let, self.pick])(f"t{number}")
         for _ in range(random.choice([0, 0, 1, 2])):
@@ -88,6 +87,8 @@ class _Grower:
             if self.wide and self.often(0.6)
             else random.randint(2, 5)
         )
+        if kind in ("time", "datetime"):
+            return random_calendar.time_type(random, kind, size)
         if kind == "date":
             step = random.choice([1, 1, 7])
             steps = Steps(date(2024, 2, random.randint(20, 29)), step, min(size, 1000))
@@ -104,9 +105,7 @@ class _Grower:
         if kind == "bool":
             says, denial = f'says "the {name} is fine"', f'else "the {name} is poor"'
             return self.random.choice([(), (says,), (says, denial), (f'called "the {name} test"',)])
-        says = {"number": "comes to {} [point|points]", "date": "fell due {}", "symbol": "is painted {}"}[
-            kind
-        ]
+        says = {"number": "comes to {} [point|points]", "symbol": "is painted {}"}.get(kind, "fell due {}")
         parts = [f'says "the {name} {says}"', f'called "the listed {name}"']
         if kind == "number":
             parts.append(self.random.choice(['unit "${}"', 'unit "{} kg"']))
@@ -213,6 +212,8 @@ class _Grower:
     def of(self, kind, depth):
         if kind == "symbol":
             return self.symbol()
+        if kind in ("time", "datetime"):
+            return random_calendar.moment(self, kind, depth)
         return {"bool": self.condition, "number": self.number, "date": self.date}[kind](depth)
 
     def symbol(self):
@@ -237,7 +238,9 @@ class _Grower:
 
     def comparison(self, depth):
         random = self.random
-        kind = random.choice([kind for kind in ("number", "number", "date", "symbol") if self.readable[kind]])
+        if (self.readable["date"] or self.readable["datetime"]) and self.often(0.1):
+            return random_calendar.on_weekdays(self, depth)
+        kind = random.choice([kind for kind in KINDS if kind != "bool" and self.readable[kind]])
         subject = random.choice(self.readable[kind])
         if kind == "symbol":
             values = sorted(self.sketch.symbols(subject))
@@ -270,8 +273,8 @@ class _Grower:
 
     def near(self, subject, kind):
         value = self.sketch.value(subject, self.sketch.point(self.random))
-        if kind == "date":
-            return "date", date(2024, 3, 1) if value is None else date.fromordinal(int(value))
+        if kind in naive_calendar.KINDS:
+            return random_calendar.constant(kind, value)
         value = Fraction(round((value or 0) * 1000), 1000) if abs(value or 0) < 10**26 else Fraction(BIG)
         return "number", int(value) if value.denominator == 1 else Decimal(f"{int(value * 1000)}E-3")
 
@@ -282,6 +285,12 @@ class _Grower:
         random = self.random
         if depth <= 0 or self.often(0.25):
             return random.choice(self.readable["number"]) if self.often(0.7) else self.constant()
+        if any(self.readable[kind] for kind in naive_calendar.KINDS) and self.often(0.25):
+            return random_calendar.number(self, depth - 1)
+        if self.often(0.1):
+            return "mod", self.number(depth - 1), ("number", random.choice([1, 2, 7]))
+        if self.often(0.05):
+            return "power", self.number(0), ("number", random.randint(0, 1 if self.linear else 3))
         form = random.choice(
             ["+", "-", "*", "/", "negate", "abs", "min", "max", "floor", "ceil", "round", "count", "days"]
         )
@@ -321,6 +330,8 @@ class _Grower:
         day = random.choice([*self.readable["date"] * 3, ("date", date(2024, 2, 28))])
         if depth <= 0 or self.often(0.4):
             return day
+        if self.often(0.5):
+            return random_calendar.moment(self, "date", depth)
         if self.often(0.3):
             return random.choice(["min", "max"]), day, self.date(depth - 1)
         days = ("number", random.choice([1, 2, 30])) if self.often(0.7) else ("count", self.condition(0))
@@ -344,6 +355,7 @@ _ALIKE = [
     ["within", "not within", "chain"],
     ["+", "-", "*", "/"],
     ["min", "max"],
+    *naive_calendar.ALIKE,
     ["floor", "ceil", "abs", "negate"],
 ]
 
@@ -356,7 +368,7 @@ def _changed(tree, sketch):
     elif form == "number":
         yield from ((form, number) for number in (parts[0] + 1, -parts[0]))
     elif form == "date":
-        yield form, date.fromordinal(parts[0].toordinal() + 1)
+        yield form, naive_calendar.later(parts[0], 1, "days" if type(parts[0]) is date else "minutes")
     elif form == "text":
         yield from ((form, colour) for colour in COLOURS if parts[0] in COLOURS)
     elif form == "table":

@@ -9,7 +9,7 @@ import jevc
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import NOWHERE, Apply, Read
+from jevc.ir.nodes import NOWHERE, Apply, Member, Read
 from jevc.ir.operators import OPERATORS
 from jevc.semantics import goals
 from jevc.semantics.batch import batch_of
@@ -23,6 +23,8 @@ from tests.random_specs import policy_from
 FACTS = {
     Kind.NUMBER: "int -14..40",
     Kind.DATE: "date 2023-12-01..2024-03-31",
+    Kind.TIME: "time 00:00..23:45 step 15",
+    Kind.DATETIME: "datetime 2023-12-01T00:10..2024-03-31T23:40 step 30",
     Kind.BOOL: "bool",
 }
 
@@ -31,14 +33,19 @@ FACTS = {
 def test_an_entry_means_the_same_to_every_engine_and_keeps_its_bounds(entry):
     kinds, setting = entry.typing.operands, entry.typing.setting
     declared = "".join(f"fact x{place}: {FACTS[kind]}\n" for place, kind in enumerate(kinds))
-    policy = policy_from(declared + "fact other: bool" + asking("other"))
+    policy = policy_from(declared + "fact other: bool\nlet days = weekday(2026-01-01)" + asking("other"))
     operands = tuple(Read(NOWHERE, kind, fact) for kind, fact in zip(kinds, policy.facts, strict=False))
     dice, checked = Dice(entry.name), 0
     for _ in range(8):
         constants = (dice.choice([n for n in range(-1, 4) if n in setting.allowed]),) if setting else ()
         node = Apply(NOWHERE, entry.typing.result, entry, operands, constants)
         point = {fact.name: dice.integer(0, fact.domain.size - 1) for fact in policy.facts}
-        if (expected := interpret(node, point)) is not None:
+        if isinstance(expected := interpret(node, point), str):
+            checked += 1
+            other = Member(NOWHERE, Kind.BOOL, node, (expected,), negated=True)
+            assert not Evaluator(policy, batch_of([point], policy.facts)).holds(other)[0]
+            assert not Solver(policy, fixed=point).possible(other)
+        elif expected is not None:
             checked += 1
             assert Evaluator(policy, batch_of([point], policy.facts)).number(node).at(0) == expected
             assert not Solver(policy, fixed=point).possible(goals.compared(node, "!=", Fraction(expected)))

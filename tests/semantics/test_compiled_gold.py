@@ -1,7 +1,7 @@
 """Whole compiles of random specs, judged by the naive interpreter from what each row shows."""
 
 import json
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from random import Random
 
@@ -47,8 +47,8 @@ def shown_point(sketch, row):
         if name.options:
             labels = [(written(option), written(option).strip('"')) for option in name.options]
             value = next(place for place, label in enumerate(labels) if spelled(value) in label)
-        elif name.kind == "date":
-            value = date.fromisoformat(value)
+        elif isinstance(name.values[0], date | time):
+            value = type(name.values[0]).fromisoformat(value)
         elif name.kind == "number" and isinstance(value, str):
             value = Decimal(value)
         assert name.values[name.values.index(value)] == value

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -198,6 +198,6 @@ def _as_text(cell: Any) -> str:
 
 
 def _value(fact: Variable, cell: Any, *, in_text: bool) -> Value | None:
-    """In JSON, only text and dates stand in quotes."""
+    """In JSON, only text, dates and times stand in quotes."""
     value = fact.domain.read(_as_text(cell))
-    return value if in_text or isinstance(cell, str) == isinstance(value, str | date) else None
+    return value if in_text or isinstance(cell, str) == isinstance(value, str | date | time) else None

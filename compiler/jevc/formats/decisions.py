@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from jevc.formats.records.read import Records
 from jevc.ir.kinds import plain
 
-Result = bool | int | Decimal | Fraction | date | str | tuple[str, ...] | None
+Result = bool | int | Decimal | Fraction | date | time | str | tuple[str, ...] | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -79,7 +79,7 @@ def as_text(result: Result) -> str:
 def _as_json(result: Result) -> str:
     if result is None or isinstance(result, tuple | str):
         return json.dumps(result)
-    return json.dumps(as_text(result)) if isinstance(result, date) else as_text(result)
+    return json.dumps(as_text(result)) if isinstance(result, date | time) else as_text(result)
 
 
 def _as_cell(result: Result) -> str:

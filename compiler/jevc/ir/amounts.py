@@ -16,7 +16,7 @@ from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened
 from jevc.syntax.source import Span
 
-_ARM_SHAPES = {"number": "price * 2 otherwise", "date": "invoiced + 30 otherwise"}
+_ARM_SHAPES = {"number": "price * 2 otherwise", "date": "invoiced + 1 month otherwise"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -156,7 +156,7 @@ def symbols(node: Node) -> dict[str, str]:
 
 
 def _symbols(node: Node) -> dict[str, str]:
-    assert not isinstance(node, Claim | Points | Place | Aggregate | Apply)
+    assert not isinstance(node, Claim | Points | Place | Aggregate)
     if isinstance(node, Read | Pick) and isinstance(domain := node.variable.domain, OneOf):
         return dict(zip(domain.values, domain.wordings, strict=True))
     assert not isinstance(node, Read)
@@ -165,6 +165,8 @@ def _symbols(node: Node) -> dict[str, str]:
             return {str(node.value): str(node.value)}
         case Term() | Local():
             return symbols(node.body)
+        case Apply():
+            return {value: value for value in node.operator.typing.values}
         case Pick():
             return {value: words for option in node.options for value, words in symbols(option).items()}
         case Table():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from jevc.ir import moments
 from jevc.ir.bounds import ZERO, Bounds, bounds_of
 from jevc.ir.comparisons import Comparer
 from jevc.ir.declared import literal
@@ -11,6 +12,7 @@ from jevc.ir.nodes import NEGATION, Apply, Node
 from jevc.ir.operators import OPERATORS
 from jevc.ir.operators.entry import Operator, Precondition, Setting, Typing
 from jevc.ir.operators.reductions import REDUCTIONS
+from jevc.ir.scope import Scope
 from jevc.syntax import ast, times
 from jevc.syntax.diagnostics import Mistake, suggest
 from jevc.syntax.source import Span
@@ -26,9 +28,26 @@ def infix(sign: str, left: Node, right: Node, span: Span) -> Apply:
     for entry in OPERATORS:
         if entry.name == sign and entry.typing.operands == (left.kind, right.kind):
             return applied(entry, (left, right), span)
-    hint = "date - date is days, and date + days is a date" if left.kind is Kind.DATE else ""
+    hint = moments.ARITHMETIC.get(left.kind) or moments.ARITHMETIC.get(right.kind, "")
     message = f"`{sign}` does not apply to {left.kind.value} and {right.kind.value}"
     raise Mistake(message, span, COUNTING if Kind.BOOL in (left.kind, right.kind) else hint)
+
+
+def shifted(name: str, start: Node, count: Node, span: Span, scope: Scope) -> Apply:
+    """`name` is the sign and the unit, such as "+ months"."""
+    entries = {entry.typing.operands[0]: entry for entry in OPERATORS if entry.name == name}
+    unit = name[2:]
+    if start.kind not in entries:
+        message = f"{unit} move {' or '.join(kind.value for kind in entries)}, but {scope.described(start)}"
+        hint = f"leave `{unit}` out, and give the fact a `unit`" if start.kind is Kind.NUMBER else ""
+        raise Mistake(
+            message,
+            span,
+            "declare a `datetime` for a day with its time" if start.kind in moments.TICKS else hint,
+        )
+    if count.kind is not Kind.NUMBER:
+        raise Mistake(f"expected a number of {unit}, but {scope.described(count)}", count.span)
+    return applied(entries[start.kind], (start, count), span)
 
 
 def function(call: ast.Call, check: Check, comparer: Comparer) -> Apply:
@@ -54,7 +73,8 @@ def function(call: ast.Call, check: Check, comparer: Comparer) -> Apply:
             return applied(entry, operands, call.span, constants)
     if all(len(set(entry.typing.operands)) == 1 for entry in entries):
         comparer.alike(operands)
-    raise Mistake(f"`{name}` takes {' or '.join(map(_taken, entries))}", call.span)
+    hint = moments.conversion(operands[0].kind, entries[0].typing.operands[0])
+    raise Mistake(f"`{name}` takes {_either(list(map(_taken, entries)))}", call.span, hint)
 
 
 def applied(
@@ -83,6 +103,10 @@ def _check_count(call: ast.Call, typing: Typing) -> None:
         counts = " or ".join(_NUMBERS[fewest : most + 1])
         message = f"`{call.function.text}` takes {counts} argument{'s' * (most > 1)}"
         raise Mistake(message + " or more" * typing.repeats, call.span)
+
+
+def _either(words: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _taken(entry: Operator) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from jevc.ir import moments
 from jevc.ir.bounds import bounds_of, symbols
 from jevc.ir.core import Sign
 from jevc.ir.declared import empty_range
@@ -72,7 +73,9 @@ class Comparer:
             return Compare(span, Kind.BOOL, sign, left, right)
         if sign in _ORDER:
             hint = 'list the values: x in ("a", "b")' if kind is Kind.SYMBOL else ""
-            raise Mistake(f"`{sign}` compares numbers or dates, and {self.scope.described(left)}", span, hint)
+            raise Mistake(
+                f"`{sign}` compares numbers, dates or times, and {self.scope.described(left)}", span, hint
+            )
         subject, other = (right, left) if isinstance(left, Constant) else (left, right)
         if kind is Kind.BOOL and isinstance(other, Constant):
             return replace(subject, span=span) if other.value == (sign == "=") else Not(span, kind, subject)
@@ -116,8 +119,10 @@ class Comparer:
     def _respelling(self, node: Node, wanted: Kind) -> str:
         """How to type a value that was meant to be of the wanted kind."""
         typed = self.scope.source.quote(node.span)
-        if wanted is Kind.DATE and re.fullmatch(r"[0-9./-]+|\".*\"", typed):
-            return "a date is written 2026-03-01, without quotes"
+        if wanted in moments.EXAMPLES and re.fullmatch(r"[0-9./-]+|\".*\"", typed):
+            return f"{wanted.value} is written {moments.EXAMPLES[wanted]}, without quotes"
+        if conversion := moments.conversion(node.kind, wanted) or moments.conversion(wanted, node.kind):
+            return conversion
         if not isinstance(node, Constant):
             return ""
         if wanted is Kind.SYMBOL:

@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Sign = Literal["=", "!=", "<", "<=", ">", ">="]
+# The month of a day, and the first day and the length of a month, as jevc.ir.gregorian counts them.
+Monthly = Literal["month", "first", "length"]
 # "count" counts the conditions that hold.
 # "/" by zero gives its dividend. "given" is its first operand, which counts only where its second holds.
-Primitive = Literal["not", "and", "or", "if", "given", "count", "+", "*", "/", "negate", "floor"] | Sign
+Primitive = (
+    Literal["not", "and", "or", "if", "given", "count", "+", "*", "/", "negate", "floor"] | Sign | Monthly
+)
 
 
 class _Arithmetic:
@@ -38,6 +42,13 @@ class _Arithmetic:
 
     def __truediv__(self: Any, other: Expression | Fraction | int) -> Expression:
         return apply("/", self, other)
+
+    def __floordiv__(self: Any, other: int) -> Expression:
+        return floor(self / other)
+
+    def __mod__(self: Any, other: int) -> Expression:
+        whole: Expression = self // other * other
+        return apply("+", self, -whole)
 
     def __neg__(self: Any) -> Expression:
         return apply("negate", self)

@@ -4,10 +4,10 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
 from fractions import Fraction
 
 from jevc import limits
+from jevc.ir import moments
 from jevc.ir.domains import NAMED, RANGES, Domain, FreeText, OneOf, Range
 from jevc.ir.kinds import Kind, spell
 from jevc.ir.nodes import Constant, Wording
@@ -25,11 +25,8 @@ def literal(expression: ast.Expression) -> Constant | None:
     match expression:
         case ast.Number(text=text):
             return Constant(span, Kind.NUMBER, Fraction(text), len(text.partition(".")[2]))
-        case ast.Date(text=text):
-            try:
-                return Constant(span, Kind.DATE, Fraction(date.fromisoformat(text).toordinal()))
-            except ValueError:
-                raise Mistake(f"{text} is not a date", span, "dates are year-month-day") from None
+        case ast.Date():
+            return moments.literal(expression)
         case ast.String(text=text):
             return Constant(span, Kind.SYMBOL, text)
         case ast.Boolean(value=value):
@@ -62,12 +59,16 @@ def domain_of(
 
 
 def _range(declared: ast.RangeType, report: Report) -> Range:
-    kind = Kind.DATE if declared.kind == "date" else Kind.NUMBER
+    kind = moments.KINDS.get(declared.kind, Kind.NUMBER)
     (low, low_digits), (high, high_digits) = _bound(declared.low, kind), _bound(declared.high, kind)
-    step, step_digits = _bound(declared.step, Kind.NUMBER) if declared.step else (None, 0)
+    step, step_digits = _step(declared.step, kind) if declared.step else (None, 0)
     digits = max(low_digits, high_digits, step_digits)
     if digits and declared.kind != "decimal":
-        hint = "write `decimal` for a range with fractions" if declared.kind == "int" else "a step is in days"
+        hint = (
+            f"a step is in {moments.TICKS[kind]}"
+            if kind in moments.TICKS
+            else "write `decimal` for a range with fractions"
+        )
         raise Mistake(f"`{declared.kind}` counts in whole steps", declared.span, hint)
     if low > high:
         raise empty_range(declared.span)
@@ -85,10 +86,17 @@ def _range(declared: ast.RangeType, report: Report) -> Range:
     return domain
 
 
+def _step(step: ast.Expression, kind: Kind) -> tuple[Fraction, int]:
+    if not isinstance(step, ast.Duration):
+        return _bound(step, Kind.NUMBER)
+    count, digits = _bound(step.count, Kind.NUMBER)
+    return count * moments.length(step, kind), digits
+
+
 def _bound(expression: ast.Expression, kind: Kind) -> tuple[Fraction, int]:
     constant = literal(expression)
     if constant is None or constant.kind is not kind or not isinstance(constant.value, Fraction):
-        example = "2026-01-31" if kind is Kind.DATE else "100"
+        example = moments.EXAMPLES.get(kind, "100")
         hint = "a range is made of plain values; put anything else in an `assume`"
         message = f"expected {kind.value} such as {example}"
         raise Mistake(message, expression.span, "" if constant else hint)

@@ -11,13 +11,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
 from typing import ClassVar
 
 from jevc.ir import word_lists
-from jevc.ir.kinds import Kind, Value, decimal, plain, spell
+from jevc.ir.kinds import DAY, Kind, Value, decimal, number_of, plain, spell
 
 
 class Domain(ABC):
@@ -211,6 +211,37 @@ class Dates(Range):
         yield date.fromordinal(int(number)).replace(day=1).toordinal()
 
 
+class Times(Range):
+    noun = "a time"
+    kind = Kind.TIME
+    periods: tuple[Fraction, ...] = (Fraction(60), Fraction(DAY // 2))
+    _type: ClassVar[type[time | datetime]] = time
+
+    def value(self, index: int) -> Value:
+        value = self.kind.value_of(self.number(index))
+        assert value is not None
+        return value
+
+    def read(self, text: str) -> Value | None:
+        with suppress(ValueError):
+            return value if plain(value := self._type.fromisoformat(text)) == text else None
+        return None
+
+    def _index(self, text: str) -> int | None:
+        value = self.read(text.strip().replace(" ", "T").zfill(len("08:00")))
+        return None if value is None else self.index_at(number_of(value))
+
+    def _round_near(self, number: Fraction) -> Iterator[int]:
+        return iter((number // DAY * DAY + DAY // 2, number // 60 * 60))
+
+
+class Datetimes(Times):
+    noun = "a datetime"
+    kind = Kind.DATETIME
+    periods = (*Times.periods, *(DAY * days for days in (Fraction(1), *Dates.periods)))
+    _type = datetime
+
+
 @dataclass(frozen=True)
 class OneOf(Domain):
     noun = "a `one of`"
@@ -299,7 +330,13 @@ class Options(Domain):
         return None
 
 
-RANGES: dict[str, type[Range]] = {"int": Integers, "decimal": Decimals, "date": Dates}
+RANGES: dict[str, type[Range]] = {
+    "int": Integers,
+    "decimal": Decimals,
+    "date": Dates,
+    "time": Times,
+    "datetime": Datetimes,
+}
 NAMED: dict[str, Domain] = {
     "bool": Flag(),
     "city": OneOf(word_lists.CITIES, word_lists.CITIES),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never, cast
 
 from jevc import limits
-from jevc.ir import calls
+from jevc.ir import calls, moments
 from jevc.ir.aggregates import aggregate
 from jevc.ir.comparisons import Comparer
 from jevc.ir.core import Sign
@@ -16,8 +16,9 @@ from jevc.ir.operators.arithmetic import NEGATE
 from jevc.ir.operators.reductions import REDUCTIONS
 from jevc.ir.scope import Place, Reported, Scope
 from jevc.ir.sizes import SizeCheck, too_deep
-from jevc.syntax import ast
+from jevc.syntax import ast, times
 from jevc.syntax.diagnostics import Mistake, warning
+from jevc.syntax.source import Span
 
 
 class Checker:
@@ -39,7 +40,7 @@ class Checker:
         finally:
             self._depth -= 1
         if kind and node.kind is not kind:
-            hint = calls.COUNTING if node.kind is Kind.BOOL else ""
+            hint = calls.COUNTING if node.kind is Kind.BOOL else moments.conversion(node.kind, kind)
             if kind is Kind.BOOL:
                 listed = 'for several values, write x in ("a", "b")'
                 hint = listed if isinstance(node, Constant) else "compare it with a value"
@@ -84,6 +85,13 @@ class Checker:
             case ast.InRange():
                 subject, low, high = self.each((expression.subject, expression.low, expression.high), place)
                 return self.comparer.in_range(subject, low, high, span, negated=expression.negated)
+            case ast.Arithmetic(operator="+" | "-" as sign, left=start, right=ast.Duration() as duration):
+                return self._shifted(sign, start, duration, span, place)
+            case ast.Arithmetic(operator="+", left=ast.Duration() as duration, right=start):
+                return self._shifted("+", start, duration, span, place)
+            case ast.Duration():
+                self.check(expression.count, place)
+                raise moments.stray_duration(expression, self.scope.source)
             case ast.Arithmetic():
                 left, right = self.each((expression.left, expression.right), place)
                 return calls.infix(expression.operator, left, right, span)
@@ -95,6 +103,10 @@ class Checker:
                 raise AssertionError("a literal is a constant")
             case _:
                 assert_never(expression)
+
+    def _shifted(self, sign: str, start: ast.Expression, by: ast.Duration, span: Span, place: Place) -> Node:
+        moment, count = self.each((start, by.count), place)
+        return calls.shifted(f"{sign} {times.UNITS[by.unit]}", moment, count, span, self.scope)
 
     def _junction(self, junction: ast.Junction, place: Place) -> Node:
         operands = self.each(junction.operands, place, Kind.BOOL)

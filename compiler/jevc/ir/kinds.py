@@ -1,25 +1,28 @@
 """The types of expressions, and their values."""
 
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from typing import assert_never
 
-Value = bool | int | Decimal | date | str
+Value = bool | int | Decimal | date | time | str  # a datetime is a date too
+DAY = 24 * 60  # in minutes
 
 
 class Kind(Enum):
     BOOL = "a condition"
     NUMBER = "a number"
     DATE = "a date"
+    TIME = "a time"
+    DATETIME = "a datetime"
     SYMBOL = "a `one of` value"
 
     @property
     def is_numeric(self) -> bool:
-        """Whether the core holds it as an exact number. A date is the number of its day."""
+        """Whether the core holds it as an exact number. A date counts days, and the times minutes."""
         match self:
-            case Kind.NUMBER | Kind.DATE:
+            case Kind.NUMBER | Kind.DATE | Kind.TIME | Kind.DATETIME:
                 return True
             case Kind.BOOL | Kind.SYMBOL:
                 return False
@@ -35,10 +38,25 @@ class Kind(Enum):
                 return decimal(number, max(digits, needed)) if digits or needed else int(number)
             case Kind.DATE:
                 return date.fromordinal(int(number)) if 1 <= number <= date.max.toordinal() else None
+            case Kind.TIME:
+                return time(*divmod(int(number) % DAY, 60))
+            case Kind.DATETIME:
+                day, clock = Kind.DATE.value_of(Fraction(number // DAY)), time(*divmod(int(number) % DAY, 60))
+                return datetime.combine(day, clock) if isinstance(day, date) else None
             case Kind.BOOL | Kind.SYMBOL:
                 raise TypeError(f"{self.value} is no number")
             case _:
                 assert_never(self)
+
+
+def moment(kind: Kind, number: Fraction) -> str:
+    """A date or a time as the language spells it, also one that lies past the calendar's ends."""
+    tick = 1 if kind is Kind.DATE else DAY
+    day = number // tick
+    beyond = 0 if kind is Kind.TIME else day - min(max(day, 1), date.max.toordinal())
+    value = kind.value_of(number - beyond * tick)
+    assert value is not None
+    return plain(value) + (f" + {beyond}" + " days" * (kind is Kind.DATETIME)) * bool(beyond)
 
 
 def decimal(number: Fraction, digits: int) -> Decimal:
@@ -58,6 +76,9 @@ def places(number: Fraction) -> int | None:
 
 
 def number_of(value: Value) -> Fraction:
+    if isinstance(value, datetime | time):
+        days = value.toordinal() if isinstance(value, datetime) else 0
+        return Fraction(days * DAY + value.hour * 60 + value.minute)
     return Fraction(value.toordinal() if isinstance(value, date) else value)
 
 
@@ -70,6 +91,8 @@ def plain(value: Value) -> str:
     """A value as text, without quotes."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, datetime | time):
+        return value.isoformat(timespec="minutes")
     return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from jevc.ir.answers import Answer, AnswerKind
 from jevc.ir.domains import OneOf
 from jevc.ir.header import Header
-from jevc.ir.nodes import Constant, Member, Node, Table, Term, Variable, variables_in, walk
+from jevc.ir.nodes import Apply, Constant, Member, Node, Table, Term, Variable, variables_in, walk
 from jevc.syntax.source import Source, Span
 
 
@@ -119,6 +119,8 @@ class Policy:
         for node in self.nodes:
             if isinstance(node, Member):
                 found += node.values
+            elif isinstance(node, Apply):
+                found += node.operator.typing.values
             elif isinstance(node, Constant) and isinstance(node.value, str):
                 found.append(node.value)
         return {symbol: code for code, symbol in enumerate(dict.fromkeys(found))}

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from fractions import Fraction
 from itertools import groupby
 
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import Decimals, Range
-from jevc.ir.kinds import Kind, Value, decimal, places, spell
+from jevc.ir.kinds import Kind, Value, decimal, moment, places, spell
 from jevc.ir.nodes import Drawn, Member, Node, Pick, Read, Variable, variables_in, walk
 from jevc.ir.policy import Policy, Question
 from jevc.semantics import goals
@@ -148,9 +147,8 @@ def _holds(policy: Policy, claim: Node, point: dict[str, int]) -> bool:
 
 
 def _spelled(number: Fraction, node: Node) -> str:
-    if node.kind is Kind.DATE:
-        day = min(max(int(number), 1), date.max.toordinal())
-        return f"{date.fromordinal(day)}" + (f" + {number - day}" if day != number else "")
+    if node.kind is not Kind.NUMBER:
+        return moment(node.kind, number)
     digits = places(number)
     if digits is None:
         return f"{number.numerator} / {number.denominator}"

@@ -20,6 +20,7 @@ from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Node, Variable
 from jevc.semantics.lowering import lower
+from jevc.semantics.months import monthly
 from jevc.semantics.products import Lineariser
 
 Z3 = Any  # a Z3 term
@@ -135,6 +136,8 @@ class Encoder:
                 return _scaled(a, Fraction(-1))
             case "floor":
                 return self._floor(a)
+            case "month" | "first" | "length":
+                return Ratio(Fraction(1), monthly(primitive, self.integer(self._floor(a).above)))
             case _:
                 assert_never(primitive)
 

@@ -126,6 +126,8 @@ class Evaluator:
                 return -a
             case "floor":
                 return a.floor()
+            case "month" | "first" | "length":
+                return a.monthly(primitive)
             case _:
                 assert_never(primitive)
 

@@ -10,13 +10,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jevc.chance import Ints, Mask
+from jevc.ir.core import Monthly
+from jevc.ir.gregorian import ERA_DAYS, ERA_MONTHS, first_of
 
 _WORD = 1 << 62
 _COMPARISONS: dict[str, np.ufunc] = {
@@ -61,7 +63,7 @@ class Whole:
         return self if other.constant == 1 else self._apply(np.multiply, other, self.bound * other.bound)
 
     def __floordiv__(self, other: Whole) -> Whole:
-        return self._apply(np.floor_divide, other, self.bound)
+        return self._apply(np.floor_divide, other, self.bound // abs(other.constant or 1) + 1)
 
     def __neg__(self) -> Whole:
         return Whole(-self.values, self.bound)
@@ -77,6 +79,12 @@ class Whole:
 
 
 _ONE = Whole.of(1)
+
+
+@cache
+def _firsts() -> Ints:
+    """With a year to spare, since the months count from the year before the days."""
+    return np.array([first_of(month) for month in range(ERA_MONTHS + 13)], np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +141,18 @@ class Exact:
 
     def floor(self) -> Exact:
         return Exact(self.top // self.bottom)
+
+    def monthly(self, primitive: Monthly) -> Exact:
+        """From a table of the calendar's first 400 years, after which it repeats."""
+        whole, firsts = self.floor().top, _firsts()
+        period = ERA_DAYS if primitive == "month" else ERA_MONTHS
+        eras, rest = whole // Whole.of(period), (whole.values % period).astype(np.int64)
+        if primitive == "length":
+            return Exact(Whole(firsts[rest + 1] - firsts[rest], 31))
+        if primitive == "first":
+            return Exact(eras * Whole.of(ERA_DAYS) + Whole(firsts[rest], 2 * ERA_DAYS))
+        months = np.searchsorted(firsts, rest, side="right") - 1
+        return Exact(eras * Whole.of(ERA_MONTHS) + Whole(months, 2 * ERA_MONTHS))
 
     def compare(self, operator: str, other: Exact) -> Mask:
         mine, theirs, _ = self._over_one_bottom(other)

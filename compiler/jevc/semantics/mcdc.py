@@ -13,6 +13,7 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     NOWHERE,
     TRUE,
+    Apply,
     Arm,
     Compare,
     Lookup,
@@ -98,6 +99,18 @@ def conditions(policy: Policy) -> tuple[Condition, ...]:
         tests = [node for node in group if isinstance(node, Compare) and is_threshold(node)]
         found.append(Condition(group, ways, tuple(_edges(tests, decides, presence)) if tests else ()))
     return tuple(found)
+
+
+def operator_edges(policy: Policy) -> Iterator[tuple[Apply, Edge]]:
+    """The boundaries inside operators, such as a month's end, where they bear on an answer."""
+    editor = Editor(policy)
+    for node, *_ in instances(node for node in policy.clauses if isinstance(node, Apply)):
+        for condition, way in node.operator.edges(node):
+            if facts := [variable for variable in variables_in([node]) if variable.is_fact]:
+                step = goals.number(-way * (bounds_of(node).stride or Fraction(1)))
+                matters = goals.differs(policy.tables, editor.with_node(node, goals.minus(node, step)))
+                guards = (fact.guard for fact in facts if fact.guard and not fact.slot)
+                yield node, Edge(goals.all_of(condition, matters, *guards), None)
 
 
 def is_threshold(node: Node) -> bool:

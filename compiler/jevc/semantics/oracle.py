@@ -56,9 +56,11 @@ class Oracle:
             model = z3.Model(self._context)
             for name, place in given.items():
                 z3.Z3_add_const_interp(self._context.ref(), model.model, setup.declared[name].ast, place.ast)
+            computed = setup.queries.months.computed
             return [
-                self._answer(term, setup.encoder, lambda part: model.eval(part).as_long())
-                if lower(answered) is core.TRUE or z3.is_true(model.eval(setup.encoder.term(answered)))
+                self._answer(term, setup.encoder, lambda part: model.eval(computed(part)).as_long())
+                if lower(answered) is core.TRUE
+                or z3.is_true(model.eval(computed(setup.encoder.term(answered))))
                 else None
                 for term, answered in zip(terms, self._answered, strict=True)
             ]

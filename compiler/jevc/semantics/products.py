@@ -16,6 +16,7 @@ from jevc.ir import core
 from jevc.ir.bounds import Bounds, bounds_of, hull
 from jevc.ir.core import Expression, Input, Operation, Scalar, apply
 from jevc.ir.domains import Range
+from jevc.ir.gregorian import first_of, length_of, month_of
 from jevc.ir.nodes import NOWHERE, Node, Read, Variable
 from jevc.semantics.instances import has_long_sum
 from jevc.semantics.lowering import lower
@@ -30,6 +31,9 @@ _EXACTLY: dict[str, Callable[..., Fraction]] = {
     "/": lambda a, b: a / (b or 1),
     "negate": operator.neg,
     "floor": lambda a: Fraction(math.floor(a)),
+    "month": lambda day: Fraction(month_of(math.floor(day))),
+    "first": lambda month: Fraction(first_of(math.floor(month))),
+    "length": lambda month: Fraction(length_of(math.floor(month))),
 }
 _ROUGHLY: dict[str, Callable[..., Bounds]] = {
     "+": operator.add,
@@ -37,6 +41,9 @@ _ROUGHLY: dict[str, Callable[..., Bounds]] = {
     "/": operator.truediv,
     "negate": operator.neg,
     "floor": Bounds.rounded,
+    "month": lambda day: Bounds.of(month_of(math.floor(day.low)), month_of(math.floor(day.high))),
+    "first": lambda month: Bounds.of(first_of(math.floor(month.low)), first_of(math.floor(month.high))),
+    "length": lambda _: Bounds.of(28, 31),
 }
 
 

@@ -7,6 +7,7 @@ import z3
 
 from jevc import limits
 from jevc.semantics.encode import Z3
+from jevc.semantics.months import Months
 
 
 class GaveUp(Exception):
@@ -19,17 +20,19 @@ class Queries:
         self._solver = z3.SimpleSolver(ctx=context)
         self._effort = 0
         self._model: Z3 = None
+        self.months = Months(context)
 
     def add(self, *facts: Z3) -> None:
-        for fact in facts:
+        for fact in (*facts, *self.months.axioms(facts)):
             z3.Z3_solver_assert(self._context.ref(), self._solver.solver, fact.as_ast())  # skips slow checks
 
     @contextmanager
     def given(self, *facts: Z3) -> Iterator[None]:
         self._solver.push()
         try:
-            self.add(*facts)
-            yield
+            with self.months.scope():
+                self.add(*facts)
+                yield
         finally:
             self._solver.pop()
 
@@ -56,7 +59,7 @@ class Queries:
 
     def example(self, term: Z3) -> int:
         """The term's value in the last solution. It guides searches; no result may depend on it."""
-        return int(self._model.eval(term, model_completion=True).as_long())
+        return int(self._model.eval(self.months.computed(term), model_completion=True).as_long())
 
 
 def _limit(solver: Z3, effort: int) -> None:

@@ -25,7 +25,7 @@ class Number(Node):
 
 @dataclass(frozen=True)
 class Date(Node):
-    text: str
+    text: str  # a date, a time of day or both
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,12 @@ class Arithmetic(Node):
     operator: str  # + - * /
     left: Expression
     right: Expression
+
+
+@dataclass(frozen=True)
+class Duration(Node):
+    count: Expression
+    unit: str  # as typed: day days week ...
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,7 @@ Label = Name | String | Number | Boolean
 Expression = (
     Label
     | Date
+    | Duration
     | Unary
     | Arithmetic
     | Junction
@@ -131,7 +138,7 @@ class NamedType(Node):
 
 @dataclass(frozen=True)
 class RangeType(Node):
-    kind: Literal["int", "decimal", "date"]
+    kind: Literal["int", "decimal", "date", "time", "datetime"]
     low: Expression
     high: Expression
     step: Expression | None

@@ -48,8 +48,9 @@ _ADVICE = {
     "{": "indent the lines of a declaration; no braces are needed",
     ";": "a declaration ends with its line; leave the semicolon out",
     "\\": "no backslash is needed: an indented line belongs to the one above",
-    "^": "there is no power: write x * x, or all the digits of a number",
-    "%": "there is no remainder: write x - n * floor(x / n)",
+    "^": "write power(x, 2)",
+    "%": "write mod(x, 7) for the remainder",
+    "mod": "write mod(x, 7)",
     "×": "write `*`",
     "÷": "write `/`",
     "–": "this is a dash; write `-` for minus, or `..` in a range",
@@ -91,6 +92,9 @@ _SPACED_NAME = re.compile(
 def correction(source: Source, token: Token) -> tuple[Span, str] | None:
     """What to type in place of the habit that the parser stumbled on."""
     span = span_of(token)
+    for pattern, advise in times.VALUES.items():
+        if found := _around(pattern, source, span):
+            return Span(*found.span()), advise(found)
     if found := _around(_MONEY, source, span):
         amount, sign = (found[2] or found[3]).replace(",", ""), found[1] or found[4]
         return Span(*found.span()), f'write {amount}, and give the fact `unit "{sign}{{}}"`'
@@ -102,9 +106,6 @@ def correction(source: Source, token: Token) -> tuple[Span, str] | None:
         return Span(*found.span()), f"write {found[0].replace(',', '')}"
     if found := _around(_DECIMAL_COMMA, source, span):
         return Span(*found.span()), f"write {found[0].replace(',', '.')}"
-    for pattern, advise in times.VALUES.items():
-        if found := _around(pattern, source, span):
-            return Span(*found.span()), advise(found)
     for pattern, advice in _PATTERNS.items():
         if found := _around(pattern, source, span):
             return Span(*found.span()), advice

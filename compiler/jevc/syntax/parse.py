@@ -9,7 +9,7 @@ from typing import Any
 from lark import Lark, Token, UnexpectedToken
 
 from jevc import assets, limits
-from jevc.syntax import ast, habits, layout
+from jevc.syntax import ast, habits, layout, times
 from jevc.syntax.build import Builder
 from jevc.syntax.diagnostics import Diagnostic, Mistake, nearest
 from jevc.syntax.habits import span_of
@@ -70,6 +70,8 @@ def _declaration(source: Source, tokens: list[Token]) -> ast.Declaration:
             raise Mistake(f"a number may have at most {limits.NUMBER_DIGITS} digits", span_of(token))
         if _stands_for_a_name(parser.choices(), tokens, place):
             token = token.update("NAME")
+        if token.value in times.UNITS and "TIME_UNIT" in parser.choices():  # no name can follow a value
+            token = token.update("TIME_UNIT")
         try:
             result = parser.feed_token(token)
         except UnexpectedToken:

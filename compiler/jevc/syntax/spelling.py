@@ -171,6 +171,8 @@ class Speller:
                 return sign + rest if isinstance(rest, str) else _group(sign, rest)
             case ast.Arithmetic():
                 return self._arithmetic(node)
+            case ast.Duration():
+                return _group(self.of(node.count), f" {node.unit}")
             case ast.Junction():
                 parts = [self.of(node.operands[0])]
                 for operand in node.operands[1:]:

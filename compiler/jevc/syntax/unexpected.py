@@ -21,16 +21,24 @@ _KINDS = {
     "$END": "the end of the line",
     **dict.fromkeys(("ROW", "CORNER", "TITLES", "RULE", "_BAR", "_ROW_END"), "`|`"),
 }
-_OPERATORS = {*layout.JOINS_BELOW, "LPAR"} - {"IF", "COMMA"}
+_OPERATORS = {*layout.JOINS_BELOW, "LPAR", "TIME_UNIT"} - {"IF", "COMMA"}
 _PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT"}
-_RANGES = {"INT": "int 0..100", "DECIMAL": "decimal 0.00..9.99", "DATE": "date 2026-01-01..2026-12-31"}
+_RANGES = {
+    "INT": "int 0..100",
+    "DECIMAL": "decimal 0.00..9.99",
+    "DATE": "date 2026-01-01..2026-12-31",
+    "TIME": "time 06:00..22:00",
+    "DATETIME": "datetime 2026-01-01T00:00..2026-12-31T23:59",
+}
 _SHAPES = {
     "fact": "fact NAME: TYPE",
     "param": "param NAME: TYPE",
     "let": "let NAME = EXPRESSION",
     **{kind: f'{kind} KEY "The question"' for kind in layout.QUESTION_KINDS},
 }
-_TYPES = "bool, int, decimal, date, one of, city, country, person, company, code, list and pick"
+_TYPES = (
+    "bool, int, decimal, date, time, datetime, one of, city, country, person, company, code, list and pick"
+)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Style:
     def frame(self) -> int:
         return self.number % FRAMES
 
-    def comparison(self, operator: str, use: Literal["clause", "noun", "count", "date"]) -> str:
+    def comparison(self, operator: str, use: Literal["clause", "noun", "count", "date", "time"]) -> str:
         return str(phrases().comparisons[use][self.number // FRAMES][operator])
 
     def heading(self, kind: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 from collections import defaultdict
-from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -17,6 +16,7 @@ from jevc.dataset.spec import Spec, checked
 from jevc.formats.records.read import from_mappings
 from jevc.syntax.source import Source
 from tests.naive import exact, written
+from tests.naive_calendar import KINDS
 from tests.random_specs import policy_from, specs
 from tests.semantics.test_compiled_gold import gold
 
@@ -103,7 +103,7 @@ def test_the_gold_of_own_records_follows_from_the_state_shown(sketch):
     for row in rows:
         record, state = records[int(row["id"][-4:])], json.loads(row["state"], parse_float=Fraction)
         shown = {
-            fact.name: date.fromisoformat(value) if fact.kind == "date" and value else value
+            fact.name: type(fact.values[0]).fromisoformat(value) if fact.kind in KINDS and value else value
             for fact in sketch.facts
             for value in [state.get(fact.name)]
         }

@@ -15,7 +15,7 @@ from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.list_coverage import list_goals
-from jevc.semantics.mcdc import Edge, conditions, is_threshold
+from jevc.semantics.mcdc import Edge, conditions, is_threshold, operator_edges
 from jevc.semantics.mutants import Mutant, mutants
 from jevc.syntax.source import Span
 
@@ -66,6 +66,10 @@ class Targets:
                 Target("edge", edge.goal, span, edge, lack="lies at one side of") for edge in condition.edges
             ]
         self.all += [Target("decides", goal, span, lack=words) for goal, span, words in list_goals(policy)]
+        self.all += [
+            Target("edge", edge.goal, node.span, edge, lack="lies on one of the calendar's boundaries in")
+            for node, edge in operator_edges(policy)
+        ]
         self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
 
     @property

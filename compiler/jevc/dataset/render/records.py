@@ -3,7 +3,7 @@
 import string
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from functools import lru_cache, reduce
 from itertools import product
@@ -30,7 +30,7 @@ _EPOCH = date(1970, 1, 1).toordinal()
 
 
 def as_json(value: Value) -> str:
-    return to_json(plain(value)) if isinstance(value, str | date) else plain(value)
+    return to_json(plain(value)) if isinstance(value, str | date | time) else plain(value)
 
 
 def as_exact_json(value: Value) -> str:

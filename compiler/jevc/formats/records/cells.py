@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from jevc.ir.domains import Domain, FreeText, OneOf, Range
-from jevc.ir.kinds import Value, decimal, places, plain
+from jevc.ir.kinds import Value, decimal, number_of, places, plain
 from jevc.ir.nodes import Variable
 from jevc.syntax.diagnostics import suggest
 
@@ -101,6 +101,8 @@ def _plain_cell(cell: Any) -> bool | Decimal | date | str | None:
             return None
         case date():
             return cell.date() if isinstance(cell, datetime) else cell
+        case time():
+            return plain(cell)
         case list() | tuple() | Mapping():
             raise BadCell("is more than one value")
     raise BadCell(f"is a {type(cell).__name__}, which no fact can hold")
@@ -157,7 +159,7 @@ class RangeReader(Reader):
 
     def out_of_range(self, value: Any) -> str | None:
         low, high, step = self._bounds
-        top, bottom = (value.toordinal() if isinstance(value, date) else value).as_integer_ratio()
+        top, bottom = (number_of(value) if isinstance(value, date | time) else value).as_integer_ratio()
         if not low * bottom <= top * self._scale <= high * bottom:
             return "outside"
         return "between the steps of" if (top * self._scale - low * bottom) % (step * bottom) else None

@@ -13,7 +13,9 @@ import pyarrow.parquet as pq
 from jevc.errors import JevcError
 from jevc.formats.records import batch
 from jevc.formats.records.batch import Column, Records, encode
+from jevc.formats.records.cells import Reader
 from jevc.formats.records.heading import Heading
+from jevc.formats.records.times import TimeReader
 
 
 def read_parquet(path: Path, heading: Heading) -> Iterator[Records]:
@@ -26,7 +28,7 @@ def read_parquet(path: Path, heading: Heading) -> Iterator[Records]:
             start = 1
             for rows in file.iter_batches(batch.ROWS, columns=list({path[0] for path in columns.values()})):
                 cells = {
-                    fact: _cells(reduce(pc.struct_field, below, rows.column(top)))
+                    fact: _cells(reduce(pc.struct_field, below, rows.column(top)), heading.readers[fact])
                     for fact, (top, *below) in columns.items()
                 }
                 yield Records(range(start, start + len(rows)), cells)
@@ -53,7 +55,7 @@ def _with_floats_as(type_: pa.DataType, other: pa.DataType) -> pa.DataType:
     return other if pa.types.is_floating(type_) else type_
 
 
-def _cells(column: pa.Array) -> Column:
+def _cells(column: pa.Array, reader: Reader) -> Column:
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
@@ -65,7 +67,9 @@ def _cells(column: pa.Array) -> Column:
         # Arrow prints the shortest digits for a float's own width: 0.1 stays 0.1 in a float32.
         column = column.cast(pa.string())
     elif pa.types.is_timestamp(column.type):
-        column = column.cast(pa.date32())
+        column = column.cast(pa.string() if isinstance(reader, TimeReader) else pa.date32())
+    elif pa.types.is_time(column.type):
+        column = column.cast(pa.string())
     encoded = column.dictionary_encode(null_encoding="encode")
     distinct = encoded.dictionary.to_pylist()
     if floating:

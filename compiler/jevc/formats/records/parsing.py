@@ -27,6 +27,7 @@ from jevc.formats.records.dates import DateReader
 from jevc.formats.records.heading import Heading
 from jevc.formats.records.lists import ListReader
 from jevc.formats.records.numbers import NumberReader
+from jevc.formats.records.times import DatetimeReader, TimeReader
 from jevc.ir import domains
 from jevc.ir.kinds import Value, number_of, plain
 from jevc.ir.nodes import Slot, Variable
@@ -37,6 +38,8 @@ READERS: dict[type[domains.Domain], Callable[[Variable, Any], Reader]] = {
     domains.Integers: partial(NumberReader, whole=True),
     domains.Decimals: NumberReader,
     domains.Dates: DateReader,
+    domains.Times: TimeReader,
+    domains.Datetimes: DatetimeReader,
     domains.OneOf: OneOfReader,
     domains.FreeText: TextReader,
     AnyText: AnyTextReader,

@@ -1,13 +1,14 @@
-"""What the passes need to know of an operator. No part has a default, so an entry that lacks one fails."""
+"""What the passes need to know of an operator. An entry that lacks a part fails on import."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 from jevc.ir import core
 from jevc.ir.bounds import Bounds
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Apply, Node
+from jevc.ir.nodes import NOWHERE, Apply, Compare, Constant, Junction, Node
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Typing:
     repeats: bool = False  # any number of further operands may follow, of the last kind
     setting: Setting | None = None
     steps: str | None = None  # its numbers count these, such as "day", and so must be whole
+    values: tuple[str, ...] = ()  # of a result that is a `one of` value
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Wording:
     binding: Literal["closed", "open", "sum", "product"]
     # "shared": its operands and its result have one unit. The others scale a unit, or drop it.
     unit: Literal["shared", "product", "quotient", "none"]
-    convention: str | None  # what a reader could not know, stated once in a rule that uses it
+    convention: str | None  # what a reader could not know; a rule that uses it states each line once
 
 
 @dataclass(frozen=True)
@@ -87,3 +89,28 @@ class Operator:
     meaning: Callable[..., core.Expression]  # in the core, for which each engine has its own code
     wording: Wording
     mutators: tuple[Mutator, ...]
+    # Its boundaries that no comparison shows, such as a month's end. Each is a condition, and the way
+    # (1 or -1) in which one step of the operator's value must change an answer there.
+    edges: Callable[[Apply], Iterable[tuple[Node, int]]] = lambda _: ()
+
+
+def phrase(words: Words, convention: str | None = None) -> Wording:
+    """For a function that reads the same in a formula, and hands on no unit."""
+    return Wording(words=words, formula=words, binding="open", unit="none", convention=convention)
+
+
+def call(entry: Operator, *operands: Node | int) -> Apply:
+    """For a mutator or an edge to build with, as are the next two."""
+    return Apply(NOWHERE, entry.typing.result, entry, tuple(map(_node, operands)))
+
+
+def holds(left: Node, sign: core.Sign, right: Node | int) -> Node:
+    return Compare(NOWHERE, Kind.BOOL, sign, left, _node(right))
+
+
+def both(first: Node, second: Node) -> Node:
+    return Junction(NOWHERE, Kind.BOOL, "and", (first, second))
+
+
+def _node(part: Node | int) -> Node:
+    return Constant(NOWHERE, Kind.NUMBER, Fraction(part)) if isinstance(part, int) else part

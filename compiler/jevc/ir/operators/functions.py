@@ -204,9 +204,9 @@ COUNT = Operator(
 ENTRIES = (
     ABS,
     MIN,
-    _extreme("min", Kind.DATE, "earlier", "earliest"),
+    *(_extreme("min", kind, "earlier", "earliest") for kind in (Kind.DATE, Kind.TIME, Kind.DATETIME)),
     MAX,
-    _extreme("max", Kind.DATE, "later", "latest"),
+    *(_extreme("max", kind, "later", "latest") for kind in (Kind.DATE, Kind.TIME, Kind.DATETIME)),
     CLAMP,
     FLOOR,
     CEIL,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind, places
@@ -55,7 +54,9 @@ class Draw:
         if not isinstance(node, Apply):
             return True
         bounds = bounds_of(node)
-        on_calendar = node.kind is Kind.NUMBER or 1 <= bounds.low <= bounds.high <= date.max.toordinal()
+        on_calendar = node.kind is Kind.NUMBER or None not in map(
+            node.kind.value_of, (bounds.low, bounds.high)
+        )
         is_decimal = bounds.stride is not None and places(bounds.stride) is not None
         return bool(variables_in([node])) and is_decimal and on_calendar
 

@@ -42,8 +42,11 @@ def passages(question: Question, *, omits_defaults: bool) -> Iterator[Passage]:
     for group in _grouped(nodes, _can_be_vacuous):
         assert isinstance(group[0], ir.Aggregate)
         yield _fixed(tree.Vacuity(group[0].element), *group)
-    uses = [(node.operator.wording.convention, node) for node in nodes if isinstance(node, ir.Apply)]
-    for convention in dict.fromkeys(words for words, _ in uses if words):
+    applied = [node for node in nodes if isinstance(node, ir.Apply)]
+    uses = [
+        (words, node) for node in applied for words in (node.operator.wording.convention or "").splitlines()
+    ]
+    for convention in dict.fromkeys(words for words, _ in uses):
         yield _fixed(convention, *(node for words, node in uses if words == convention))
 
 

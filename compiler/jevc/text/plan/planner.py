@@ -200,6 +200,8 @@ class Planner(Draw):
             offered = unit if part.kind is Kind.NUMBER else None
             if part.kind is Kind.BOOL:
                 operands.append(self.clause(part))
+            elif step and offered and self.is_value(part) and step not in (self.unit(part) or step):
+                operands.append(_value(self.resolved(part), offered))  # 12 * years is a count of months
             elif is_formula:
                 operands.append(self._in_formula(part, offered, wording.binding, is_first=place == 0))
             else:

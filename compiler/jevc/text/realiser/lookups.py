@@ -5,7 +5,7 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import LINES
 from jevc.text.plan import tree
 from jevc.text.realiser.phrases import Phrase, listed
-from jevc.text.realiser.sentences import Realiser
+from jevc.text.realiser.sentences import MOMENTS, Realiser
 from jevc.text.style import phrases
 
 
@@ -38,7 +38,7 @@ def _heading(heading: tree.Heading | tree.Clause, kind: Kind, realiser: Realiser
         text = f"({words.text})" if words.has_joiner and isinstance(value, tree.Operation) else words.text
         if sign in ("=", "!="):
             return text if sign == "=" else f"not {text}"
-        return f"{realiser.style.comparison(sign, 'date' if kind is Kind.DATE else 'noun')} {text}"
+        return f"{realiser.style.comparison(sign, MOMENTS.get(kind, 'noun'))} {text}"
 
     if not isinstance(heading, tree.Heading):
         return realiser.phrase(heading).text

@@ -181,10 +181,9 @@ def _from_name(plan: Name, name: str) -> str:
         return f"the number of {text}" if counts and not _AMOUNTS.fullmatch(head) else f"the value of {name}"
     if _PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"
-    return (
-        f"the {text} date"
-        if node.kind is Kind.DATE and re.fullmatch(r"\w+ed|due|sent|paid|bought|sold|made|start|end", text)
-        else f"the {text}"
+    suffix = {Kind.DATE: " date", Kind.TIME: " time", Kind.DATETIME: " time"}.get(node.kind, "")
+    return f"the {text}" + suffix * bool(
+        re.fullmatch(r"\w+ed|due|sent|paid|bought|sold|made|start|end", text)
     )
 
 

@@ -14,6 +14,8 @@ from jevc.text.realiser.values import MARK, PLURAL, Holes, filled, inflected, sp
 from jevc.text.style import Style
 
 _DENIAL = "it is not the case that {}"
+MOMENTS: dict[Kind, Literal["date", "time"]] = {Kind.DATE: "date", Kind.TIME: "time", Kind.DATETIME: "time"}
+_PREPOSITIONS = {"date": (" on ",), "time": (" on ", " at ")}
 
 
 class Realiser:
@@ -130,19 +132,19 @@ class Realiser:
             same = "equal to" if plan.kind is Kind.NUMBER else "the same as"
             relation = same if plan.sign == "=" else f"not {same}"
         else:
-            relation = self.style.comparison(plan.sign, "date" if plan.kind is Kind.DATE else "noun")
+            relation = self.style.comparison(plan.sign, MOMENTS.get(plan.kind, "noun"))
         return self._being(plan.subject, composed("{} {}", Phrase(relation), self.phrase(plan.other)))
 
     def _limits(self, plan: tree.Limits) -> Phrase:
         subject, (sign, last), says = plan.subject, plan.limits[-1], self.names.says(plan.subject)
-        is_denial, is_dated, is_long = sign == "!=", last.node.kind is Kind.DATE, len(plan.limits) > 1
+        is_denial, moment, is_long = sign == "!=", MOMENTS.get(last.node.kind), len(plan.limits) > 1
         values = [
             self._numeral(value._replace(unit=split_clause(says, value.unit)[1]) if says else value)
             for _, value in plan.limits
         ]
 
         def amount(use: Literal["clause", "noun", "count"]) -> str:
-            words = [self.style.comparison(s.strip("!"), "date" if is_dated else use) for s, _ in plan.limits]
+            words = [self.style.comparison(s.strip("!"), moment or use) for s, _ in plan.limits]
             if sign in ("=", "!="):
                 return f"{words[0]} {listed(values, 'or').text}"
             return f" {plan.joint} ".join(f"{w} {value.text}" for w, value in zip(words, values, strict=True))
@@ -150,7 +152,7 @@ class Realiser:
         if says:
             before, _, after = (self._agreeing(part, last) for part in split_clause(says, None))
             # The comparison has its own "on", or none: "was placed before", not "was placed on before".
-            before = before[:-3] if is_dated and before.endswith(" on ") else before
+            before = before[:-3] if moment and before.endswith(_PREPOSITIONS[moment]) else before
             has_joiner = is_long or analysed(says).has_joiner
             clause = Phrase(before + amount("clause") + after, has_joiner, analysed(before).subject)
             return composed(_DENIAL, clause) if is_denial else clause

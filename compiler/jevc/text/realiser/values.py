@@ -1,10 +1,9 @@
 """Numbers and dates as text, and the holes that stand for params' values until they are drawn."""
 
 import re
-from datetime import date
 from fractions import Fraction
 
-from jevc.ir.kinds import Kind, decimal, places
+from jevc.ir.kinds import Kind, decimal, moment, places
 from jevc.text.plan.draw import BARE, CURRENCY
 from jevc.text.plan.tree import Value
 
@@ -20,8 +19,8 @@ def filled(hole: Value, number: Fraction) -> str:
     pattern = inflected(hole.unit or BARE, singular=abs(number) == 1 and not hole.digits)
     if "{}" not in pattern:
         return pattern
-    if hole.node.kind is Kind.DATE:
-        return pattern.replace("{}", date.fromordinal(int(number)).isoformat())
+    if hole.node.kind is not Kind.NUMBER:
+        return pattern.replace("{}", moment(hole.node.kind, number))
     is_money = bool(re.search(CURRENCY, pattern))
     digits = format(decimal(abs(number), max(hole.digits, places(number) or 0)), ",f" if is_money else "f")
     sign = "-" * (number < 0)

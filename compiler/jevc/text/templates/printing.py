@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any, Self
 
 from jinja2 import StrictUndefined, Undefined
 
+from jevc.ir.kinds import plain
 from jevc.text.templates.meter import OPERATION, TemplateFault, check_length, exact, spend
 
 _PERCENT = re.compile(r"%(?:\(([^()]*)\))?([-+ #0]*)(\d*)(?:\.(\d*))?(.?)", re.DOTALL)
@@ -66,8 +67,8 @@ def printed(value: Any) -> str:
             return str(value)
         case Decimal() | float():
             return format(exact(value) or abs(exact(value)), "f")
-        case date():
-            return value.isoformat()
+        case date() | time():
+            return plain(value)
         case list() | tuple() | range() | Mapping():
             return as_json(value)
         case None:
@@ -82,7 +83,7 @@ def as_json(value: Any, indent: int | None = None) -> str:
     spend(2 * OPERATION)
     if value is None or isinstance(value, Absent):
         return "null"
-    if isinstance(value, str | date):
+    if isinstance(value, str | date | time):
         return json.dumps(value if isinstance(value, str) else printed(value), ensure_ascii=False)
     if isinstance(value, Mapping):
         keys = (as_json(key if isinstance(key, str) else printed(key)) for key in value)
@@ -113,7 +114,7 @@ def formatted(value: Any, spec: str) -> str:
     value = exact(value)
     if not spec:
         return printed(value)
-    if isinstance(value, date) and "%" in spec:
+    if isinstance(value, date | time) and "%" in spec:
         return strftime(value, spec)
     for number in re.findall(r"\d+", spec):
         check_length(int(number))
@@ -164,11 +165,15 @@ def percent_formatted(layout: str, values: Any) -> str:
     return text
 
 
-def strftime(day: date, layout: str) -> str:
+def strftime(moment: date | time, layout: str) -> str:
+    day = moment if isinstance(moment, date) else datetime.combine(date.min, moment)
+
     def field(found: re.Match[str]) -> str:
         unpadded, code = found.groups()
         if code not in _DATE_CODES:
             raise TemplateFault(f'"{found[0]}" is not a date format that a template can use')
+        if isinstance(moment, time) and code not in "HIMSp%":
+            raise TemplateFault(f'"{found[0]}" is a part of a date, which a time lacks')
         spend(5 * OPERATION)
         text = {"Y": f"{day.year:04}", "F": date.isoformat(day)}.get(code) or day.strftime(f"%{code}")
         return text.lstrip("0 ") or "0" if unpadded else text

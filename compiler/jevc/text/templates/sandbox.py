@@ -1,7 +1,7 @@
 """The environment in which users' templates run: it reaches only what is listed, and pays as it goes."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import partial
 from string import Formatter
 from typing import Any
@@ -18,9 +18,12 @@ from jevc.text.templates.printing import formatted, printed, strftime
 from jevc.text.templates.vocabulary import metered
 
 _LOOP = "index index0 revindex revindex0 first last length depth depth0 previtem nextitem cycle changed"
+_DATE = ["year", "month", "day", "weekday", "isoweekday", "isoformat"]
 _ATTRIBUTES: dict[type, list[str]] = {
     LoopContext: _LOOP.split(),
-    date: ["year", "month", "day", "weekday", "isoweekday", "isoformat"],
+    datetime: [*_DATE, "hour", "minute", "date", "time"],
+    date: _DATE,
+    time: ["hour", "minute", "isoformat"],
     timedelta: ["days"],
     Cycler: ["current", "next", "reset"],
     Macro: [],
@@ -107,7 +110,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
             if attribute in vocabulary.TEXT_METHODS:
                 text = obj if attribute in ("startswith", "endswith") else printed(obj)
                 return partial(metered(vocabulary.TEXT_METHODS[attribute]), text)
-        elif isinstance(obj, date) and attribute == "strftime":
+        elif isinstance(obj, date | time) and attribute == "strftime":
             return partial(metered(strftime), obj)
         elif (
             isinstance(obj, list | tuple)
