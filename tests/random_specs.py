@@ -200,7 +200,7 @@ class _Grower:
 
     def amounts(self, kind):
         """The first arm's value varies, and a number's decimals end."""
-        counted = ("count", self.comparison(0))
+        counted = ("count", self.limit(self.readable["number"][0], "number"))
         if kind == "date":
             values = [("+", self.date(1), counted), self.date(1), self.date(0)]
         else:
