@@ -7,11 +7,12 @@ from typing import Any, Literal
 from jevc.ir import core, gregorian
 from jevc.ir.bounds import Bounds
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Apply, Member, Node
+from jevc.ir.nodes import Apply, Node
 from jevc.ir.operators.arithmetic import ADD, DIVIDE, SUBTRACT
 from jevc.ir.operators.clock import DATE_OF
 from jevc.ir.operators.entry import Mutator, Operator, Typing, Use, Wording, both, call, holds, phrase
 from jevc.ir.operators.functions import FLOOR, MAX
+from jevc.ir.operators.powers import MOD
 
 Periods = Literal["months", "years"]
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -153,7 +154,9 @@ def _whole(unit: Periods, count: Callable[[Any, Any], Any]) -> Operator:
 
 def _weekends(use: Apply) -> Iterator[tuple[Node, int]]:
     for day in use.operands:
-        at_a_weekend = Member(use.span, Kind.BOOL, call(WEEKDAY, day), WEEKDAYS[-2:])
+        at_a_weekend = holds(
+            replace(call(MOD, call(_EARLIER, day, 1)), constants=(7,)), ">=", 5
+        )  # day 1 is a Monday
         yield from ((at_a_weekend, way) for way in (1, -1))
 
 
