@@ -144,3 +144,17 @@ def test_diff_reads_the_elements_that_only_one_version_has_room_for(jevc, tmp_pa
     assert jevc("diff", old, new).status == 0
     new.write_text(new.read_text().replace("for x in xs", "for x, n in xs if n < 4"))
     assert "xs[4] = " in jevc("diff", old, new).out
+
+
+def test_a_long_sum_gives_missing_values_and_proves_its_harmless_misreadings():
+    text = "missing 6\nfact xs: list 1..8 of int 1..60\n"
+    text += "let rate(n) = first\n    2 if n = 1\n    3 if n = 2\n    1 otherwise"
+    made = compiled(text + asking("sum(rate(n) * x for x, n in xs by x) > 200"), items=80)
+    assert made.summary.misreadings.left == [] and made.summary.misreadings.impossible == 1
+    assert all(row.record["xs"].count(None) == 1 for row in made.variants("missing"))
+
+
+def test_a_template_must_print_each_field_that_the_rule_reads():
+    text = 'state "{{ owner.age }}{% for b in bags %}, {{ b.weight }} lb{% endfor %}"' + FEES
+    with pytest.raises(api.JevcError, match=r"reads the same whether `bags\[.\].fragile` is"):
+        compiled(text, items=4)

@@ -258,7 +258,9 @@ def _diagnostic(evaluator: Evaluator, question: Question) -> Diagnostic:
     if len(differing) == 1:
         records, hint = (
             f"`{differing[0].name}` is {one[0]} or {other[0]}",
-            f"print it with {{{{ {differing[0].name} }}}}",
+            "print it for each element"
+            if differing[0].slot
+            else f"print it with {{{{ {differing[0].name} }}}}",
         )
     else:
         records = ", or ".join(

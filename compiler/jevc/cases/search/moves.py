@@ -112,7 +112,7 @@ def _bisected(
 ) -> Batch:
     """Each record moves the fact that `which` names. A sum over a list has many, which share each step."""
     strict, beyond = _ways(keys)
-    moving = {facts[place].name: which == place for place in np.unique(which).tolist()}
+    moving = {facts[place].name: which == place for place in np.unique(which).tolist() or [0]}
 
     def at(values: Ints) -> dict[str, Ints]:
         return {name: np.where(rows, values, batch.columns[name]) for name, rows in moving.items()}

@@ -53,12 +53,11 @@ class Pairs:
             np.full(len(batch), _NONE), np.full((len(self._policy.questions), len(batch)), _NONE)
         )
         keys, luck = self._keys(batch), np.zeros(len(batch), np.uint64)
+        whole, shown = Evaluator(self._policy, batch, pinned=False), Evaluator(self._policy, batch)
         for number, fact in enumerate(self.removable):
             own = fork(keys, fact.name)
-            certain = self._certain(batch, fact)
-            rows = np.flatnonzero(
-                ~certain.all(axis=0) & Evaluator(self._policy, batch).present(fact) & (own >= luck)
-            )
+            certain = self._certain(whole, fact)
+            rows = np.flatnonzero(~certain.all(axis=0) & shown.present(fact) & (own >= luck))
             others = self._probed(batch.take(rows), fact, own[rows])
             decisive = (others != _NONE).any(axis=0)
             # Each other question must be decidable to a reader who knows no ranges.
@@ -100,11 +99,9 @@ class Pairs:
     def _masks(self, facts: Ints) -> dict[str, Mask]:
         return {fact.name: facts == number for number, fact in enumerate(self.removable)}
 
-    def _certain(self, batch: Batch, fact: Variable) -> Mask:
+    def _certain(self, evaluator: Evaluator, fact: Variable) -> Mask:
         """A row for each question: where three-valued logic needs no value for the fact."""
-        certainty = Certainty(
-            Evaluator(self._policy, batch, pinned=False), {fact.name: np.ones(len(batch), bool)}
-        )
+        certainty = Certainty(evaluator, {fact.name: np.ones(len(evaluator.batch), bool)})
         return np.stack([certainty.of(table) for table in self._policy.tables])
 
     def _settled(self, batch: Batch, row: int, fact: Variable) -> Mask:
@@ -121,18 +118,26 @@ class Pairs:
             return np.hstack([self._probed(batch.take(half), fact, keys[half]) for half in halves])
         size = fact.domain.size
         if size <= _PROBES or not fact.domain.is_ordered:
+            places = range(size if fact in self._policy.rule_facts else 1)
+            return self._first_change(batch, fact, [np.full(len(batch), place) for place in places])
+        values = [below(fork(keys, probe), size) for probe in range(8)]
+        found = self._first_change(batch, fact, values + [np.full(len(batch), end) for end in (0, size - 1)])
+        # A crossing costs a search, so only the records that still lack a value get some.
+        rows = np.flatnonzero((found == _NONE).any(axis=0))
+        if len(rows) and (crossed := [t.node for t in self._thresholds if fact in t.facts][:_PROBES]):
+            tries, own = batch.take(np.tile(rows, 4)), np.concatenate([fork(keys[rows], i) for i in range(4)])
             values = [
-                np.full(len(batch), place) for place in range(size if fact in self._policy.rule_facts else 1)
-            ]
-        else:
-            crossed = [t.node for t in self._thresholds if fact in t.facts][:_PROBES]
-            values = [below(fork(keys, probe), size) for probe in range(8)]
-            values += [np.full(len(batch), end) for end in (0, size - 1)]
-            values += [
-                moves.crossing(self._policy, batch, node, fact, fork(keys, i))
+                v
                 for node in crossed
-                for i in range(4)
+                for v in np.split(moves.crossing(self._policy, tries, node, fact, own), 4)
             ]
+            more = self._first_change(batch.take(rows), fact, values)
+            found[:, rows] = np.where(found[:, rows] == _NONE, more, found[:, rows])
+        return found
+
+    def _first_change(self, batch: Batch, fact: Variable, values: list[Ints]) -> Ints:
+        if not len(batch):
+            return np.zeros((len(self._policy.questions), 0), np.int64)
         probes = np.stack(values, axis=1)
         policy, rows = self._policy, np.repeat(np.arange(len(batch)), len(values))
         tried = batch.take(rows).with_columns({fact.name: probes.ravel()})
@@ -157,12 +162,13 @@ class Pairs:
         """For each record a fact that cannot matter there, and one that the rule reads if there is one."""
         keys, usage = self._keys(batch), Usage(self._policy.tables, batch)
         ranks, certain, usable, items = [], [], [], []
+        whole = Evaluator(self._policy, batch, pinned=False)
         for fact in self.removable:
             ranks.append(
                 fork(keys, "control", fact.name) >> np.uint64(1)
                 | (~usage.of(fact)).astype(np.uint64) << np.uint64(63)
             )
-            certain.append(self._certain(batch, fact).all(axis=0))
+            certain.append(self._certain(whole, fact).all(axis=0))
             items.append(self._identity.items(batch, {fact.name: np.ones(len(batch), bool)}))
             idle = (self._probed(batch, fact, keys) == _NONE).all(axis=0)
             usable.append(Evaluator(self._policy, batch).present(fact) & idle & ~seen.holds(items[-1]))
