@@ -11,7 +11,7 @@ from jevc.assets import TEMPLATES, environment, template
 from jevc.errors import JevcError
 from jevc.files import decode
 from jevc.formats.items.row import ItemQuestion
-from jevc.ir.answers import AnswerKind, as_text
+from jevc.ir.answers import Amount, AnswerKind, as_text
 
 LETTERS = tuple(ascii_uppercase)
 
@@ -63,8 +63,10 @@ class PromptTemplate:
         """The prompt that offers `ids`. With `written`, the model may reason before it answers."""
         options = options_of(question.kind, ids)
         last_line = template("last_line.jinja").render(type=question.type) if written else ""
+        is_open = isinstance(question.kind, Amount)
+        form = template("prompt_open.jinja") if is_open and not self._is_users else self._template
         try:
-            prompt = self._template.render(
+            prompt = form.render(
                 state=state,
                 type=question.type,
                 instructions=as_text(question.instructions),
@@ -74,7 +76,7 @@ class PromptTemplate:
         except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
             raise JevcError(
                 f"{self._path}: {error}. A prompt can use state, type, instructions, last_line and options, "
-                "each with label, id and text."
+                "each with label, id and text." + " A question from --open has no options." * is_open
             ) from None
         # Saved answers hold a digest of our own template, so the request is added and not written in it.
         ending = "" if self._is_users else last_line

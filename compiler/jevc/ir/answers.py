@@ -14,7 +14,9 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar, Self
 
-from jevc.ir.kinds import Kind, decimal, places, plain
+from jevc.ir.kinds import Kind, places, plain
+
+Given = list[float] | str  # a model's answer: the probability of each id, or an amount's id
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,16 @@ class AnswerKind(ABC):
         """A question's entry in `targets`. It is empty where the question cannot be decided."""
         return {id: float(id == gold.id) for id in self.ids} if gold else {}
 
-    def stored(self, probabilities: Sequence[float]) -> dict[str, Any]:
+    def stored(self, given: Given) -> dict[str, Any]:
         """An answer as an answers file holds it."""
-        return {"probabilities": dict(zip(self.ids, probabilities, strict=True))}
+        return {"probabilities": dict(zip(self.ids, given, strict=True))}
 
-    def read(self, answer: Any) -> list[float] | None:
+    def closed(self, gold: str | None, given: Given | None) -> tuple[AnswerKind, list[float] | None]:
+        """The answers to score among, and the probability of each."""
+        assert not isinstance(given, str)
+        return self, given
+
+    def read(self, answer: Any) -> Given | None:
         """The probability of each id, or None if there is no answer. A bad answer is a ValueError."""
         if answer is None or (isinstance(answer, Mapping) and not answer):
             return None
@@ -127,10 +134,10 @@ class Noul(AnswerKind):
         no, yes = meanings.get("false"), meanings.get("true")
         return cls((Answer("false", "no", False, no), Answer("true", "yes", True, yes)))
 
-    def stored(self, probabilities: Sequence[float]) -> dict[str, Any]:
-        return {"noul": probabilities[1]}
+    def stored(self, given: Given) -> dict[str, Any]:
+        return {"noul": given[1]}
 
-    def read(self, answer: Any) -> list[float] | None:
+    def read(self, answer: Any) -> Given | None:
         if not (isinstance(answer, Mapping) and "noul" in answer):
             return super().read(answer)
         if answer["noul"] is None:
@@ -162,6 +169,8 @@ class Choice(AnswerKind):
 
     def caption(self, answer: Answer) -> str:
         description = super().caption(answer)
+        if description and self.ids == tuple("abcd"):  # these would only repeat a prompt's letters
+            return description
         return answer.id if description in ("", answer.id) else f"{answer.id}: {description}"
 
 
@@ -189,6 +198,7 @@ class Amount(AnswerKind):
     """Any number or any date, so it lists no answers. An amount's id is its plainest spelling."""
 
     holds: ClassVar[Kind]
+    form = '{"value": amount}'
     criteria = None
     golds = ()
 
@@ -199,31 +209,53 @@ class Amount(AnswerKind):
         return cls(())
 
     @abstractmethod
+    def number(self, value: Any) -> Fraction:
+        """An amount, or its text, as the core holds it. A ValueError says what is wrong."""
+
     def id_of(self, value: Any) -> str:
-        """Equal amounts have one id. A ValueError says what is wrong."""
+        """Equal amounts have one id."""
+        amount = self.holds.value_of(self.number(value))
+        assert amount is not None
+        return plain(amount)
+
+    def stored(self, given: Given) -> dict[str, Any]:
+        return {"value": given}
+
+    def closed(self, gold: str | None, given: Given | None) -> tuple[AnswerKind, list[float] | None]:
+        """A choice between the gold and the amount that was given, which is taken as certain."""
+        kind = Choice.of(dict.fromkeys([gold or "", str(given or gold or "")]))
+        return kind, None if given is None else [float(id == given) for id in kind.ids]
+
+    def read(self, answer: Any) -> str | None:
+        if answer is None or (isinstance(answer, Mapping) and not answer):
+            return None
+        if not isinstance(answer, Mapping) or "value" not in answer:
+            raise ValueError(f"expected {self.form}, not {answer!r:.80}")
+        return None if answer["value"] in (None, "") else self.id_of(answer["value"])
 
 
 class Number(Amount):
     name = "number"
     holds = Kind.NUMBER
 
-    def id_of(self, value: Any) -> str:
+    def number(self, value: Any) -> Fraction:
+        if isinstance(value, Fraction) and places(value) is not None:
+            return value
         text = str(value).strip()
         if not re.fullmatch(
             r"[-+]?([0-9]{1,400}(\.[0-9]{0,400})?|\.[0-9]{1,400})([eE][-+]?[0-9]{1,3})?", text
         ):
             raise ValueError(f'{value!r:.40} is not a number such as "1245.5", with no unit or separator')
-        number = Fraction(text)
-        return plain(decimal(number, places(number) or 0))
+        return Fraction(text)
 
 
 class Date(Amount):
     name = "date"
     holds = Kind.DATE
 
-    def id_of(self, value: Any) -> str:
+    def number(self, value: Any) -> Fraction:
         try:
-            return date.fromisoformat(str(value).strip()).isoformat()
+            return Fraction(date.fromisoformat(str(value).strip()).toordinal())
         except ValueError:
             raise ValueError(f'{value!r:.40} is not a date such as "2026-03-01"') from None
 

@@ -5,7 +5,9 @@ import json
 import pytest
 
 import jevc
+from tests.eval.scoring import amount_trials
 from tests.eval.scoring.trials import NOISE_LEVELS, RULE_SPECS, bench, compiled
+from tests.ir.authoring import spec_of
 
 
 @pytest.mark.parametrize("name", RULE_SPECS)
@@ -62,3 +64,38 @@ def test_two_slips_in_plain_code_are_traced_to_their_lines():
     assert sorted(lines[finding["line"] - 1].split()[0] for finding in found) == ["decline", "let"]
     assert sorted("unless" in finding["misreading"] for finding in found) == [False, True]
     assert found[1]["followed"] == found[1]["exposed"]  # the first one leaves it no stray error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_open", [False, True], ids=["choice", "open"])
+@pytest.mark.parametrize("path", amount_trials.SPECS, ids=lambda path: path.stem)
+def test_a_slip_in_an_amount_is_named_first_and_neither_noise_nor_a_habit_is(path, is_open):
+    each = amount_trials.Bench(path, is_open)
+    assert each.misses(60).total() <= 3
+    assert each.false_alarms(20) <= 1
+    assert each.blamed_habits() == []
+
+
+@pytest.mark.parametrize("is_open", [False, True], ids=["choice", "open"])
+def test_a_slip_in_plain_code_is_traced_through_its_amounts(is_open):
+    spec = spec_of(
+        """
+        fact price: int 10..900
+        fact member: bool
+        number fee "Fee?"
+            price / 10 if member and price >= 300
+            price / 4 otherwise
+        """
+    )
+
+    def forgets_the_price(state, questions):
+        record, options = json.loads(state), questions["fee"].get("criteria")
+        fee = record["price"] / (10 if record["member"] else 4)
+        if options is None:
+            return {"fee": {"value": fee}}
+        return {"fee": {"probabilities": {min(options, key=lambda id: abs(float(options[id]) - fee)): 1}}}
+
+    items = jevc.compile(spec, items=120, open=is_open)
+    (finding,) = jevc.evaluate(forgets_the_price, items)["diagnosis"]["custom/t"]
+    assert 'ignores the condition "the price is at least 300"' in finding["misreading"]
+    assert finding["followed"] == finding["exposed"] >= 8

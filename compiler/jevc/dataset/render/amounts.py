@@ -32,7 +32,7 @@ class AmountCells:
     criteria: list[str]  # empty where the question is open
     targets: list[str]
     misread: list[str]
-    nearest: list[str]  # empty where the question is open
+    notes: dict[str, list[str]]  # what only a choice has in `meta`, by its key there
     exposed: Mask  # a row for each misreading: where `misread` names it
 
 
@@ -41,6 +41,7 @@ class _Row(NamedTuple):
     target: str
     misread: dict[int, str]
     nearest: dict[int, str]
+    ascending: str
 
 
 class AmountWriter:
@@ -75,7 +76,10 @@ class AmountWriter:
                 for gold, own in zip(cases.gold[self._place], in_order, strict=True)
             ],
             [_members(own.misread) for own in in_order],
-            [_members(own.nearest) for own in with_options],
+            {
+                "nearest": ["{" + _members(own.nearest) + "}" for own in with_options],
+                "ascending": [f'"{own.ascending}"' for own in with_options],
+            },
             exposed,
         )
 
@@ -97,7 +101,7 @@ class AmountWriter:
 
         for gold, wrong in zip(found.gold.tolist(), found.wrong.T.tolist(), strict=True):
             misread = {slip: spelled(count) for slip, count in enumerate(wrong) if count != gold}
-            yield _Row("", to_json({spelled(gold): 1.0}), misread, {})
+            yield _Row("", to_json({spelled(gold): 1.0}), misread, {}, "")
 
     def _choice(self, cases: Cases, found: Amounts, keys: Keys) -> Iterator[_Row]:
         question, digits = self._question, found.digits
@@ -115,6 +119,7 @@ class AmountWriter:
                 to_json({letter: float(count == gold) for count, letter in letters.items()}),
                 {slip: letters[n] for slip, n in others.items() if n in letters},
                 {slip: letters[nearest[n]] for slip, n in others.items() if n not in letters},
+                "".join(letters[count] for count in sorted(four)),
             )
 
 

@@ -100,11 +100,12 @@ class MetaWriter:
             yield "," * bool(place) + f"{to_json(question.key)}:{{"
             yield from (where(whole, misread[place]), "}")
         yield "}"
-        if nearest := {key: cells.nearest for key, cells in amounts.items() if cells.nearest}:
-            for place, (key, members) in enumerate(nearest.items()):
-                yield ("," if place else ',"nearest":{') + f"{to_json(key)}:{{"
-                yield from (where(whole, pa.array(members, pa.string())), "}")
-            yield "}"
+        choices = {key: cells.notes for key, cells in amounts.items() if cells.criteria}
+        for name in next(iter(choices.values()), ()):
+            for place, (key, notes) in enumerate(choices.items()):
+                yield where(whole, ("," if place else f',"{name}":{{') + f"{to_json(key)}:")
+                yield where(whole, pa.array(notes[name], pa.string()))
+            yield where(whole, "}")
         if policy.state:
             yield from (',"record":', *exact_object(policy.facts, batch, shown))
         if cases.removals:

@@ -62,7 +62,8 @@ def judge(service: Service, question: Record, a: Record, b: Record) -> Result:
     fields: Record = {"judge_model_returned": reply.served_by}
     verdict = reply.answers.get("winner")
     try:
-        for_a, for_b = ItemQuestion(**choice).kind.read(verdict) or (0.0, 0.0)
+        kind = ItemQuestion(**choice).kind
+        for_a, for_b = kind.closed(None, kind.read(verdict))[1] or (0.0, 0.0)
     except ValueError as error:
         return Result(reply, fields, Refusal("bad_reply", f"the judge's answer is bad: {error}"))
     # Probabilities come rounded, and the server's own choice is made before the rounding.

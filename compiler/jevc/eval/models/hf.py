@@ -51,12 +51,13 @@ class Transformer(Prompted):
         while chunk := list(islice(numbered, concurrency)):
             network = self._network
             prompts = [prompt for _, case in chunk for prompt in self.first_prompts(case)]
-            prompts = [prompt for prompt in prompts if network.room(prompt, written=self.writes) > 0]
-            if self.writes:
-                write = partial(network.write, max_tokens=self.max_tokens)
-                self._replies = _in_batches(write, prompts, concurrency)
-            else:
-                self._first_tokens = _in_batches(network.first_tokens, prompts, concurrency)
+            fitting: dict[bool, list[Prompt]] = {True: [], False: []}  # by whether the answer is written
+            for prompt in prompts:
+                written = self.writes or not prompt.options
+                fitting[written] += [prompt] * (network.room(prompt, written=written) > 0)
+            write = partial(network.write, max_tokens=self.max_tokens)
+            self._replies = _in_batches(write, fitting[True], concurrency)
+            self._first_tokens = _in_batches(network.first_tokens, fitting[False], concurrency)
             yield from map(self._outcome, chunk)
 
     def _check_length(self, prompt: Prompt, *, written: bool = False) -> None:

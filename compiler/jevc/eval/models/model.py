@@ -41,6 +41,7 @@ class Reply:
 class Model(ABC):
     concurrency = 4  # unless the user says otherwise
     setup: str | None = None  # a digest of what, beside its name, decides the model's answers
+    answers_open = True  # whether it can give a number or a date without options
     max_tokens = 0  # the most that it may write in one reply
 
     @abstractmethod

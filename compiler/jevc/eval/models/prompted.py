@@ -63,7 +63,7 @@ class Prompted(Model):
     def first_prompts(self, case: Case) -> list[Prompt]:
         """The prompts of a case that depend on no earlier response."""
         return [
-            self._template.render(case.state, question, group, written=self.writes)
+            self._template.render(case.state, question, group, written=self.writes or not group)
             for question in case.questions.values()
             for group in groups(question.kind.ids)
         ]
@@ -76,7 +76,7 @@ class Prompted(Model):
 
     def _respond(self, case: Case, key: str, ids: Sequence[str]) -> Response:
         question, reason = case.questions[key], None
-        if not self.writes:
+        if ids and not self.writes:  # an open question has no labels to weigh
             try:
                 weights = _trusted(self.first_token(self._template.render(case.state, question, ids)))
             except NoOdds as error:
@@ -85,9 +85,8 @@ class Prompted(Model):
                 self._gives_odds = True
                 return Response(weights)
         reply = self.write(self._template.render(case.state, question, ids, written=True))
-        # A model that has given odds before may give them again.
-        self._gives_odds = bool(self._gives_odds)
         if reason:
+            self._gives_odds = bool(self._gives_odds)  # one that has given odds before may give them again
             scope = "" if self.writes else " for some questions"
             self.note_once(f"written{scope}", f"switching to written answers{scope}: {reason}")
         return written_response(reply, key, question.kind, ids)

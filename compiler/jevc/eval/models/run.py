@@ -75,6 +75,8 @@ class Run:
         fresh: bool = False,
     ) -> None:
         self._name, self._model, self._items, self._log = name, model, items, log
+        for item in () if model.answers_open else items:
+            item.refuse_open(f"{name} can only weigh options")
         saved = self._saved()
         stale = dict(self._stale(saved, rest))
         if stale and not fresh:

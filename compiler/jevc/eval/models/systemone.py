@@ -19,6 +19,8 @@ def request_decision(service: Service, model: str, state: Any, questions: dict[s
 
 
 class SystemOne(Model):
+    answers_open = False
+
     def __init__(self, name: str, settings: Settings) -> None:
         self._name = name
         self._service = Service(API, settings.base_url, timeout=settings.timeout)

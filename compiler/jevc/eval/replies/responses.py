@@ -3,31 +3,39 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
+from jevc.eval.replies.amounts import recognizer_of
 from jevc.eval.replies.options import OptionNames
 from jevc.eval.replies.reader import read_reply
 from jevc.formats.items.answers import WrittenReply
 from jevc.formats.prompt import LETTERS
-from jevc.ir.answers import AnswerKind
+from jevc.ir.answers import Amount, AnswerKind
 
 
 @dataclass(frozen=True)
 class Response:
     weights: dict[str, float]  # by answer id, in any scale; none above zero if the model gave no answer
     replies: tuple[WrittenReply, ...] = ()
+    amount: str | None = None  # in place of weights, for an open question
 
     @property
     def blank(self) -> bool:
         return not any(self.weights.values())
 
     @property
-    def answer(self) -> dict[str, dict[str, float]] | None:
+    def answer(self) -> dict[str, Any] | None:
+        if self.amount:
+            return {"value": self.amount}
         return None if self.blank else {"probabilities": self.weights}
 
 
 def written_response(reply: WrittenReply, key: str, kind: AnswerKind, ids: Sequence[str]) -> Response:
     """A reply to the prompt that offered `ids`. One that was cut off may have been about to turn."""
-    chosen = None if reply.cut_off else read_reply(reply.text, key, OptionNames(kind, ids))
+    recognize = recognizer_of(kind) if isinstance(kind, Amount) else OptionNames(kind, ids)
+    chosen = None if reply.cut_off else read_reply(reply.text, key, recognize)
+    if isinstance(kind, Amount):
+        return Response({}, (reply,), chosen)
     if len(kind.ids) > len(LETTERS):
         reply = reply.model_copy(update={"options": list(ids)})
     return Response({id: float(id == chosen) for id in ids}, (reply,))
@@ -69,5 +77,5 @@ def weigh(ids: Sequence[str], respond: Callable[[Sequence[str]], Response]) -> R
 
 def groups(ids: Sequence[str]) -> list[Sequence[str]]:
     """As few runs of the options as the letters allow, of nearly equal length."""
-    count = ceil(len(ids) / len(LETTERS))
+    count = max(1, ceil(len(ids) / len(LETTERS)))  # an open question has no option, and one prompt
     return [ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count)]

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from jevc.eval.scoring.outcome import Outcome, habits
 from jevc.eval.scoring.significance import Contrast, log_arrangements, log_likelihood_ratio, p_value
 from jevc.formats.items.meta import MisreadingNote, PolicyNote
 
@@ -20,16 +21,6 @@ ENOUGH = 1e9  # ways to deal out the exposed questions: with fewer, a little noi
 CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
 PARTIAL = 2 / 3  # of the share on which a model that made just this slip would follow it
 EXAMPLES = 5
-
-
-class Outcome(NamedTuple):
-    """All that the diagnosis knows of one answer. Equal ones are counted together."""
-
-    key: str
-    gold: str
-    edge: bool
-    answer: str
-    misread: tuple[tuple[int, str], ...]  # each exposed misreading's index and wrong answer
 
 
 @dataclass
@@ -97,6 +88,10 @@ class _Candidate:
     followed: Counter[_Stratum] = field(default_factory=Counter)
     outcomes: list[tuple[Outcome, str]] = field(default_factory=list)  # each with its wrong answer
 
+    @property
+    def is_mostly_followed(self) -> bool:
+        return 2 * self.followed.total() > self.exposed.total()
+
     def errors(self) -> set[Outcome]:
         return {outcome for outcome, wrong in self.outcomes if outcome.answer == wrong}
 
@@ -106,7 +101,7 @@ class _Answers:
 
     def __init__(self, counts: Mapping[Outcome, int]) -> None:
         self._given: dict[tuple[str, str | None, bool | None], Counter[str]] = defaultdict(Counter)
-        for (key, gold, edge, answer, _), count in counts.items():
+        for (key, gold, edge, answer, *_), count in counts.items():
             for kind in ((key, gold, edge), (key, gold, None), (key, None, None)):
                 self._given[kind][answer] += count
 
@@ -125,8 +120,7 @@ def diagnose(evidence: Evidence, policy: PolicyNote, tried: int) -> list[Finding
     found = []
     while best := _best_explanation(unexplained, policy, FALSE_ALARMS / max(tried, 1)):
         found.append(best)
-        for outcome, _ in best[1].outcomes:
-            del unexplained[outcome]
+        unexplained = _untouched(unexplained, best[0][0])
     errors = sum(count for outcome, count in unexplained.items() if outcome.answer != outcome.gold)
     return [
         Finding(
@@ -153,13 +147,17 @@ def _best_explanation(
         for index, candidate in sorted(_candidates(counts).items())
         if candidate.followed and 0 <= index < len(policy.misreadings)
     }
+    # Where its amount is not offered, a slip leads to the nearest option. That accuses no slip, but it
+    # tells apart two whose amounts are offered on the same few questions.
+    has_nearest = any(outcome.nearest for outcome in counts)
+    wider = _candidates(counts, with_nearest=True) if has_nearest else candidates
     fits = {
-        index: log_likelihood_ratio(_contrasts(candidate, answers, _Matching.QUESTION))
-        for index, candidate in candidates.items()
+        index: log_likelihood_ratio(_contrasts(wider[index], answers, _Matching.QUESTION))
+        for index in candidates
     }
     for index in sorted(fits, key=lambda index: -fits[index]):
         best = candidates[index]
-        if p_value(_fair_contrasts(best, answers)) <= level:
+        if _is_significant(index, best, counts, None if has_nearest else answers, level):
             close = [other for other in fits if other != index and abs(fits[index] - fits[other]) < CLOSE]
             shared = {
                 other: sum(counts[o] for o in candidates[other].errors() & best.errors()) for other in close
@@ -168,10 +166,30 @@ def _best_explanation(
     return None
 
 
-def _candidates(counts: Mapping[Outcome, int]) -> dict[int, _Candidate]:
+def _untouched(counts: Mapping[Outcome, int], index: int) -> dict[Outcome, int]:
+    """The questions on which a misreading gives the gold."""
+    return {o: count for o, count in counts.items() if index not in dict(o.misread + o.nearest)}
+
+
+def _is_significant(
+    index: int, candidate: _Candidate, counts: Mapping[Outcome, int], answers: _Answers | None, level: float
+) -> bool:
+    answers = answers or _Answers({o: count for o, count in counts.items() if index not in dict(o.nearest)})
+    if p_value(_fair_contrasts(candidate, answers)) > level:
+        return False
+    exposed = {(outcome, wrong): counts[outcome] for outcome, wrong in candidate.outcomes}
+    return all(
+        p_value(habit) <= level
+        if log_arrangements(habit) >= math.log(ENOUGH)
+        else candidate.is_mostly_followed
+        for habit in habits(exposed, _untouched(counts, index))
+    )
+
+
+def _candidates(counts: Mapping[Outcome, int], *, with_nearest: bool = False) -> dict[int, _Candidate]:
     candidates: dict[int, _Candidate] = defaultdict(_Candidate)
     for outcome, count in counts.items():
-        for index, wrong in outcome.misread:
+        for index, wrong in outcome.misread + outcome.nearest * with_nearest:
             if wrong != outcome.gold:
                 candidate, stratum = (
                     candidates[index],
@@ -194,8 +212,9 @@ def _fair_contrasts(candidate: _Candidate, answers: _Answers) -> list[Contrast]:
         if log_arrangements(contrasts) >= math.log(ENOUGH):
             return contrasts
     # It takes in nearly all of a gold, as swapped arms do. Other golds are no fair match for a mere drift.
-    mostly = 2 * candidate.followed.total() > candidate.exposed.total()
-    return _contrasts(candidate, answers, _Matching.QUESTION) if mostly else contrasts
+    # Open golds rarely repeat, and there a drift has a test of its own.
+    is_safe = candidate.is_mostly_followed or all(outcome.open for outcome, _ in candidate.outcomes)
+    return _contrasts(candidate, answers, _Matching.QUESTION) if is_safe else contrasts
 
 
 def _contrasts(candidate: _Candidate, answers: _Answers, matching: _Matching) -> list[Contrast]:

@@ -11,17 +11,22 @@ from jevc.eval.replies.responses import reread
 from jevc.eval.scoring.unanswered import Unanswered
 from jevc.formats.items.answers import AnswerLine, WrittenReply, answer_line, distributions, numbered_answers
 from jevc.formats.items.row import Item
+from jevc.ir.answers import AnswerKind, Given
 
 Decide = Callable[[str, dict[str, Any]], Mapping[str, Any]]
-Probabilities = dict[str, list[float] | None]  # by question key; None is unanswered
+Answers = dict[str, Given | None]  # by question key; None is unanswered
 
 
 @dataclass(frozen=True)
 class Prediction:
-    probabilities: Probabilities
+    answers: Answers
     sampled: bool = False
     error: str | None = None
     replies: dict[str, list[WrittenReply]] = field(default_factory=dict)
+
+    def odds(self, item: Item, key: str) -> tuple[AnswerKind, list[float] | None]:
+        """The answers that a question is scored among, and the probability of each."""
+        return item.questions[key].kind.closed(item.gold(key), self.answers[key])
 
 
 class Predictor(ABC):
@@ -52,10 +57,14 @@ class Baseline(Predictor):
         self.name = name
 
     def predict(self, item: Item) -> Prediction:
-        answers: Probabilities = {}
+        answers: Answers = {}
+        if self.name != "oracle":
+            item.refuse_open("a uniform guess needs options")
         for key, question in item.questions.items():
             ids, gold = question.kind.ids, item.gold(key) if self.name == "oracle" else None
-            answers[key] = [1 / len(ids) if gold is None else float(id == gold) for id in ids]
+            answers[key] = (
+                [1 / len(ids) if gold is None else float(id == gold) for id in ids] if ids else gold
+            )
         return Prediction(answers)
 
 
@@ -113,7 +122,7 @@ class AnswersFile(Predictor):
             notes.append(f"Lines of {self.path.name} that answer other items, and are left out: {unused:,}.")
         return notes
 
-    def _from_replies(self, item: Item, line: AnswerLine, saved: Probabilities) -> Probabilities:
+    def _from_replies(self, item: Item, line: AnswerLine, saved: Answers) -> Answers:
         again = {
             key: question.kind.read(reread(line.replies[key], key, question.kind).answer)
             for key, question in item.questions.items()

@@ -48,7 +48,7 @@ def _confusion(skill: SkillScore) -> tuple[list[Matrix], tables.Table | None]:
     merged: dict[frozenset[str], tuple[Sequence[str], _Confusion]] = {}
     for labels, counts in skill.tally.confusion.items():
         merged.setdefault(frozenset(labels), (labels, Counter()))[1].update(counts)
-    if len(merged) <= _MOST_MATRICES and all(len(labels) <= _LARGEST_MATRIX for labels in merged):
+    if len(merged) <= _MOST_MATRICES and all(0 < len(labels) <= _LARGEST_MATRIX for labels in merged):
         return [_matrix(labels, counts) for labels, counts in merged.values()], None
     errors: _Confusion = Counter()
     for _, counts in merged.values():

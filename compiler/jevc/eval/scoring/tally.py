@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding, Outcome
+from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding
 from jevc.eval.scoring.intervals import Groups
 from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
+from jevc.eval.scoring.outcome import outcome_of
 from jevc.eval.scoring.pairs import Pairs, stem
 from jevc.eval.scoring.predictors import Prediction
 from jevc.formats.items.row import Item
-from jevc.ir.answers import Noul
+from jevc.ir.answers import Amount, AnswerKind, Noul
 
 FAILURES_KEPT = 100
 SUCCESSES_KEPT = 5
@@ -25,23 +26,31 @@ class Failure:
         meta = self.item.meta
         if meta is None or meta.spec != finding.spec:
             return False
+        odds = {key: self.prediction.odds(self.item, key) for key in self.keys}
         return any(
-            [self.item.questions[key].kind.ids[top] for top in leaders(given)]
-            == [meta.misread.get(key, {}).get(finding.index)]
-            for key in self.keys
-            if (given := self.prediction.probabilities[key])
+            [kind.ids[top] for top in leaders(given)] == [meta.misread.get(key, {}).get(finding.index)]
+            for key, (kind, given) in odds.items()
+            if given
         )
 
     def summary(self) -> str:
         if len(self.keys) > 1:
             return f"{len(self.keys)} of {len(self.item.questions)} questions wrong"
         (key,) = self.keys
-        question, given = self.item.questions[key], self.prediction.probabilities[key]
-        gold = question.kind.labels[question.kind.ids.index(str(self.item.gold(key)))]
+        kind, given = self.prediction.odds(self.item, key)
+        labels = _labels(self.item, key, kind)
+        gold = labels[kind.ids.index(str(self.item.gold(key)))]
         if given is None:
             return f"no answer; the gold is {gold}"
         first, *tied = leaders(given)
-        return f"a tie; the gold is {gold}" if tied else f"answered {question.kind.labels[first]}, not {gold}"
+        return f"a tie; the gold is {gold}" if tied else f"answered {labels[first]}, not {gold}"
+
+
+def _labels(item: Item, key: str, kind: AnswerKind) -> tuple[str, ...]:
+    """The ids of a choice of amounts are dealt at random, so it goes by the amounts."""
+    if item.meta and key in item.meta.ascending:
+        return tuple(str(answer.description) for answer in kind.answers)
+    return kind.labels
 
 
 class Tally:
@@ -55,6 +64,7 @@ class Tally:
         self.unanswered = 0
         self.sampled = 0
         # A question's labels -> (gold, answer) -> count. The answer None is a tie, or no answer.
+        # An open question has no labels.
         self.confusion: dict[tuple[str, ...], Counter[tuple[str, str | None]]] = defaultdict(Counter)
         self.evidence: dict[str, Evidence] = {}  # by spec
         self.failed = 0
@@ -69,8 +79,9 @@ class Tally:
     def add(self, item: Item, prediction: Prediction) -> None:
         wrong, telling = [], False
         for key, question in item.questions.items():
-            ids, gold, probabilities = question.kind.ids, item.gold(key), prediction.probabilities[key]
-            self.sampled += prediction.sampled and probabilities is not None
+            kind, probabilities = prediction.odds(item, key)
+            ids, gold, is_open = kind.ids, item.gold(key), isinstance(question.kind, Amount)
+            self.sampled += (prediction.sampled or is_open) and probabilities is not None
             if question.kind.has_misleading_labels:
                 self.misleading_levels.setdefault(key, question.kind.labels)
             if item.variant:
@@ -78,8 +89,8 @@ class Tally:
             if gold is None:
                 continue
             self.unanswered += probabilities is None
-            result = mark(probabilities, ids.index(gold), len(ids))
-            self._count(item, key, gold, result)
+            result = mark(probabilities, ids.index(gold), 2 if is_open else len(ids))  # right or wrong
+            self._count(item, key, kind, gold, result)
             telling |= self._add_evidence(
                 item, key, gold, None if result.answer is None else ids[result.answer]
             )
@@ -118,20 +129,20 @@ class Tally:
         picks = {f"pick_accuracy/{split}": mean.value for split, mean in sorted(self._picks.items())}
         return balanced | picks | self.pairs.aurocs()
 
-    def _count(self, item: Item, key: str, gold: str, result: Mark) -> None:
+    def _count(self, item: Item, key: str, kind: AnswerKind, gold: str, result: Mark) -> None:
         question, meta = item.questions[key], item.meta
         group = f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
         self.groups.add(group, result)
         self.calibration.add(result.confidence, result.credit == 1)
-        self.chance.add(1 / len(question.kind.labels))
+        self.chance.add(0 if isinstance(question.kind, Amount) else 1 / len(kind.ids))
         self.by_source[item.source].add(result.credit)
         self.by_split[item.split].add(result.credit)
         self.by_edge[meta.edge if meta else None].add(result.credit)
         if isinstance(question.kind, Noul):
             self._recall[gold].add(result.credit)
-        labels = question.kind.labels
+        labels = kind.labels
         answer = None if result.answer is None else labels[result.answer]
-        self.confusion[labels][labels[question.kind.ids.index(gold)], answer] += 1
+        self.confusion[question.kind.labels][labels[kind.ids.index(gold)], answer] += 1
 
     def _add_evidence(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
         """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
@@ -143,7 +154,7 @@ class Tally:
         evidence, misread = self.evidence[meta.spec], meta.misread.get(key, {})
         if answer is None:
             return False  # a tie or a gap follows no reading at all
-        evidence.add(Outcome(key, gold, bool(meta.edge), answer, tuple(misread.items())), item.id)
+        evidence.add(outcome_of(item, key, gold, answer), item.id)
         if answer == gold:
             return False
         followed = [(meta.spec, index) for index, wrong in misread.items() if wrong == answer]
@@ -154,7 +165,7 @@ class Tally:
         moves = [key for key, q in item.questions.items() if isinstance(q.kind, Noul) and item.gold(key)]
         if not any(item.gold(key) == "true" for key in moves):
             return  # no move is right, so none can be picked
-        given = [prediction.probabilities[key] for key in moves]
+        given = [prediction.odds(item, key)[1] for key in moves]
         top = leaders([0.5 if answer is None else answer[1] for answer in given])
         right = sum(given[index] is not None and item.gold(moves[index]) == "true" for index in top)
         self._picks[item.split].add(right / len(top))

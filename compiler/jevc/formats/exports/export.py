@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +34,7 @@ class Format:
     lines: Callable[[Item, list[str]], forms.Lines]
     harness: Harness | None = None
     holds_undecidable: bool = False
+    holds_open: bool = False
     budget: type[LayaBudget] | None = None  # finds the rows that its reader would cut
 
 
@@ -54,7 +55,7 @@ FORMATS = {
     ),
     "kev": Format(forms.kev, holds_undecidable=True),
     "laya": Format(forms.laya, budget=LayaBudget),
-    "chat": Format(forms.chat),
+    "chat": Format(forms.chat, holds_open=True),
 }
 
 
@@ -73,6 +74,8 @@ class Exported:
 def export(source: Path, to: str, path: Path, *, config: str | None, skill: str | None) -> Exported:
     """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over."""
     form, items = FORMATS[to], read_items(source, config=config, skill=skill)
+    if not form.holds_open:
+        items = _with_options(items, to)
     if form.harness:
         return _export_task(distinct(items), form, form.harness, path, source, config)
     refuse_overwriting(path, [source], config)
@@ -80,6 +83,12 @@ def export(source: Path, to: str, path: Path, *, config: str | None, skill: str 
         raise JevcError(f"{to} rows are JSON Lines, and {path} is no place for them: name a .jsonl file")
     with replacing(path) as scratch:
         return _write_lines(items, form, scratch)
+
+
+def _with_options(items: Iterable[Item], to: str) -> Iterator[Item]:
+    for item in items:
+        item.refuse_open(f"--to {to} holds only questions with options")
+        yield item
 
 
 def _export_task(

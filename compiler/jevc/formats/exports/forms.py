@@ -36,10 +36,11 @@ def laya(item: Item, keys: list[str]) -> Lines:
 
 
 def chat(item: Item, keys: list[str]) -> Lines:
-    for line in lm_eval(item, keys):
-        reply = line["choices"][line["gold"]]
+    for key in keys:
+        prompt, gold = _prompt(item.state, item.questions[key]), item.gold(key)
+        reply = next((option.label for option in prompt.options if option.id == gold), gold)
         yield {
-            "messages": [{"role": "user", "content": line["prompt"]}, {"role": "assistant", "content": reply}]
+            "messages": [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]
         }
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from jevc.errors import JevcError
 from jevc.formats.items.lines import parse_line, read_lines
 from jevc.formats.items.row import Item, complaint
+from jevc.ir.answers import Given
 
 
 class WrittenReply(BaseModel):
@@ -66,8 +67,8 @@ def numbered_answers(path: Path) -> Iterator[tuple[int, str, AnswerLine]]:
         yield number, text, line
 
 
-def distributions(item: Item, answers: Any) -> dict[str, list[float] | None]:
-    """For each of an item's questions, the probability of each answer id; None if it is unanswered."""
+def distributions(item: Item, answers: Any) -> dict[str, Given | None]:
+    """For each of an item's questions, the probability of each id, or an amount; None if it is unanswered."""
     if not isinstance(answers, Mapping):
         raise JevcError(f"{item.id}: expected {{question key: answer}}, not {answers!r:.80}")
     for key in answers:

@@ -40,6 +40,7 @@ class Meta(BaseModel):
     misread: dict[str, dict[int, str]] = {}
     # The same for a misreading whose wrong amount is not among the options: the option nearest to it.
     nearest: dict[str, dict[int, str]] = {}
+    ascending: dict[str, str] = {}  # for a choice of amounts, its ids from the least amount up: "cadb"
     record: dict[str, Any] | None = None  # the facts, where `state` is a template
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source

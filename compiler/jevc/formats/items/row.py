@@ -8,6 +8,7 @@ import xxhash
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import from_json
 
+from jevc.errors import JevcError
 from jevc.formats.items.meta import Meta
 from jevc.formats.items.schema import META_VERSION
 from jevc.ir.answers import KINDS, Amount, AnswerKind
@@ -56,6 +57,15 @@ class Item(BaseModel):
     def plain_questions(self) -> dict[str, dict[str, Any]]:
         """The `questions` argument of `decide(state, questions)`."""
         return {key: question.plain() for key, question in self.questions.items()}
+
+    def refuse_open(self, reason: str) -> None:
+        """`reason` says who cannot take an open question."""
+        for key, question in self.questions.items():
+            if isinstance(question.kind, Amount):
+                raise JevcError(
+                    f'{reason}, and "{key}" of {self.id} asks for a {question.type} without options. '
+                    "Compile the spec without --open, which gives each such question four options."
+                )
 
     def gold(self, key: str) -> str | None:
         """The id of a question's right answer, or None if it is undecidable."""
