@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from jevc.cases.search import moves
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
@@ -40,6 +41,9 @@ class Explorer:
     def run(self, *, thorough: bool = True) -> None:
         """Unless it is `thorough`, edges and misreadings have only the witnesses that sampling finds."""
         self.pool.offer(self._sampler.anywhere(stream(_CANDIDATES, self._seed, "explore")))
+        if self._has_long_sum:
+            keys = stream(_CANDIDATES, self._seed, "skewed")
+            self.pool.offer(moves.skewed(self._sampler.anywhere(keys), self._sampler.active, keys))
         self._breed()
         # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
         for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):

@@ -58,6 +58,17 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     return batch.with_columns(columns)
 
 
+def skewed(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
+    """Each field of a list towards one end of its range, in all elements, since random sums are middling."""
+    columns = {}
+    for fact in facts:
+        if fact.slot and fact.domain.is_ordered:
+            own, last = fork(keys, fact.slot.list, fact.slot.field), fact.domain.size - 1
+            offsets = batch.columns[fact.name] >> below(fork(own, "reach"), 6)
+            columns[fact.name] = np.where(below(own, 2) == 0, offsets, last - offsets)
+    return batch.with_columns(columns)
+
+
 def blended(batch: Batch, start: Batch, end: Batch, facts: Sequence[Variable]) -> Batch:
     """Move numbers as they move from `start` to `end`. That keeps any equation which all three meet."""
     columns = {}

@@ -17,6 +17,7 @@ from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable, variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
+from jevc.semantics.instances import has_long_sum
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.products import is_linear
 from jevc.semantics.three_valued import Certainty
@@ -36,7 +37,9 @@ class Removals:
 class Pairs:
     def __init__(self, identity: Identity, thresholds: list[moves.Threshold], seed: int) -> None:
         self._policy = policy = identity.policy
-        self._identity, self._thresholds, self._seed = identity, thresholds, seed
+        self._identity, self._seed = identity, seed
+        # To find where each element takes a long sum across a limit would cost a search for each.
+        self._thresholds = [threshold for threshold in thresholds if not has_long_sum(threshold.node)]
         self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept and fact.default is None]
