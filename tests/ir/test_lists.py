@@ -111,7 +111,7 @@ def test_a_set_covers_lengths_limits_and_misreadings(fees):
 def test_the_text_states_each_rule_once(fees):
     for text in {row.instructions for row in fees.rows}:
         assert text.count("50 lb") == text.count("greatest first") == 1
-        assert 'does not give "fragile", take it to be false' in text
+        assert 'take "fragile" to be false if it is not given' in text
         assert "the owner's age" in text
 
 

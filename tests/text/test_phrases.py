@@ -51,25 +51,28 @@ fact size: one of "small", "medium", "large", "huge"
             "the number of days from the delivered date to the returned date is more than 30",
         ),
         ("abs(debt - x) <= 4", "the absolute difference between the debt and x is at most 4"),
+        ("refund > debt * pct / 100", "the refund is more than 15% of the debt"),
         # A percentage inside a product, or as the limit of one, would be read as a hundredth of itself.
-        ("refund > debt * pct / 100", "the refund is more than (the debt * 15) / 100"),
-        ("debt * (x + pct) > 50", "the debt * (x + 15) is more than 50"),
+        ("debt * (x + pct) > 50", "the debt times (x plus 15) is more than 50"),
         ("debt * pct > 50", "the debt times 15 is more than 50"),
         ("refund > pct * cap / 100", "the refund is more than $150.00"),
-        ("100 * debt / income > pct", "(100 * the debt) / the monthly earnings is more than 15"),
+        ("100 * debt / income > pct", "(100 times the debt) divided by the monthly earnings is more than 15"),
         ("refund * 2 > 50", "the refund times 2 is more than $50"),
-        ("floor(debt / 7) = 2", "the result of rounding (the debt / 7) down to a whole number is exactly 2"),
+        (
+            "floor(debt / 7) = 2",
+            "the result of rounding (the debt divided by 7) down to a whole number is exactly 2",
+        ),
         (
             "round(refund) > 2",
             "the refund (rounded to the nearest whole number, with halves going up) is more than $2",
         ),
         (
             "round(x / 4, 1) > 2",
-            "the result of rounding (x / 4) to 1 decimal place (with halves going to the greater number) "
-            "is more than 2",
+            "the result of rounding (x divided by 4) to 1 decimal place "
+            "(with halves going to the greater number) is more than 2",
         ),
         ("income > 5", "the monthly earnings are more than 5"),
-        ("savings > 5", "the value of savings is more than 5"),
+        ("savings > 5", "the savings are more than 5"),
         ("late_payments > 5", "the number of late payments is more than 5"),
         ("days_since_delivery > 5", "the number of days since delivery is more than 5"),
         ("account_age_days > 5", "the account age in days is more than 5"),

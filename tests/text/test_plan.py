@@ -16,8 +16,10 @@ noul ok "Is it allowed?"
 
 
 def planned(condition, strict=0):
-    (question,) = unproved(SPEC.format(condition)).questions
-    return Planner({"strict": strict}, keeps_exceptions=True).clause(question.table.arms[0].condition)
+    policy = unproved(SPEC.format(condition))
+    return Planner(policy, {"strict": strict}, keeps_exceptions=True).clause(
+        policy.tables[0].arms[0].condition
+    )
 
 
 def test_a_negation_is_pushed_down_and_limits_on_one_subject_are_merged():

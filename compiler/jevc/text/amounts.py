@@ -9,7 +9,7 @@ from fractions import Fraction
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind, Value
 from jevc.text.plan import tree
-from jevc.text.plan.draw import CURRENCY
+from jevc.text.plan.measures import CURRENCY
 from jevc.text.realiser.values import filled, inflected
 
 

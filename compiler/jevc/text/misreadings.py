@@ -33,7 +33,10 @@ _LONGEST_QUOTATION = 200
 def sentence(policy: Policy, misreading: Misreading) -> str:
     source, node = policy.source, policy.clauses[misreading.clause]
     slip, place = misreading.kind, misreading.place
-    planner, realiser = Planner(None, keeps_exceptions=True), Realiser(source, Names(None), Style(0), None)
+    planner, realiser = (
+        Planner(policy, None, keeps_exceptions=True),
+        Realiser(source, Names(None), Style(0), None),
+    )
 
     def quoted(part: Node) -> str:
         words = realiser.phrase(plan := planner.clause(part)).text

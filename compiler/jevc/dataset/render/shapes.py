@@ -57,7 +57,7 @@ class Shapes:
         return Coded(pa.array(texts, pa.string()), cells if cells.shape[1] > 1 else cells[:, 0])
 
     def _worded(self, choices: dict[str, int], style: Style) -> list[int]:
-        plan = self._passage.plan(Planner(choices, keeps_exceptions=bool(style.exception)))
+        plan = self._passage.plan(Planner(self._policy, choices, keeps_exceptions=bool(style.exception)))
         text = realised(plan, Realiser(self._policy.source, Names(self._policy), style, self._holes))
         return [
             int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))

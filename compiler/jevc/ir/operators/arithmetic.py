@@ -27,7 +27,7 @@ ADD = Operator(
     requires=None,
     bounds=add,
     meaning=add,
-    wording=Wording(words="{0} plus {1}", formula="{0} + {1}", binding="sum", unit="shared", convention=None),
+    wording=Wording(words="{0} plus {1}", unit="shared", convention=None),
     mutators=(_TERM_IGNORED,),
 )
 SUBTRACT = Operator(
@@ -36,9 +36,7 @@ SUBTRACT = Operator(
     requires=None,
     bounds=sub,
     meaning=sub,
-    wording=Wording(
-        words="{0} minus {1}", formula="{0} - {1}", binding="sum", unit="shared", convention=None
-    ),
+    wording=Wording(words="{0} minus {1}", unit="shared", convention=None),
     mutators=(_TERM_IGNORED,),
 )
 MULTIPLY = Operator(
@@ -47,9 +45,7 @@ MULTIPLY = Operator(
     requires=None,
     bounds=mul,
     meaning=mul,
-    wording=Wording(
-        words="{0} times {1}", formula="{0} * {1}", binding="product", unit="product", convention=None
-    ),
+    wording=Wording(words="{0} times {1}", unit="product", convention=None),
     mutators=(),
 )
 DIVIDE = Operator(
@@ -58,9 +54,7 @@ DIVIDE = Operator(
     requires=Precondition(1, "=", None, "this divisor", "zero", "narrow its range, or divide by max(..., 1)"),
     bounds=truediv,
     meaning=truediv,
-    wording=Wording(
-        words="{0} divided by {1}", formula="{0} / {1}", binding="open", unit="quotient", convention=None
-    ),
+    wording=Wording(words="{0} divided by {1}", unit="quotient", convention=None),
     mutators=(),
 )
 NEGATE = Operator(
@@ -71,8 +65,6 @@ NEGATE = Operator(
     meaning=neg,
     wording=Wording(
         words="the negative of {0}",
-        formula=lambda use: f"-{use.parts[0]}" if use.bracketed[0] else f"-({use.parts[0]})",
-        binding="open",
         unit="shared",
         convention=None,
     ),

@@ -34,8 +34,6 @@ DAYS_BETWEEN = replace(
     typing=Typing((Kind.DATE, Kind.DATE), Kind.NUMBER),
     wording=Wording(
         words=_DAYS_FROM,
-        formula=_DAYS_FROM,
-        binding="open",
         unit="shared",
         convention="Days are counted by subtracting one date from the other: from one day to the next is "
         "1 day, and from a later date to an earlier one is a negative number of days.",

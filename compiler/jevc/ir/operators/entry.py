@@ -59,10 +59,7 @@ Words = Callable[[Use], str] | str  # a string takes the parts by their numbers:
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
-    words: Words  # where no operand is a formula
-    formula: Words
-    # "closed": its formula has brackets of its own. "sum" and "product": a run of them needs none.
-    binding: Literal["closed", "open", "sum", "product"]
+    words: Words  # an operand that is not one name or number comes in brackets
     # "shared": its operands and its result have one unit. The others scale a unit, or drop it.
     unit: Literal["shared", "product", "quotient", "none"]
     convention: str | None  # what a reader could not know; a rule that uses it states each line once
@@ -95,8 +92,8 @@ class Operator:
 
 
 def phrase(words: Words, convention: str | None = None) -> Wording:
-    """For a function that reads the same in a formula, and hands on no unit."""
-    return Wording(words=words, formula=words, binding="open", unit="none", convention=convention)
+    """For a function that hands on no unit."""
+    return Wording(words=words, unit="none", convention=convention)
 
 
 def call(entry: Operator, *operands: Node | int) -> Apply:

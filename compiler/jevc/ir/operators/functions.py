@@ -32,8 +32,6 @@ ABS = Operator(
     meaning=lambda x: core.apply("if", core.apply("<", x, 0), -x, x),
     wording=Wording(
         words="the absolute value of {0}",
-        formula="abs({0})",
-        binding="closed",
         unit="shared",
         convention=None,
     ),
@@ -63,8 +61,6 @@ def _extreme(name: str, kind: Kind, of_two: str, of_more: str) -> Operator:
         meaning=_least if name == "min" else _greatest,
         wording=Wording(
             words=words,
-            formula=lambda use: f"{name}({', '.join(use.parts)})",
-            binding="closed",
             unit="shared",
             convention=None,
         ),
@@ -90,8 +86,6 @@ CLAMP = Operator(
     meaning=lambda x, low, high: _least(_greatest(x, low), high),
     wording=Wording(
         words="{0} (raised to {1} if it is less, and lowered to {2} if it is more)",
-        formula="min(max({0}, {1}), {2})",
-        binding="closed",
         unit="shared",
         convention=None,
     ),
@@ -128,8 +122,10 @@ def _rounding(
 ) -> Operator:
     """`way` says which way it goes, and what settles the case that a reader may doubt."""
 
-    def formula(use: Use) -> str:
+    def words(use: Use) -> str:
         target, proviso = way(use)
+        if not use.bracketed[0]:
+            return f"{use.parts[0]} (rounded {', '.join(filter(None, [target, proviso]))})"
         return f"the result of rounding {use.parts[0]} {target}" + f" ({proviso})" * bool(proviso)
 
     return Operator(
@@ -139,9 +135,7 @@ def _rounding(
         bounds=Bounds.rounded,
         meaning=meaning,
         wording=Wording(
-            words=lambda use: f"{use.parts[0]} (rounded {', '.join(filter(None, way(use)))})",
-            formula=formula,
-            binding="open",
+            words=words,
             unit="shared",
             convention=None,
         ),
@@ -191,7 +185,7 @@ COUNT = Operator(
     requires=None,
     bounds=lambda *truths: sum(truths, ZERO),
     meaning=lambda *truths: core.apply("count", *truths),
-    wording=Wording(words=_how_many, formula=_how_many, binding="closed", unit="none", convention=None),
+    wording=Wording(words=_how_many, unit="none", convention=None),
     mutators=(
         Mutator(
             "condition_ignored",

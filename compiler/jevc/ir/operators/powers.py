@@ -34,7 +34,7 @@ MOD = Operator(
     requires=None,
     bounds=remainders,
     meaning=lambda x, divisor: x % divisor,
-    wording=Wording(words=_remainder, formula=_remainder, binding="open", unit="none", convention=None),
+    wording=Wording(words=_remainder, unit="none", convention=None),
     mutators=(),
 )
 
@@ -75,7 +75,7 @@ POWER = Operator(
     requires=None,
     bounds=_powers,
     meaning=_power,
-    wording=Wording(words=_raised, formula=_raised, binding="open", unit="none", convention=None),
+    wording=Wording(words=_raised, unit="none", convention=None),
     mutators=(),
 )
 

@@ -12,10 +12,10 @@ from jevc.ir.amounts import AmountQuestion
 from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
 from jevc.ir.lets import renamed
-from jevc.ir.operators.arithmetic import NEGATE
+from jevc.ir.operators.arithmetic import MULTIPLY, NEGATE
 from jevc.ir.policy import Question
 from jevc.text.plan import lookups, tree
-from jevc.text.plan.draw import is_percent
+from jevc.text.plan.measures import is_percent
 from jevc.text.plan.planner import Planner
 
 
@@ -33,6 +33,9 @@ def passages(question: Question, *, omits_defaults: bool) -> Iterator[Passage]:
         yield _fixed(tree.Default(reads[0]), *reads)
     if not question.stated:
         return
+    for terms in _grouped(nodes, _is_about_one):
+        assert isinstance(terms[0], ir.Term)
+        yield _fixed(tree.ForEach(_as_defined(terms[0]).elements), *terms)
     for group in _grouped(nodes, _defines):
         if isinstance(first := group[0], ir.Place):
             yield Passage(partial(_numbering, first), _picks(*first.keys[:1]), tuple(group))
@@ -68,13 +71,19 @@ def _defines(node: ir.Node) -> Hashable:
     return isinstance(node, ir.Term) and ir.is_defined(node) and node.name
 
 
+def _is_about_one(node: ir.Node) -> Hashable:
+    """The list, for a term that is about one of its elements."""
+    elements = tree.Name(node).elements if isinstance(node, ir.Term) else []
+    return len(elements) == 1 and elements[0].list
+
+
 def _can_be_vacuous(node: ir.Node) -> Hashable:
     return isinstance(node, ir.Aggregate) and node.reduction.name == "all" and node.element.list
 
 
 def _defined(term: ir.Term, uses: tuple[ir.Node, ...]) -> Iterator[Passage]:
     name, body = _as_defined(term), term.body
-    if name.elements:
+    if name.elements[1:]:
         yield _fixed(tree.ForEach(name.elements), *uses)
     if isinstance(body, ir.Points):
         yield _fixed(tree.PointsHeading(name), *uses)
@@ -132,18 +141,26 @@ def _definition(term: ir.Term, planner: Planner) -> tree.Plan:
 
 
 def _noun(term: ir.Term, planner: Planner, value: ir.Node) -> tree.NounPhrase:
-    noun = planner.noun(value, term.wording.unit)
+    noun = planner.noun(value, planner.unit(term))
     return tree.Symbol(noun.value, symbols(term)) if isinstance(noun, tree.Symbol) else noun
 
 
+def _opposite(node: ir.Node) -> ir.Node | None:
+    """What follows the minus sign, if it is written with one."""
+    if isinstance(node, ir.Constant) and isinstance(node.value, Fraction) and node.value < 0:
+        return replace(node, value=-node.value)
+    if not isinstance(node, ir.Apply):
+        return None
+    if node.operator is MULTIPLY and (factor := _opposite(node.operands[0])):
+        return replace(node, span=ir.NOWHERE, operands=(factor, node.operands[1]))
+    return node.operands[0] if node.operator is NEGATE else None
+
+
 def _points_line(term: ir.Term, arm: ir.Arm, planner: Planner) -> tree.PointsLine:
-    subtracts, value = False, planner.resolved(arm.value)
-    if isinstance(value, ir.Constant) and isinstance(value.value, Fraction) and value.value < 0:
-        subtracts, value = True, replace(value, value=-value.value)
-    elif isinstance(value, ir.Apply) and value.operator is NEGATE:
-        subtracts, value = True, value.operands[0]
+    value = planner.resolved(arm.value)
+    subtracts, value = (True, opposite) if (opposite := _opposite(value)) else (False, value)
     amount = _noun(term, planner, value)
-    if isinstance(amount, tree.Operation | tree.Distance) and not planner.is_count(value):
+    if isinstance(amount, tree.Operation | tree.Distance | tree.Sum) and not planner.is_count(value):
         amount = tree.Bracketed(amount)
     return tree.PointsLine(subtracts, amount, planner.clause(arm.condition))
 

@@ -63,6 +63,31 @@ class Operation(NamedTuple):
     operands: Sequence[Part]
 
 
+class Sum(NamedTuple):
+    first: NounPhrase
+    rest: Sequence[tuple[Literal["plus", "minus"], NounPhrase]]
+
+
+class Share(NamedTuple):
+    rate: NounPhrase  # a percentage
+    amount: NounPhrase
+
+
+class Excess(NamedTuple):
+    amount: NounPhrase
+    limit: NounPhrase
+
+
+class Each(NamedTuple):
+    """A price times a count or a measure."""
+
+    price: NounPhrase
+    step: str | Value | Reduction  # one thing, so much of a unit, or an element that is counted
+    amount: NounPhrase | None = None  # None where the step names it
+    beyond: NounPhrase | None = None  # so many are free
+    part: Literal["", "pro rata", "up", "down"] = ""  # what a part of a step counts as, if there can be one
+
+
 class Distance(NamedTuple):
     ends: Sequence[NounPhrase]
     kind: Kind
@@ -134,6 +159,10 @@ NounPhrase = (
     | Value
     | Symbol
     | Operation
+    | Sum
+    | Share
+    | Excess
+    | Each
     | Distance
     | Count
     | Bracketed
@@ -191,7 +220,7 @@ class Gloss(NamedTuple):
 
 
 class ForEach(NamedTuple):
-    elements: Sequence[Element]  # opens the definition of a term that is about them
+    elements: Sequence[Element]  # stands before the definitions of the terms that are about them
 
 
 class Numbering(NamedTuple):

@@ -20,7 +20,7 @@ def grid(plan: tree.Grid, realiser: Realiser) -> str:
     titles = [keys[0], *(columns[0] if columns else [topic.text])]
     lines = [titles, ["---"] * len(titles)]
     for heading, cells in zip(rows, plan.cells, strict=True):
-        lines.append([heading, *(_truth(c, realiser) if is_condition else phrase(c).text for c in cells)])
+        lines.append([heading, *(_truth(c, realiser) if is_condition else phrase(c).alone for c in cells)])
     opening = phrases().lookup(realiser.style.frame, topic, ways)
     escaped = ([cell.replace("|", "\\|") for cell in line] for line in lines)
     return "\n".join([str(opening), *(f"| {' | '.join(line)} |" for line in escaped)])
@@ -35,7 +35,11 @@ def _truth(cell: tree.Part, realiser: Realiser) -> str:
 def _heading(heading: tree.Heading | tree.Clause, kind: Kind, realiser: Realiser) -> str:
     def limit(sign: Sign, value: tree.NounPhrase) -> str:
         words = realiser.phrase(value)
-        text = f"({words.text})" if words.has_joiner and isinstance(value, tree.Operation) else words.text
+        text = (
+            f"({words.text})"
+            if words.has_joiner and isinstance(value, tree.Operation | tree.Sum)
+            else words.text
+        )
         if sign in ("=", "!="):
             return text if sign == "=" else f"not {text}"
         return f"{realiser.style.comparison(sign, MOMENTS.get(kind, 'noun'))} {text}"

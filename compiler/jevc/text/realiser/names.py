@@ -11,21 +11,12 @@ from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Element, Place, Term, Variable, is_defined
 from jevc.ir.policy import Policy
+from jevc.text import nouns
 from jevc.text.plan.tree import Name, NounPhrase, Symbol
 from jevc.text.realiser.phrases import Phrase, analysed
 from jevc.text.realiser.values import inflected
 
-_PLURAL = re.compile(r"[a-z]{2,}(?<![sui])(?<!^ga)(?<!^new)(?<!^serie)s|children|people")
-_PREPOSITION = re.compile(r"after|at|before|by|for|from|in|of|on|per|since|to|until|with")
-_AFTER_A_NOUN = re.compile(rf"{_PREPOSITION.pattern}|\w+ed|late|left|overdue|paid|sold|today")
-_AMOUNTS = re.compile(r"assets|costs|earnings|expenses|fees|funds|liabilities|sales|savings|taxes|wages")
 _MEASURE = re.compile(r"(.*\b(?:age|distance|duration|height|length|term|time|weight)) (\w+s|kg|km|cm)")
-_SINGULARS = {
-    "children$": "child",
-    "people$": "person",
-    "(?<=[^aeo])ies$": "y",
-    "(?<=ss|sh|ch)es$|(?<=x)es$|s$": "",
-}
 # A value that could be taken for a word of the sentence around it.
 _SLY = re.compile(r"(.|an|true|false)$|(not|neither|none)\b", re.IGNORECASE)
 
@@ -45,15 +36,19 @@ class Names:
             return Phrase(f"the number of {list_noun(named)}")
         if name.elements:
             return self._of_elements(name)
+        if name.arguments and name.node.kind is Kind.BOOL and not named.wording.called:
+            return Phrase(f'"{named.name}"')
         words = inflected(named.wording.called or _from_name(name, named.name), singular=False)
         return _noun(words + self._tag(named.wording.noun(named.name), name))
 
     def _of_elements(self, name: Name) -> Phrase:
         owners = [f"the {element_noun(element)}" for element in name.elements]
         if not _own_name(name):
-            return Phrase(owners[0])
+            return Phrase(owners[0], subject=f"{owners[0]} ")
         if attribute := self.attribute(name):
-            return _noun(f"the {attribute}")._replace(text=f"{owners[0]}'s {attribute}", subject="")
+            return _noun(f"the {attribute}")._replace(
+                text=f"{owners[0]}'s {attribute}", subject="", owner=name.elements[0]
+            )
         words = self._own_words(name)
         is_clear = speaks_of_its_element(name) and element_noun(name.elements[0]) in words
         return _noun(words if is_clear else f"{words} (for {' and '.join(owners)})")
@@ -100,41 +95,29 @@ class Names:
 @lru_cache(1024)
 def _noun(called: str) -> Phrase:
     """Its head gives its number: "the savings" is plural, and "the number of reviews" is not."""
-    first, *rest = called.partition(" (")[0].split() or [""]
-    is_plural = bool(first == "the" and rest and _PLURAL.fullmatch(_head(rest)))
+    first, _, rest = called.partition(" (")[0].partition(" ")
+    is_plural = first == "the" and nouns.is_plural(rest)
     return analysed(f"{called} is ")._replace(text=called, is_plural=is_plural)
-
-
-def _head(words: list[str]) -> str:
-    """The noun that the rest describes: "days" in "days since delivery" and in "rental days"."""
-    end = next((i for i in range(1, len(words)) if _AFTER_A_NOUN.fullmatch(words[i])), len(words))
-    return words[end - 1]
 
 
 def list_noun(length: Variable) -> str:
     """Without "the"."""
     called = (length.wording.called or "").removeprefix("the ")
-    if called and _PLURAL.fullmatch(_head(called.split())):
+    if nouns.is_plural(called):
         return called
     words = length.name.rpartition(".")[2].replace("_", " ")
-    return words if _singular(words) else f'entries of "{length.name}"'
+    return words if nouns.singular(words) else f'entries of "{length.name}"'
 
 
 def element_noun(element: Element) -> str:
     name = element.list.name
-    noun = _singular(name.rpartition(".")[2].replace("_", " ")) or f'"{name}" entry'
-    noun = " ".join([*name.split(".")[:-1], noun]) if _singular(name.rpartition(".")[2]) else noun
+    noun = nouns.singular(name.rpartition(".")[2].replace("_", " ")) or f'"{name}" entry'
+    noun = (
+        " ".join([*name.split(".")[:-1], noun])
+        if nouns.is_plural(name.rpartition(".")[2].replace("_", " "))
+        else noun
+    )
     return ("", "other ", "third ", "fourth ")[min(element.others, 3)] + noun
-
-
-def _singular(words: str) -> str | None:
-    *before, last = words.split() or [""]
-    if not _PLURAL.fullmatch(last):
-        return None
-    for ending, single in _SINGULARS.items():
-        if re.search(ending, last):
-            return " ".join([*before, re.sub(ending, single, last)])
-    return None
 
 
 def speaks_of_its_element(name: Name) -> bool:
@@ -171,15 +154,18 @@ def _from_name(plan: Name, name: str) -> str:
         owners = "".join(f"{group.replace('_', ' ')}'s " for group in groups)
         return f"the {owners}{_from_name(plan, last).removeprefix('the ')}"
     words = name.replace("_", " ").split() or [name]
-    text, head = " ".join(words), _head(words)
+    text = " ".join(words)
     if len(words[0].rstrip("0123456789")) < 2 and len(text) < 5:
         return f"the value of {name}" if isinstance(node, Term) else name  # a term may open a sentence
     if measure := _MEASURE.fullmatch(text):
         return f"the {measure[1]} in {measure[2]}"
-    if _PLURAL.fullmatch(head):
-        counts = node.kind is Kind.NUMBER and bounds_of(node).denominator == 1 and not unit
-        return f"the number of {text}" if counts and not _AMOUNTS.fullmatch(head) else f"the value of {name}"
-    if _PREPOSITION.fullmatch(words[-1]):
+    if nouns.is_plural(text):
+        is_whole = node.kind is Kind.NUMBER and bounds_of(node).denominator == 1
+        counts = nouns.head(text) in unit if unit else is_whole and not nouns.is_money(text)
+        if counts:
+            return f"the number of {text}"
+        return f"the {text}" if nouns.is_money(text) else f"the value of {name}"
+    if nouns.PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"
     suffix = {Kind.DATE: " date", Kind.TIME: " time", Kind.DATETIME: " time"}.get(node.kind, "")
     return f"the {text}" + suffix * bool(

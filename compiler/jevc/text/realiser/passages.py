@@ -53,10 +53,13 @@ def realised(plan: tree.Plan, realiser: Realiser) -> str:
 def _rules(plan: tree.Rules, realiser: Realiser) -> str:
     subject, phrase = plan.subject, realiser.phrase
     if not isinstance(subject, tree.Name):
-        topic, results = None, [f"the answer is {phrase(v).text}" for v in plan.values] or outcomes(subject)
+        topic, results = None, [f"the answer is {phrase(v).alone}" for v in plan.values] or outcomes(subject)
     elif subject.node.kind is not Kind.BOOL:
         noun = phrase(subject)
-        topic, results = noun.text, [f"{noun.text} {noun.verb} {phrase(value).text}" for value in plan.values]
+        topic, results = (
+            noun.text,
+            [f"{noun.text} {noun.verb} {phrase(value).alone}" for value in plan.values],
+        )
     else:
         holds, fails = (phrase(tree.Statement(subject, truth)).text for truth in (True, False))
         topic = f"whether {holds}"
@@ -67,6 +70,10 @@ def _rules(plan: tree.Rules, realiser: Realiser) -> str:
             holds if v is True else fails if v is False else f"[{holds} exactly when {phrase(v).text}]"
             for v in plan.values
         ]
+    # After "$5, plus $2 for each bag", an "if" could be taken for a part of the last term.
+    is_open = any(isinstance(value, tree.Sum | tree.Share | tree.Each | tree.Excess) for value in plan.values)
     arms = [(phrase(condition).block, Phrase(results[place])) for place, condition in plan.conditions.items()]
     fallback = None if plan.fallback is None else Phrase(results[plan.fallback])
-    return str(phrases().table(realiser.style.frame, topic, arms, fallback)) + _GAP * (topic is None)
+    return str(phrases().table(0 if is_open else realiser.style.frame, topic, arms, fallback)) + _GAP * (
+        topic is None
+    )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from jevc.ir.nodes import Element
+
 _JOINER = re.compile(r"[,;:]|\b(and|or|nor|unless|if|when|but|except|either|not the case)\b")
 _SUBJECT = re.compile(r"(the \w+ )(is|are|was|has|have|does|did) ")
 
@@ -20,10 +22,16 @@ class Phrase(NamedTuple):
     subject: str = ""  # the words that it opens with, if it is plain where they end
     is_plural: bool = False
     layout: Block | None = None  # where it reads otherwise when it has room
+    owner: Element | None = None  # it opens with "the bag's"
 
     @property
     def block(self) -> Block:
         return self.layout or Block(self.text)
+
+    @property
+    def alone(self) -> str:
+        """On one line, where nothing follows it."""
+        return self.text if self.block.lines else self.block.text
 
     @property
     def verb(self) -> str:

@@ -7,7 +7,8 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Constant, Read
 from jevc.syntax.source import Source
 from jevc.text.plan import tree
-from jevc.text.realiser import lists
+from jevc.text.plan.measures import RATE
+from jevc.text.realiser import arithmetic, lists
 from jevc.text.realiser.names import Names, element_noun, speaks_of_its_element
 from jevc.text.realiser.phrases import Block, Phrase, analysed, bulleted, composed, denied, listed
 from jevc.text.realiser.values import MARK, PLURAL, Holes, filled, inflected, split_clause
@@ -43,6 +44,8 @@ class Realiser:
             case tree.Operation():
                 template = plan.words if isinstance(plan.words, str) else plan.words(plan.use)
                 return composed(template, *map(self.phrase, plan.operands))
+            case tree.Sum() | tree.Share() | tree.Excess() | tree.Each():
+                return arithmetic.worded(plan, self.phrase)
             case tree.Distance():
                 between = "in days between {} and {}" if plan.kind is Kind.DATE else "between {} and {}"
                 return composed(f"the absolute difference {between}", *map(self.phrase, plan.ends))
@@ -78,6 +81,7 @@ class Realiser:
 
     def _with_arguments(self, words: Phrase, name: tree.Name) -> Phrase:
         """In parentheses, so that it is plain where they end."""
+        words = words._replace(subject="") if name.arguments else words
         given = [(_spaced(parameter), value) for parameter, value in name.arguments if value is not None]
         if not given:
             names = " and ".join(_spaced(parameter) for parameter, _ in name.arguments)
@@ -99,7 +103,9 @@ class Realiser:
             return analysed(filled(value, value.node.value))
         if self._holes is None:
             typed = self._source.quote(value.node.span)
-            return analysed(inflected(value.unit or "{}", singular=False).replace("{}", typed))
+            return analysed(
+                inflected(value.unit or "{}", singular=False).replace(RATE, "{}").replace("{}", typed)
+            )
         return Phrase(f"{MARK}{self._holes.setdefault(value, len(self._holes))}{MARK}")
 
     def _agreeing(self, words: str, value: tree.Value) -> str:
@@ -107,11 +113,13 @@ class Realiser:
 
     def _being(self, subject: tree.NounPhrase, complement: Phrase) -> Phrase:
         """The subject, its "is" or "are", and the complement."""
-        noun = self.phrase(subject)
+        noun = self.phrase(tree.Bracketed(subject) if isinstance(subject, tree.Each) else subject)
         if isinstance(subject, tree.Value) and isinstance(subject.node, Read) and self._holes is not None:
             name = self.names.noun(tree.Name(subject.node))  # "1 is at least 2" would look like a slip
             noun = composed("{} (here {})", name, noun)._replace(is_plural=name.is_plural)
-        return composed(f"{{}} {noun.verb} {{}}", noun, complement)._replace(subject=noun.subject)
+        return composed(f"{{}} {noun.verb} {{}}", noun, complement)._replace(
+            subject=noun.subject, owner=noun.owner
+        )
 
     def _statement(self, name: tree.Name | tree.Parameter, holds: bool) -> Phrase:
         truth = "true" if holds else "false"

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from jevc.ir.kinds import Kind, decimal, moment, places
-from jevc.text.plan.draw import BARE, CURRENCY
+from jevc.text.plan.measures import BARE, CURRENCY, RATE, is_money
 from jevc.text.plan.tree import Value
 
 PLURAL = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
@@ -16,15 +16,18 @@ Holes = dict[Value, int]  # a text names each hole by its number, between two ma
 
 def filled(hole: Value, number: Fraction) -> str:
     """The hole's unit with the number in its {}, and each [day|days] in agreement with it."""
+    if hole.unit == RATE:
+        return filled(hole._replace(unit="{}%", digits=0), 100 * number)
     pattern = inflected(hole.unit or BARE, singular=abs(number) == 1 and not hole.digits)
     if "{}" not in pattern:
         return pattern
     if hole.node.kind is not Kind.NUMBER:
         return pattern.replace("{}", moment(hole.node.kind, number))
-    is_money = bool(re.search(CURRENCY, pattern))
-    digits = format(decimal(abs(number), max(hole.digits, places(number) or 0)), ",f" if is_money else "f")
+    has_sign, kept = bool(re.search(CURRENCY, pattern)), max(hole.digits, places(number) or 0)
+    kept += kept == 1 and is_money(pattern)
+    digits = format(decimal(abs(number), kept), ",f" if has_sign or is_money(pattern) else "f")
     sign = "-" * (number < 0)
-    return sign + pattern.replace("{}", digits) if is_money else pattern.replace("{}", sign + digits)
+    return sign + pattern.replace("{}", digits) if has_sign else pattern.replace("{}", sign + digits)
 
 
 def inflected(text: str, *, singular: bool) -> str:
@@ -36,7 +39,7 @@ def split_clause(says: str, unit: str | None) -> tuple[str, str, str]:
 
     In "the item cost ${}" the sign belongs to the number, and a unit that the clause has is not repeated.
     """
-    found = _SIGNS.fullmatch(says)
+    found, unit = _SIGNS.fullmatch(says), None if unit == RATE else unit
     assert found
     before, prefix, suffix, after = found.groups("")
     if prefix or suffix or not unit:
