@@ -36,9 +36,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _MARKUP = [
     (_pattern(r"\\(?:boxed|fbox)\b|<(?:final.?)?answer>|<\|begin_of_box\|>"), " Answer: "),
-    (_pattern(r"</(?:final.?)?answer>|<\|\w+\|>|<br ?/?>|```\w*"), "\n"),
+    (_pattern(r"</(?:final.?)?answer>|<\|[\w▁]+\|>|<end_of_turn>|<br ?/?>|```\w*|。"), "\n"),
+    (_pattern(r"<(?:final|result|output|decision|verdict)>"), "\n"),
     (_pattern(r"\\(?:text|math)[a-z]*|\\[()\[\] ,]|(?-i:<(?:b|i|p|em|strong)>)|</\w+>|^ ?> "), ""),
-    (_pattern(r"""[*`"'“”‘’\[\]{}$#✅✔\ufe0f]"""), ""),
+    (_pattern(r"""[*`"'“”‘’\[\]{}$#✅✔❌\ufe0f]"""), ""),
     (_pattern(r"<(\w+)>"), r"\1"),
     (_pattern(r"[^\S\n]+|_+"), " "),
     (_pattern(r"^ | $"), ""),
@@ -47,7 +48,7 @@ _FIELDS = ("final answer", "answer", "decision", "verdict", "choice", "option", 
 _LESSER_FIELDS = ("result", "response", "prediction", "output", "outcome", "selected option")
 _IS = r"(?:is|remains|(?:should|must|would|will|has to) be)\b"
 _FIRM = _pattern(
-    r"(?P<line>^(?:final |correct )?answer ?(?::|=|[-–—] |$))|(?P<aside>\banswer ?[:=])"
+    r"(?P<line>^(?:final |correct )?answer ?(?:[-=]>|[:=→]|[-–—] |$))|(?P<aside>\banswer ?[:=])"
     r"|\b(?:answer(?: to th\w+ question)?|(?:correct|right|best|final|my) (?:option|choice|letter))"
     rf"(?: here)?,? (?:therefore,? )?(?:{_IS} ?:?|:)|\b(?:correct|best|final) (?:option|choice):"
     r"|\bI(?: would| will|d|ll)? (?P<choice>choose|pick|select|go with)\b"
@@ -57,35 +58,57 @@ _CONCLUSION = _pattern(
 )
 _SENTENCE = _pattern(r"^|(?<=[.!?] )")
 _FILLER = _pattern(
-    r"[\s:(]*(?:(?:therefore|thus|then|clearly|definitely|actually|indeed|still|it is|its)\b[, ]*)*"
+    r"[\s:(]*(?:(?:therefore|thus|then|clearly|definitely|(?:most )?likely|probably"
+    r"|actually|indeed|still|it is|its)\b[, ]*)*"
 )
 _APPROVED = _pattern(r"\)? is (?:the )?(?:correct|right|best|answer)(?: answer| option| choice| one)?\b")
 _HEDGE = _pattern(
-    r"\b(?:(?<!even )if|unless|maybe|perhaps|might|suppose|otherwise|at first|initially|doubt"
+    r"\b(?:(?<!even )if|unless|maybe|perhaps|might|suppose|otherwise|at first|initially|doubt|assuming"
+    r"|(?:could|may) (?:be )?(?:argue|say|think)d?|some would|mistake(?:nly)? (?:is|would be) to"
     r"|(?:not|dont|cannot|cant) (?:think|believe|sure|say|mean))\b"
-    r"|\b(?:or|whether|wrong|incorrect|tempting) +(?:the )?\Z"
+    r"|\b(?:or|whether|wrong|incorrect|tempting|alternative|runner.up|next|second)[ -]+(?:best |the )?\Z"
+    r"|(?:\A ?|[,:] )had (?:the|she|he|they|it)\b"
 )
-_CLAUSE = _pattern(r"[.!?;]\s|\n|\b(?:so|therefore|thus|hence|but)\b")
+_CLAUSE = _pattern(
+    r"[.!?;]\s|\n|\b(?:so|therefore|thus|hence|but)\b"
+    r"|(?:^|(?<=[.!?] ))(?:although|while|because|since) (?!if|unless)[^,.;\n]*,"
+)
+# What may open the clause of a firm statement. After other words, such as "With a card", it may be
+# about another case.
+_OUTRIGHT = _pattern(
+    r"(?:.*\b(?:given|based|after|again|reflection|closer|wait|actually|conclusion|summary|means|making"
+    r"|I (?:think|believe))\b.*)?[-\d.,:) ]*(?:(?:the|my|our|final|correct|right|best) )*\Z"
+)
+_ASKED = _pattern(r"\? (?:the )?\Z")  # a step of the working may be a question with its own answer
 _CONDITION = _pattern(r"\)?,? (?:only )?(?:if|unless)\b")
 _PHRASE_END = _pattern(
     r" ?(?:$|[.,:;!?/()](?!\d)|[–—]|- )| (?:because|since|as|given|due|for|based|and|or|if)\b"
 )
 _UNDONE = _pattern(
-    r"\)?(?: ?\?|[ ,(]+or\b|[ .:,-]+(?:is )?(?:wrong|incorrect)\b| is not\b)"
+    r"\)?(?: ?\?|[ ,(]+(?:or|possibly)\b|[ .:,-]+(?:is )?(?:wrong|incorrect)\b| is not\b)"
     r"|: ?(?:[01](?:\.\d+)?\b|[\d.]+ ?%|true\b|false\b)"  # one entry of a table of odds
 )
 _NEXT = _pattern(r"[ .,:;/&()–—-]*(?:and )?")
 _LINE_END = _pattern(r"[ .!)]*$")
-_NO_VERDICT = _pattern(r"(?:based|determined|supported|correct|right|because|consistent|the same)\b|\s*\Z")
+_RULED_OUT = _pattern(r".*\b(?:wrong|incorrect|(?:is|are|ruled) out|fails?|not apply)\b")
+_NO_VERDICT = _pattern(
+    r"(?:based|determined|supported|correct|right|because|consistent|the same|clear|simple|straightforward)\b"
+    r"|\s*\Z"
+)
 _NUMBERED = _pattern(r"^\d+[.)] \S")  # a step of the working
 _NOT = _pattern(r"not ")
 _SECOND_THOUGHT = _pattern(
-    r"(?:^|(?<=[.!?,] ))(?:but |or |oh,? )?(?:wait(?=[,.!:]| a |$)|actually|hmm+|maybe|perhaps|correction"
-    r"|oops|sorry|I (?:was wrong|made a mistake)|on reflection"
+    r"(?:^|(?<=[.!?,] ))(?:but |or |no |oh,? )?(?:wait(?=[,.!:]| a |$)|actually|hmm+|maybe|perhaps|correction"
+    r"|oops|sorry|I (?:was wrong|made a mistake)|on reflection|on closer|hold on|(?:edit|update)(?=:)"
+    r"|let me (?:reconsider|rethink|correct)|I changed? my mind"
     r"|no(?=[,.!])|on second thought|scratch that|(?:that is|thats|this is) (?:wrong|incorrect|not right))\b"
 )
-_TURN = _pattern(r"\b(?:but|however|instead)\b(?=[^.!?\n]{0,200}[.!]*\Z)")  # in the last sentence
-_POINTER = _pattern(r"[,:] |\b(?:is|be|its|leaves|get|gives) ")
+_TURN = _pattern(
+    r"\b(?:but|however|instead)\b(?=[^.!?\n]{0,200}[.!]*\Z)"  # in the last sentence
+    r"|\b(?:that said|double.check|recheck)\b"
+)
+_OBJECTION = _pattern(r"[ .)\n]*(?:but|however)\b[^.!?\n]{0,200}, (?:so|therefore)\b(?! the answer)")
+_POINTER = _pattern(r"[,:] |\b(?:is|be|its|leaves|get|gives|means) ")
 
 
 def plain(text: str) -> str:
@@ -156,7 +179,7 @@ class _Prose:
             if self._is_hedged(lead.start()):
                 continue
             start = self._past(_FILLER, lead.end())
-            if statement := self._statement(start, firm=True):
+            if statement := self._statement(start, firm=self._is_outright(lead)):
                 if not _CONDITION.match(self._text, statement.end):
                     latest = statement.value
                     yield statement
@@ -182,11 +205,13 @@ class _Prose:
                 yield Statement(approval.end(), mention.value, firm=False)
         for lead in list(_CONCLUSION.finditer(text))[-1:]:
             found = self._statement(lead.end(), firm=lead["clause"] is None, phrase=True)
-            if found and not re.search(r"[.!?]\s|\n|\b(?:if|unless)\b", text[found.end :]):
-                yield found
-        bare = [line for start, line in self._lines() if self._is_bare(start, line)]
-        if len({line.value for line in bare}) == 1 and "\n" not in text[bare[-1].end :]:
-            yield bare[-1]._replace(firm=True)
+            rest = text[found.end :] if found else ""
+            if found and not (re.search(r"[.!?]\s|\n|\b(?:if|unless)\b", rest) or _RULED_OUT.match(rest)):
+                yield found._replace(firm=False) if _TURN.search(rest) else found
+        bare = [(start, line) for start, line in self._lines() if self._is_bare(start, line)]
+        if len({line.value for _, line in bare}) == 1 and "\n" not in text[bare[-1][1].end :]:
+            start, line = bare[-1]
+            yield line._replace(firm=not text[:start].endswith((":\n", "?\n")))
 
     def _outer_lines(self) -> list[Statement]:
         """The first or last line, where it opens with an answer and is not part of a list of them."""
@@ -219,13 +244,24 @@ class _Prose:
         return Statement(end, None if _UNDONE.match(text, end) else value, firm)
 
     def _is_hedged(self, position: int) -> bool:
-        return bool(_HEDGE.search(_CLAUSE.split(self._text[max(position - 300, 0) : position])[-1]))
+        return bool(_HEDGE.search(self._clause_before(position)))
+
+    def _is_outright(self, lead: re.Match[str]) -> bool:
+        if "would be" in lead[0] or _ASKED.search(self._text, max(lead.start() - 6, 0), lead.start()):
+            return False
+        return bool(lead["line"] or lead["aside"] or _OUTRIGHT.match(self._clause_before(lead.start())))
+
+    def _clause_before(self, position: int) -> str:
+        return _CLAUSE.split(self._text[max(position - 300, 0) : position])[-1]
 
     def _is_taken_back(self, statement: Statement) -> bool:
         for doubt in _SECOND_THOUGHT.finditer(self._text, statement.end):
             again = self._recognize(self._text, doubt.start())  # an answer may be "no", or "wait"
             if not again or again.value != statement.value:
                 return True
+        objection = _OBJECTION.match(self._text, statement.end)
+        if objection and not _HEDGE.search(objection[0]):
+            return True
         # "But on a closer look, B."
         turn = _TURN.search(self._text, statement.end)
         for lead in _POINTER.finditer(self._text, turn.end()) if turn else ():

@@ -63,14 +63,14 @@ def weigh(ids: Sequence[str], respond: Callable[[Sequence[str]], Response]) -> R
     if len(responses) == 1:
         return responses[0]
     replies = tuple(reply for response in responses for reply in response.replies)
-    heats = {max(r.weights, key=r.weights.__getitem__): r.weights for r in responses if not r.blank}
-    if not heats or any(reply.cut_off for reply in replies):
+    winners = {max(r.weights, key=r.weights.__getitem__): r.weights for r in responses if not r.blank}
+    if not winners or any(reply.cut_off for reply in replies):
         return Response({}, replies)
-    final = weigh(list(heats), respond)
+    final = weigh(list(winners), respond)
     weights = {
-        id: final.weights.get(winner, 0.0) * weight / heat[winner]
-        for winner, heat in heats.items()
-        for id, weight in heat.items()
+        id: final.weights.get(winner, 0.0) * weight / group[winner]
+        for winner, group in winners.items()
+        for id, weight in group.items()
     }
     return replace(final, weights=weights, replies=replies + final.replies)
 
