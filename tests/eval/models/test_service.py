@@ -69,7 +69,9 @@ def test_a_bad_base_url(url):
     "fault",
     [
         *map(Http, (408, 429, 500, 503, 529, None)),
-        *({"error": {"code": code, "message": "upstream"}} for code in (502, "429")),
+        *({"error": {"code": code, "message": "upstream"}} for code in (502, "429", "rate_limit_exceeded")),
+        *({"error": {"type": type, "message": "sorry"}} for type in ("overloaded_error", "server_error")),
+        *(Http(200, body) for body in (" \n ", '{"choices": [{"mess')),
         *(
             Http(429, {"error": {"message": message, "code": "insufficient_quota"}})
             for message in ("Allocated quota exceeded", "You exceeded your current quota. See #token-limit")
@@ -113,6 +115,8 @@ def test_retry_after_may_be_a_date_or_nonsense(monkeypatch):
         (Http(402, {"error": {"message": "pay"}}), "out of credit"),
         (Http(429, {"error": {"message": "quota", "code": "insufficient_quota"}}), "out of credit"),
         (Http(400, {"error": {"message": "Your credit balance is too low"}}), "out of credit"),
+        (Http(429, {"error": {"message": "Insufficient balance. Please recharge."}}), "out of credit"),
+        (Http(403, {"error": "Your team has used all available credits"}), "out of credit"),
         (Http(400, [{"error": {"message": "API key not valid. Please pass one."}}]), "refused the key"),
         (Http(400, {"error": "Incorrect API key provided: sk***6789"}), "refused the key"),
         (Http(404, f"no route for {KEY}"), "Check the base URL"),
@@ -144,6 +148,7 @@ def test_faults_that_end_a_run_at_once(servers, monkeypatch, reply, message):
             for raw in ("no", '{"error": {"message": "no"}}', {"message": "no"})
         ),
         (Http(413), "HTTP 413"),
+        (Http(501, {"error": "logprobs not implemented"}), "HTTP 501: logprobs not implemented"),
         ({"error": "no"}, "HTTP 400: no"),
     ],
 )

@@ -172,3 +172,25 @@ def test_fresh_leaves_another_models_file_alone(ask, jevc, servers):
     ask([completion("B")], "--sample")
     run = evaluate(jevc, "openai:other", "--fresh", "--base-url", servers.scripted([completion("A")]).url)
     assert (run.status, saved()[0]["answers"]) == (1, BAR)
+
+
+def test_a_reply_that_spends_its_budget_and_gives_no_reason_is_cut_off(ask):
+    items(1, ["desk"])
+    reply = completion("Answer: A\nLet me check the da", finish=None, usage={"completion_tokens": 9})
+    run, _ = ask([reply], "--sample", "--max-tokens", 9)
+    assert run.status == 1
+    assert "Replies cut off" in run.out + run.err
+
+
+@pytest.mark.parametrize("finish", ["SAFETY", "content_filter: RECITATION", "sensitive"])
+def test_a_reply_that_a_filter_stopped_is_no_answer(ask, finish):
+    items(1, ["desk"])
+    run, _ = ask([completion("Answer: A\nLet me", finish=finish)], "--sample")
+    assert run.status == 1
+    assert "content filter" in run.err
+
+
+def test_a_server_that_gives_one_token_alone_is_named(ask):
+    items(1, ["desk"])
+    run, _ = ask([completion("A", odds=[("A", 0.55)])])
+    assert "the probability of one token alone" in run.err

@@ -13,6 +13,7 @@ from jevc.eval.replies.reasoning import split_reasoning
 API = Api("/chat/completions", "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 
 _CUT_OFF = ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
+_FILTERED = ("content_filter", "safety", "recitation", "prohibited_content", "sensitive", "refusal")
 _BROKEN_OFF = ("error", "abort", "network_error", "insufficient_system_resource")
 
 
@@ -96,7 +97,8 @@ class Completion(Metered):
 
     @property
     def declined(self) -> bool:
-        return self.finish_reason == "content_filter" or bool(self.choices[0].message.refusal)
+        filtered = (self.finish_reason or "").lower().startswith(_FILTERED)
+        return filtered or bool(self.choices[0].message.refusal)
 
     @property
     def candidates(self) -> list[Candidate]:

@@ -35,6 +35,12 @@ class OpenAi(Prompted):
             raise NoOdds("the server gives no log-probabilities")
         if completion.reasoning:
             raise NoOdds(REASONS_FIRST)
+        if len(candidates) == 1 and candidates[0][1] < math.log(0.99):
+            self.note_once(
+                "one token",
+                "the server gives the probability of one token alone, so that answer gets "
+                "probability 1, and Brier and ECE mean nothing",
+            )
         ids = {spelling(option.label): option.id for option in prompt.options}
         weights = dict.fromkeys(ids.values(), 0.0)
         for token, logprob in candidates:
@@ -52,10 +58,11 @@ class OpenAi(Prompted):
             self._takes_temperature = False
             self.note_once("temperature", f"asking at the server's own temperature, and not 0 ({refusal})")
             return self.write(prompt)
+        spent = completion.tokens.get("completion_tokens", 0) >= self.max_tokens
         return WrittenReply(
             text=completion.content,
             reasoning=completion.reasoning,
-            cut_off=completion.cut_off,
+            cut_off=completion.cut_off or (spent and not completion.finish_reason),
             max_tokens=self.max_tokens,
         )
 

@@ -30,10 +30,14 @@ _BAD_KEY = re.compile(
     r"api.?key (is |has )?(not valid|invalid|expired)|(invalid|incorrect|pass a valid) (x-)?api.?key", re.I
 )
 _NO_CREDIT = re.compile(
-    r"credit balance is too low|insufficient (credits|account balance)|billing hard limit"
-    r"|specified API usage limits|account is in good standing",
+    r"credit balance is too low|insufficient (credits|(account )?balance)|billing hard limit"
+    r"|specified API usage limits|account is in good standing|all available credits|budget has been exceeded",
     re.I,
 )
+# Under status 200, an error's type or message may be all that tells a passing fault.
+_BUSY = re.compile(r"rate.?limit|overloaded|too many requests", re.I)
+_SERVER_FAULT = re.compile(r"(server|internal|api).error|unavailable|timed?.?out", re.I)
+_UNSUPPORTED = re.compile(r"not (supported|implemented)|unsupported", re.I)
 # With the code `insufficient_quota`, OpenAI means money, and Alibaba means tokens a minute.
 _ALIBABA = re.compile(r"aliyun|alibaba|dashscope|token-limit|(?<!free )allocated quota|'request_id'", re.I)
 
@@ -87,6 +91,9 @@ class Service:
             reply = json.loads(text, parse_float=Decimal)  # costs stay exact
         except (ValueError, RecursionError):
             reply = text
+            # A gateway sends 200 and spaces while it waits, and may then lose its provider.
+            if response.is_success and text.strip()[:1] in ("", "{"):
+                raise TransientError("connection", "the reply ended before its JSON did") from None
         status = _status(response.status_code, reply)
         if status >= 300:
             raise self._failure(status, reply, response.headers)
@@ -141,7 +148,7 @@ class Service:
             return JevcError(f"{self.address} {problem} (HTTP {status})")
         if status in (429, 529):
             return TransientError("rate_limit", said, wait)
-        if status == 408 or status >= 500:
+        if status == 408 or (status >= 500 and not (status <= 501 and _UNSUPPORTED.search(said))):
             return TransientError("timeout" if status == 408 else "server_error", said, wait)
         if status < 400 or status in (404, 405) or _NO_SUCH_MODEL.search(said):
             return NotServed(f"{self.address} answered {said}")
@@ -185,7 +192,10 @@ def _status(status: int, reply: Any) -> int:
     if status >= 300 or not isinstance(reply, dict) or not reply.get("error"):
         return status
     code = reply["error"].get("code") if isinstance(reply["error"], dict) else None
-    return int(str(code)) if re.fullmatch("[45][0-9][0-9]", str(code)) else 400
+    if re.fullmatch("[45][0-9][0-9]", str(code)):
+        return int(str(code))
+    error = str(reply["error"])
+    return 429 if _BUSY.search(error) else 500 if _SERVER_FAULT.search(error) else 400
 
 
 def _complaint(reply: Any) -> str:
