@@ -378,3 +378,27 @@ def test_a_merged_cell_holds_wherever_it_spans(workbook):
 def test_a_header_may_be_two_rows_high(workbook, above, below):
     path = merged(workbook(Data=[["age", above], [None, below], [1, 2]]), "A1:A2")
     assert read(path) == [{"age": 1, "weight": 2}]
+
+
+@pytest.fixture
+def decide(jevc, saved):
+    facts = 'fact days: int 0..90\nfact faulty: bool\nfact tier: one of "basic", "gold"\n'
+    rule = 'noul q "Due?"\n    yes if faulty or (days < 9 and tier = "gold")\n    no otherwise\n'
+    return lambda content: jevc("decide", saved(facts + rule, "due.jev"), saved(content))
+
+
+@pytest.mark.parametrize("more", ["", ",extra"])
+def test_a_stray_quote_swallows_no_short_row(decide, more):
+    run = decide(f'days,faulty,tier,note{more}\n45,no,basic,"as new\n5,yes,basic"\n5,no,gold,last\n')
+    assert run.status == 1
+    assert "row 2: a quote takes in" in run.err
+
+
+def test_a_line_of_numbers_in_a_note_is_no_record(decide):
+    run = decide('days,faulty,tier,note\n45,no,basic,"Sizes:\n8, 10, 12, 14"\n5,no,gold,last\n')
+    assert run.out.split()[1:] == ["2,false,", "3,true,"]
+
+
+def test_a_unit_may_not_contradict_the_name_of_its_fact(decide):
+    assert 'the unit is "weeks", and the fact\'s is "days"' in decide("days,faulty\nweeks,\n4,no\n").err
+    assert decide("days,faulty\nd,\n4,yes\n").out.split()[1:] == ["3,true,"]

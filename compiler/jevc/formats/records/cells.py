@@ -130,6 +130,12 @@ class Reader(ABC):
             return not isinstance(self.domain, FreeText) and self.read(raw) is not None
         return False
 
+    def refuses(self, raw: Any) -> bool:
+        with suppress(BadCell):
+            self.read(raw)
+            return False
+        return True
+
     def of_number(self, number: Decimal) -> Value | Ambiguous | None:
         if not number.is_finite() or abs(number.adjusted()) > 100:
             raise BadCell("is not a value of this fact")

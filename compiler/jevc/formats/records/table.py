@@ -88,8 +88,15 @@ def _hides_facts(row: Quoted, width: int, positions: dict[str, int], heading: He
     def facts(cells: Row) -> int:
         return sum(heading.readers[f].recognises(cells[at]) for f, at in positions.items() if at < len(cells))
 
-    whole = [cells for cells in row.unquoted if len(cells) >= width]
-    return len(whole) > (len(row) >= width) and sum(map(facts, whole)) > facts(row)
+    def is_record(cells: Row) -> bool:
+        """A line of a note may start with a number too, but most of its other parts fit no fact."""
+        if len(cells) < width:
+            return facts(cells) == len(positions) > 1
+        bad = sum(heading.readers[f].refuses(cells[at]) for f, at in positions.items())
+        return cells is row.unquoted[0] or facts(cells) >= bad
+
+    records = list(filter(is_record, row.unquoted))
+    return len(records) > (len(row) >= width) and sum(map(facts, records)) > facts(row)
 
 
 def _without_total(

@@ -20,6 +20,15 @@ _FORMAT = re.compile(
     r"|int(eger)?|number|count|decimal|date|bool(ean)?|text",
     re.IGNORECASE,
 )
+_SPANS = {
+    "seconds": "s|sec(ond)?s?",
+    "minutes": "m|min(ute)?s?",
+    "hours": "h|hrs?|hours?",
+    "days": "d|days?",
+    "weeks": "weeks?",
+    "months": "m|months?",
+    "years": "y|yrs?|years?",
+}
 _BRACKETED = re.compile(r"[(\[]\D+[)\]]")
 
 
@@ -40,6 +49,8 @@ def is_units(row: Row, place: int, header: Row, positions: Mapping[str, int], he
     for at in sorted(measured - names):
         own, unit = units_of(readers[at].fact), units[at]
         same = unit.casefold() in " ".join(own).casefold().split() or readers[at].recognises(f"1 {unit}")
+        if not own and (named := _other_span(readers[at].fact.name, unit)):
+            own, same = [named], False
         if own and not (same or _FORMAT.fullmatch(unit)):
             raise JevcError(
                 f"{heading.source}, row {place}, column {quoted(header[at])}: "
@@ -47,6 +58,13 @@ def is_units(row: Row, place: int, header: Row, positions: Mapping[str, int], he
                 "Convert the column or, if they are the same, delete the row"
             )
     return True
+
+
+def _other_span(name: str, unit: str) -> str | None:
+    """The span of time that a fact's name counts, as in `days_late`, if the unit is another."""
+    named = [word for word in re.split("[_.]", name) if word in _SPANS]
+    given = {span for span, spellings in _SPANS.items() if re.fullmatch(spellings, unit, re.IGNORECASE)}
+    return named[0] if named and given and given.isdisjoint(named) else None
 
 
 def _is_unit(text: str, reader: Reader | None) -> bool:
