@@ -33,6 +33,7 @@ def found(text, **fixed):
         (N, "{{ n % 10000 }}", "n > 123456789"),
         (PAIR, "{{a}}{{b}}", "a > 500"),
         (PRICE, "{{ price|round }}", "price > 100"),
+        (f"{BALANCE}\n{N}", "{{ n }}{% if n != 4242 %} {{ balance }}{% endif %}", "balance < -500"),
     ],
 )
 def test_a_template_that_hides_what_the_rule_needs_is_an_error(facts, state, rule):

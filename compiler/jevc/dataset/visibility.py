@@ -134,6 +134,11 @@ def _neighbours(sampler: Sampler, starts: Batch, needed: Sequence[Variable]) -> 
         if isinstance(domain, Range):
             for columns in ([column - 1, column + 1], list(_shifts(column, domain, constants))):
                 yield from _flipping(policy, starts, [{variable.name: each} for each in columns], count)
+    for branch in _branches(policy, starts, printed, code):
+        yield branch
+        for v in needed:
+            anywhere = {v.name: below(stream(len(branch), "branch", v.name), v.domain.size)}
+            yield from _flipping(policy, branch, [anywhere], count // 4 + 1)
     glues = dict.fromkeys(["", *re.findall(r"\}\}([0-9]+)\{\{", code)[:_CONSTANTS]])
     few = starts.take(np.arange(math.ceil(len(starts) * share)))
     mentions = [printed[word] for word in re.findall(r"\w+", code) if word in printed]
@@ -145,6 +150,18 @@ def _neighbours(sampler: Sampler, starts: Batch, needed: Sequence[Variable]) -> 
     if math.prod(variable.domain.size for variable in printed.values()) <= _SMALL:
         keys = stream(4 * _SMALL, "anywhere")
         yield sampler.finished(sampler.anywhere(keys), keys, starts)
+
+
+def _branches(policy: Policy, starts: Batch, printed: Mapping[str, Variable], code: str) -> Iterator[Batch]:
+    """Records at each number that a template compares a value with. The rule may have no threshold there."""
+    tests = re.findall(r"([\w.]+) *[<>=!]=? *(-?[0-9]{1,30}(?:\.[0-9]{1,30})?)", code)
+    few = starts.take(np.arange(min(len(starts), _WORDED // 2)))
+    for name, number in list(dict.fromkeys(tests))[:_CONSTANTS]:
+        if name in printed and (place := printed[name].domain.index_of(number)) is not None:
+            near = np.clip(place + np.arange(len(few)) % 3 - 1, 0, printed[name].domain.size - 1)
+            batch = few.with_columns({name: near})
+            if len(batch := batch.take(admissible(policy, batch))):
+                yield batch
 
 
 def _flipping(policy: Policy, starts: Batch, changes: Sequence[Change], count: int) -> list[Batch]:
