@@ -7,11 +7,30 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jevc.cli.gate_options import (
+    AgainstOption,
+    FailOnFindingOption,
+    MaxErrorOption,
+    MinAccuracyOption,
+    gate_of,
+)
+from jevc.cli.model_options import (
+    BaseUrlOption,
+    JsonSchemaOption,
+    MaxTokensOption,
+    ModelOption,
+    PromptOption,
+    RepeatsOption,
+    RequestOption,
+    SampleOption,
+    SystemOption,
+    TimeoutOption,
+    ToolsOption,
+)
 from jevc.cli.options import (
     ConfigOption,
     ItemsArgument,
     JsonOption,
-    MinAccuracyOption,
     ReportOption,
     SkillOption,
 )
@@ -25,18 +44,8 @@ if TYPE_CHECKING:
 
 def command(
     items: ItemsArgument,
-    model: Annotated[
-        str,
-        typer.Option(
-            "--model",
-            metavar="KIND:NAME",
-            help="systemone:jev-latest, openai:NAME, hf:NAME or python:module:function.",
-            show_default=False,
-        ),
-    ],
-    base_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="The server, for systemone: and openai:.")
-    ] = None,
+    model: ModelOption,
+    base_url: BaseUrlOption = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -53,28 +62,24 @@ def command(
         int | None,
         typer.Option(metavar="N", min=1, max=1024, help="Items at once: 4 for a server, 8 for hf:, else 1."),
     ] = None,
-    timeout: Annotated[
-        int | None,
-        typer.Option(
-            metavar="SECONDS", min=1, max=86400, help="How long a whole reply may take: 120 by default."
-        ),
-    ] = None,
-    prompt: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own Jinja prompt, for openai: and hf:.")
-    ] = None,
-    sample: Annotated[
-        bool, typer.Option("--sample", help="Let an openai: or hf: model reason, and write its answer.")
-    ] = False,
-    max_tokens: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="The budget for a written reply: 4,096 by default."),
-    ] = None,
+    timeout: TimeoutOption = None,
+    prompt: PromptOption = None,
+    system: SystemOption = None,
+    sample: SampleOption = False,
+    tools: ToolsOption = False,
+    json_schema: JsonSchemaOption = False,
+    option: RequestOption = None,
+    max_tokens: MaxTokensOption = None,
+    repeats: RepeatsOption = 1,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Ask every item anew, and replace its saved answer.")
     ] = False,
     as_json: JsonOption = False,
     report: ReportOption = None,
     min_accuracy: MinAccuracyOption = None,
+    against: AgainstOption = None,
+    fail_on_finding: FailOnFindingOption = False,
+    max_error: MaxErrorOption = None,
     config: ConfigOption = None,
     skill: SkillOption = None,
 ) -> None:
@@ -84,10 +89,13 @@ def command(
     """
     from jevc.eval.models.append_log import AppendLog
     from jevc.eval.models.kinds import UsageError, open_model
-    from jevc.eval.models.run import Run, default_output, first_of_each_skill
+    from jevc.eval.models.run import Run, default_output
+    from jevc.eval.models.selection import first_of_each_skill
+    from jevc.eval.scoring.predictors import AnswersFile
     from jevc.formats.items.read import distinct, read_items
     from jevc.formats.overwriting import refuse_overwriting
 
+    gate = gate_of(min_accuracy, against, fail_on_finding, max_error)
     # Whatever a user's own code prints is no part of the result.
     with redirect_stdout(sys.stderr), ExitStack() as stack:
         try:
@@ -97,7 +105,12 @@ def command(
                 base_url=base_url,
                 timeout=timeout,
                 prompt=prompt,
+                system=system,
                 sample=sample,
+                tools=tools,
+                json_schema=json_schema,
+                option=option,
+                repeats=repeats,
                 max_tokens=max_tokens,
             )
         except UsageError as error:
@@ -107,26 +120,28 @@ def command(
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
         output = output or default_output(items, config, model, asked.setup, base_url)
-        refuse_overwriting(output, [items, prompt], config)
-        refuse_overwriting(report, [items, prompt, output], config)
+        refuse_overwriting(output, [items, prompt, system, against], config)
+        refuse_overwriting(report, [items, prompt, system, against, output], config)
+        gate.rehearse(chosen)
         again = "the same command without --fresh" if fresh else "the same command"
         with closing(AppendLog(output)) as log, resumable(output, again):
-            run = Run(model, asked, chosen, log, rest, fresh=fresh)
-            reused = len(run.lines)
-            _ask(run, concurrency or asked.concurrency, output)
-    (scores,) = score_and_print(chosen, [output], items.resolve().name, as_json=as_json, report=report)
-    if reused and min_accuracy is not None:
+            run = Run(model, asked, chosen, log, rest, fresh=fresh, repeats=repeats)
+            reused = len({line.id for line in run.lines})
+            _ask(run, concurrency or asked.concurrency, output, "Tries" if repeats > 1 else "Items")
+    answers, name = [AnswersFile(output, tries=repeats)], items.resolve().name
+    (scores,), faults = score_and_print(chosen, answers, gate, name, as_json=as_json, report=report)
+    if reused and gate.is_set:
         tell(
-            f"warning: --min-accuracy is judged on saved answers for {reused:,} of {len(chosen):,} items, "
+            f"warning: the gate is judged on saved answers for {reused:,} of {len(chosen):,} items, "
             "which were not asked again. If the model has changed since, run with --fresh."
         )
-    exit_on([scores.mostly_unanswered(), scores.miss(min_accuracy)])
+    exit_on([scores.mostly_unanswered(), *faults])
 
 
-def _ask(run: "Run", concurrency: int, output: Path) -> None:
+def _ask(run: "Run", concurrency: int, output: Path, unit: str) -> None:
     saved, pending = len(run.lines), len(run.pending)
     where = f"Already answered in {output}: {saved:,}." if saved else f"Answers go to {output}"
-    tell(f"Items to ask: {pending:,}. {where}")
+    tell(f"{unit} to ask: {pending:,}. {where}")
     warned = False
     with closing(run.ask(concurrency)) as lines:
         for line in tracked(lines, "Asking", saved + pending, done=saved):

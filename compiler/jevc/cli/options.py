@@ -22,25 +22,10 @@ def _page(path: Path | None) -> Path | None:
     return path
 
 
-def _fraction(value: float | None) -> float | None:
-    if value is not None and not 0 <= value <= 1:
-        raise typer.BadParameter("give a fraction from 0 to 1, such as 0.95")
-    return value
-
-
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")]
 ReportOption = Annotated[
     Path | None,
     typer.Option(
         "--report", metavar="FILE.html", help="Also write a report to open or send.", callback=_page
-    ),
-]
-MinAccuracyOption = Annotated[
-    float | None,
-    typer.Option(
-        "--min-accuracy",
-        metavar="X",
-        help="Exit with 1 if the overall accuracy is below X (0 to 1).",
-        callback=_fraction,
     ),
 ]

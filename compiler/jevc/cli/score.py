@@ -7,18 +7,26 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from jevc.cli.gate_options import (
+    AgainstOption,
+    FailOnFindingOption,
+    MaxErrorOption,
+    MinAccuracyOption,
+    gate_of,
+)
 from jevc.cli.options import (
     ConfigOption,
     ItemsArgument,
     JsonOption,
-    MinAccuracyOption,
     ReportOption,
     SkillOption,
 )
 from jevc.cli.resuming import tracked
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import say, tell
 
 if TYPE_CHECKING:
+    from jevc.eval.scoring.gate import Gate
+    from jevc.eval.scoring.predictors import Predictor
     from jevc.eval.scoring.scores import Scores
     from jevc.formats.items.row import Item
 
@@ -43,6 +51,9 @@ def command(
     as_json: JsonOption = False,
     report: ReportOption = None,
     min_accuracy: MinAccuracyOption = None,
+    against: AgainstOption = None,
+    fail_on_finding: FailOnFindingOption = False,
+    max_error: MaxErrorOption = None,
     config: ConfigOption = None,
     skill: SkillOption = None,
 ) -> None:
@@ -51,46 +62,49 @@ def command(
         raise typer.BadParameter("give either ANSWERS or --baseline")
     if reread and baseline:
         raise typer.BadParameter("--reread needs ANSWERS")
+    from jevc.eval.scoring.predictors import AnswersFile, Baseline
     from jevc.formats.items.read import read_items
     from jevc.formats.overwriting import refuse_overwriting
 
-    refuse_overwriting(report, [items, *(answers or ())], config)
+    refuse_overwriting(report, [items, against, *(answers or ())], config)
     rows, name = read_items(items, config=config, skill=skill), items.resolve().name
-    sources: Sequence[Path | str] = answers or [str(baseline)]
-    models = score_and_print(rows, sources, name, as_json=as_json, report=report, reread=reread)
-    exit_on(scores.miss(min_accuracy) for scores in models)
+    gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
+    files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
+    _, faults = score_and_print(
+        rows, files or [Baseline(str(baseline))], gate, name, as_json=as_json, report=report
+    )
+    exit_on(faults)
 
 
 def score_and_print(
     items: "Iterable[Item]",
-    answers: Sequence[Path | str],
+    predictors: "Sequence[Predictor]",
+    gate: "Gate",
     items_name: str,
     *,
     as_json: bool,
     report: Path | None,
-    reread: bool = False,
-) -> "list[Scores]":
-    """Print the scores of files or of a baseline, and write the report."""
+) -> "tuple[list[Scores], list[str]]":
+    """Print the scores, and write the report. Returns them with the reasons why the gate fails."""
     from jevc.cli.score_text import show
     from jevc.eval.scoring.figures import comparison, figures
-    from jevc.eval.scoring.predictors import AnswersFile, Baseline
     from jevc.eval.scoring.scores import score
 
-    predictors = [
-        AnswersFile(source, reread=reread) if isinstance(source, Path) else Baseline(source)
-        for source in answers
-    ]
-    models = score(tracked(items, "Scoring"), predictors)
+    models = score(tracked(items, "Scoring"), predictors, gate.against)
+    checks = {scores.model: gate.checks(scores) for scores in models}
+    every = [check for own in checks.values() for check in own]
     if as_json:
-        print(json.dumps(comparison(models) if len(models) > 1 else figures(models[0]), indent=2))
+        print(json.dumps(comparison(models, checks) if models[1:] else figures(models[0], every), indent=2))
     else:
         show(models)
+        if passed := [f"Passed: {check.message}" for check in every if check.passed]:
+            say("\n".join(["", *passed]))
     if report:
         from jevc.eval.scoring.report import write_report
 
-        write_report(models, items_name, report)
+        write_report(models, items_name, report, checks)
         tell(f"Wrote {report}")
-    return models
+    return models, [check.message for check in every if not check.passed]
 
 
 def exit_on(faults: Iterable[str | None]) -> None:

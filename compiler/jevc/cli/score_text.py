@@ -17,11 +17,17 @@ def show(models: Sequence[Scores]) -> None:
     paragraphs = [_as_text(table) for table in shown if table.rows]
     for scores in models:
         prefix = f"{scores.model}: " if len(models) > 1 else ""
+        if (repeats := tables.repeats_table(scores)).rows:
+            paragraphs.append(f"{prefix}\n".lstrip() + _as_text(repeats))
         for name, skill in scores.skills.items():
             if skill.findings:
                 paragraphs.append(f"{prefix}Misreadings in {name}, best explanation first:")
                 paragraphs += [_finding(number, found) for number, found in enumerate(skill.findings, 1)]
-        remarks = [prefix + remark for remark in (tables.verdict(scores), *scores.notes) if remark]
+        remarks = [
+            prefix + remark
+            for remark in (tables.verdict(scores), *scores.notes, tables.usage(scores))
+            if remark
+        ]
         paragraphs += ["\n".join(remarks)] * bool(remarks)
     say("\n\n".join(paragraphs))
 

@@ -106,6 +106,7 @@ def pauses(monkeypatch):
     """The pauses between tries, noted and not taken."""
     noted = []
     monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=noted.append))
+    monkeypatch.setattr("jevc.eval.models.usage.perf_counter", lambda: 0)  # so that two runs save the same
     return noted
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jevc.eval.models.failures import OUTAGE, TRIES
-from jevc.eval.models.run import first_of_each_skill
+from jevc.eval.models.selection import first_of_each_skill
 from jevc.formats.items.row import Item
 from tests.eval.models.samples import evaluate, items, row, saved, write
 from tests.eval.models.servers import Http
@@ -209,7 +209,7 @@ def test_a_full_disk_names_the_file_and_the_run_resumes(jevc, monkeypatch):
     resource = pytest.importorskip("resource")
     items(9, ["allow"])
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (500, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (600, limits[1]))
     try:
         run = evaluate(jevc, MODEL)
     finally:

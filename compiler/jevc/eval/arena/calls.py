@@ -23,7 +23,11 @@ class Result:
 
 
 def ask(chat: Chat, prompt: str, parameters: Record) -> Result:
-    reply = chat.complete(prompt, **parameters)
+    reply = chat.complete(
+        prompt,
+        max_tokens=parameters["max_tokens"],
+        extra={name: value for name, value in parameters.items() if name != "max_tokens"},
+    )
     flaw = None
     if reply.cut_off:
         flaw = Refusal("truncated", f"cut off at {parameters['max_tokens']:,} tokens")

@@ -1,6 +1,8 @@
 """The client for OpenAI-compatible chat completions."""
 
+import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -9,6 +11,7 @@ from jevc.eval.models.failures import Rejection, TransientError
 from jevc.eval.models.service import Api, Service
 from jevc.eval.models.usage import Metered
 from jevc.eval.replies.reasoning import split_reasoning
+from jevc.formats.items.answers import ToolCall
 
 API = Api("/chat/completions", "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 
@@ -30,9 +33,19 @@ class Logprobs(BaseModel):
     content: list[Position] | None = None
 
 
+class Function(BaseModel):
+    name: str | None = None
+    arguments: Any = None  # JSON in a string; some servers send the object itself
+
+
+class Call(BaseModel):
+    function: Function = Function()
+
+
 class Message(BaseModel):
     content: str | list[Any] | None = None
     refusal: str | None = None
+    tool_calls: list[Call] | None = None
     # Servers differ in where they put the reasoning.
     reasoning_content: Any = None
     reasoning: Any = None
@@ -84,6 +97,14 @@ class Completion(Metered):
         return split_reasoning(self.content)[1]
 
     @property
+    def calls(self) -> list[ToolCall]:
+        def as_text(arguments: Any) -> str:
+            return json.dumps(arguments, default=str) if isinstance(arguments, dict) else _text_of(arguments)
+
+        called = (call.function for call in self.choices[0].message.tool_calls or ())
+        return [ToolCall(name=_text_of(each.name), arguments=as_text(each.arguments)) for each in called]
+
+    @property
     def finish_reason(self) -> str | None:
         return self.choices[0].finish_reason
 
@@ -113,12 +134,17 @@ class Chat:
         self._model = model
         self._budget_name = "max_tokens"
 
-    def complete(self, prompt: str, *, max_tokens: int, **parameters: Any) -> Completion:
+    def complete(
+        self, prompt: str, *, max_tokens: int, system: str = "", extra: Mapping[str, Any] = {}
+    ) -> Completion:
         """Try once."""
         budget_name = self._budget_name
-        body = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
+        messages = [{"role": "system", "content": system}] * bool(system) + [
+            {"role": "user", "content": prompt}
+        ]
+        body = {"model": self._model, "messages": messages, budget_name: max_tokens}
         try:
-            return self.service.post(body | {budget_name: max_tokens} | parameters, Completion)
+            return self.service.post(body | dict(extra), Completion)
         except Rejection as refusal:
             # Reasoning models take only the newer name, which many other servers pass over.
             if budget_name == "max_tokens" and re.search("support.*max_completion_tokens", refusal.said):

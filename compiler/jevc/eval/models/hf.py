@@ -10,6 +10,8 @@ from itertools import islice, takewhile
 from textwrap import shorten
 from typing import Any, TypeVar
 
+from jinja2 import TemplateError
+
 from jevc.errors import JevcError, import_extra
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Reply, Settings
@@ -96,7 +98,7 @@ class _Network:
         ends = model.generation_config.eos_token_id
         self._ends = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id} - {None}
         # Some templates open the reasoning themselves, whatever they are told.
-        ending = self._text("", written=False).rstrip()
+        ending = self._text(Prompt("", ()), written=False).rstrip()
         self.always_reasons = any(opens_reasoning(ending[-length:]) for length in range(1, 30))
 
     def room(self, prompt: Prompt, *, written: bool) -> int:
@@ -157,18 +159,26 @@ class _Network:
             raise JevcError(f"a batch of {len(rows)} does not fit in memory: lower --concurrency") from None
 
     def tokens(self, prompt: Prompt, *, written: bool) -> list[int]:
-        text, chats = self._text(prompt.text, written=written), bool(self._tokenizer.chat_template)
+        text, chats = self._text(prompt, written=written), bool(self._tokenizer.chat_template)
         return list(self._tokenizer.encode(text, add_special_tokens=not chats, verbose=False))
 
-    def _text(self, prompt: str, *, written: bool) -> str:
+    def _text(self, prompt: Prompt, *, written: bool) -> str:
         if not self._tokenizer.chat_template:
-            return f"{prompt}\nAnswer:"
+            return f"{prompt.system}\n\n" * bool(prompt.system) + f"{prompt.text}\nAnswer:"
         thinking = {} if written else {"enable_thinking": False}  # the first token has to be the answer
-        return str(
-            self._tokenizer.apply_chat_template(
-                [{"role": "user", "content": prompt}], add_generation_prompt=True, tokenize=False, **thinking
+        system = [{"role": "system", "content": prompt.system}] * bool(prompt.system)
+        try:
+            text = self._tokenizer.apply_chat_template(
+                [*system, {"role": "user", "content": prompt.text}],
+                add_generation_prompt=True,
+                tokenize=False,
+                **thinking,
             )
-        )
+        except TemplateError as error:
+            raise JevcError(f"the model's chat template refuses these messages: {error}") from None
+        if prompt.system not in text:
+            raise JevcError("the model's chat template drops a system message, so --system does not apply")
+        return str(text)
 
     def _label_tokens(self, outputs: int) -> dict[str, list[int]]:
         """For each label, every token that spells it."""

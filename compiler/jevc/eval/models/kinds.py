@@ -1,6 +1,6 @@
 """The kinds of model that `KIND:NAME` can name. A new kind is one file and one line here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,9 @@ from jevc.eval.models.hf import Transformer
 from jevc.eval.models.model import Model, Settings
 from jevc.eval.models.openai import OpenAi
 from jevc.eval.models.python import Function
+from jevc.eval.models.request_options import request_options
 from jevc.eval.models.systemone import SystemOne
+from jevc.formats.items.answers import MOST_REPEATS
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,14 @@ class Kind:
     settings: tuple[str, ...]  # the fields of Settings that it reads
 
 
+_PROMPTED = ("prompt", "system", "sample", "max_tokens")
 KINDS = {
-    "systemone": Kind(SystemOne, "jev-latest", ("base_url", "timeout")),
-    "openai": Kind(OpenAi, "NAME", ("base_url", "timeout", "prompt", "sample", "max_tokens")),
-    "hf": Kind(Transformer, "NAME", ("prompt", "sample", "max_tokens")),
-    "python": Kind(Function, "module:function", ()),
+    "systemone": Kind(SystemOne, "jev-latest", ("base_url", "timeout", "option", "repeats")),
+    "openai": Kind(
+        OpenAi, "NAME", ("base_url", "timeout", "option", "repeats", "tools", "json_schema", *_PROMPTED)
+    ),
+    "hf": Kind(Transformer, "NAME", _PROMPTED),
+    "python": Kind(Function, "module:function", ("repeats",)),
 }
 
 
@@ -36,8 +41,31 @@ def open_model(model: str, notify: Notify, **settings: Any) -> Model:
     if kind not in KINDS or not name:
         forms = ", ".join(f"{known}:{entry.example}" for known, entry in KINDS.items())
         raise UsageError(f'--model "{model}" is none of {forms}')
-    given = {setting: value for setting, value in settings.items() if value}
+    given = {
+        setting: value for setting, value in settings.items() if value and (setting, value) != ("repeats", 1)
+    }
     for setting in given:
         if setting not in KINDS[kind].settings:
-            raise UsageError(f"--{setting.replace('_', '-')} does not apply to {kind}: models")
-    return KINDS[kind].open(name, Settings(notify=notify, **given))
+            takers = " and ".join(f"{other}:" for other, entry in KINDS.items() if setting in entry.settings)
+            raise UsageError(
+                f"--{setting.replace('_', '-')} does not apply to {kind}: models, only to {takers}"
+            )
+    return KINDS[kind].open(name, _settings(notify, **given))
+
+
+def _settings(notify: Notify, option: Sequence[str] = (), **given: Any) -> Settings:
+    try:
+        settings = Settings(notify=notify, option=request_options(option), **given)
+    except JevcError as error:
+        raise UsageError(str(error)) from None
+    if settings.tools and settings.json_schema:
+        raise UsageError("give --tools or --json-schema, not both")
+    for is_set, flag, key in (
+        (settings.tools, "--tools", "tools"),
+        (settings.json_schema, "--json-schema", "response_format"),
+    ):
+        if is_set and key in settings.option:
+            raise UsageError(f"{flag} sets {key}, so --option cannot")
+    if settings.repeats > MOST_REPEATS:
+        raise UsageError(f"--repeats is at most {MOST_REPEATS}")
+    return settings

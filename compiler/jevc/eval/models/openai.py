@@ -2,13 +2,17 @@
 
 import math
 import re
+from functools import partial
 from typing import Any
 
 from jevc.eval.models.chat import API, Chat, Completion
 from jevc.eval.models.failures import Refusal, Rejection, TransientError, with_retries
 from jevc.eval.models.model import Settings
 from jevc.eval.models.prompted import REASONS_FIRST, FirstToken, NoOdds, Prompted
+from jevc.eval.models.request_options import with_options
 from jevc.eval.models.service import Service
+from jevc.eval.models.structured import structured_parameters
+from jevc.eval.models.usage import metered
 from jevc.formats.items.answers import WrittenReply
 from jevc.formats.prompt import Prompt, spelling
 
@@ -26,7 +30,14 @@ class OpenAi(Prompted):
         super().__init__(settings)
         self._chat = Chat(Service(API, settings.base_url, timeout=settings.timeout), name)
         self._for_odds = {"max_tokens": 1, "logprobs": True, "top_logprobs": 20}
-        self._takes_temperature = True
+        self._options = settings.option
+        self._takes_temperature = "temperature" not in settings.option
+        if settings.repeats > 1 and not (self.writes and settings.option.get("temperature", 0) != 0):
+            self.note_once(
+                "repeats",
+                "each try takes the model's likeliest answer, so tries differ only as the server does. "
+                "To sample, add --option temperature=1, with --sample, --tools or --json-schema.",
+            )
 
     def first_token(self, prompt: Prompt) -> FirstToken:
         completion = self._with_odds(prompt)
@@ -51,7 +62,8 @@ class OpenAi(Prompted):
     def write(self, prompt: Prompt) -> WrittenReply:
         steady = {"temperature": 0} if self._takes_temperature else {}
         try:
-            completion = self._complete(prompt, max_tokens=self.max_tokens, **steady)
+            asked = structured_parameters(prompt, self.form)
+            completion = self._complete(prompt, max_tokens=self.max_tokens, **steady, **asked)
         except Rejection as refusal:
             if not (steady and "temperature" in refusal.said.lower()):
                 raise
@@ -64,6 +76,8 @@ class OpenAi(Prompted):
             reasoning=completion.reasoning,
             cut_off=completion.cut_off or (spent and not completion.finish_reason),
             max_tokens=self.max_tokens,
+            form=self.form,
+            calls=completion.calls,
         )
 
     def close(self) -> None:
@@ -84,9 +98,14 @@ class OpenAi(Prompted):
                 raise NoOdds(f"the server refuses a request for log-probabilities ({refusal})") from None
             raise
 
-    def _complete(self, prompt: Prompt, **parameters: Any) -> Completion:
+    def _complete(self, prompt: Prompt, *, max_tokens: int, **parameters: Any) -> Completion:
+        extra = with_options(parameters, self._options)
+        request = partial(
+            self._chat.complete, prompt.text, max_tokens=max_tokens, system=prompt.system, extra=extra
+        )
+
         def whole() -> Completion:
-            completion = self._chat.complete(prompt.text, **parameters)
+            completion = metered(request)
             if completion.broken_off:
                 raise TransientError("broken_off", "the provider failed in mid-answer")
             return completion

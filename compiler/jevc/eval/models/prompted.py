@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Lock
 
@@ -13,6 +13,7 @@ from jevc.eval.replies.reasoning import opens_reasoning
 from jevc.eval.replies.responses import Response, groups, weigh, written_response
 from jevc.formats.items.answers import WrittenReply
 from jevc.formats.prompt import Prompt, PromptTemplate
+from jevc.formats.system_prompt import SystemTemplate
 
 # Below this, the model means to write something else first, and the labels' odds are noise.
 LEAST_ON_LABELS = 0.1
@@ -31,10 +32,17 @@ class NoOdds(Exception):
 
 class Prompted(Model):
     def __init__(self, settings: Settings) -> None:
-        self._template = PromptTemplate(settings.prompt)
-        self.setup = f"{digest(self._template.source, settings.sample):016x}"
+        self.form = settings.form
+        self._template = PromptTemplate(settings.prompt, self.form)
+        self._system = SystemTemplate(settings.system) if settings.system else None
+        self.takes_policy = bool(self._system and self._system.takes_policy)
+        writes, system = (
+            settings.sample or bool(self.form),
+            ["system", self._system.source] if self._system else [],
+        )
+        self.setup = f"{digest(self._template.source, writes, *system, *settings.shape):016x}"
         self.max_tokens = settings.max_tokens
-        self._gives_odds: bool | None = False if settings.sample else None  # None is "not known yet"
+        self._gives_odds: bool | None = False if writes else None  # None is "not known yet"
         self._notify = settings.notify
         self._told: set[str] = set()
         self._telling = Lock()
@@ -51,10 +59,7 @@ class Prompted(Model):
         return self._gives_odds is False
 
     def decide(self, case: Case) -> Reply:
-        responses = {
-            key: weigh(question.kind.ids, partial(self._respond, case, key))
-            for key, question in case.questions.items()
-        }
+        responses = {key: self._answer(case, key) for key in case.questions}
         return Reply(
             {key: response.answer for key, response in responses.items()},
             {key: list(response.replies) for key, response in responses.items() if response.replies},
@@ -63,8 +68,8 @@ class Prompted(Model):
     def first_prompts(self, case: Case) -> list[Prompt]:
         """The prompts of a case that depend on no earlier response."""
         return [
-            self._template.render(case.state, question, group, written=self.writes or not group)
-            for question in case.questions.values()
+            self._prompt(case, key, group, written=self.writes or not group)
+            for key, question in case.questions.items()
             for group in groups(question.kind.ids)
         ]
 
@@ -74,17 +79,30 @@ class Prompted(Model):
                 self._told.add(topic)
                 self._notify(Notice("note", text))
 
+    def _answer(self, case: Case, key: str) -> Response:
+        ids, respond = case.questions[key].kind.ids, partial(self._respond, case, key)
+        return respond(ids) if self.form else weigh(ids, respond)  # names do not run out, as letters do
+
+    def _prompt(self, case: Case, key: str, ids: Sequence[str], *, written: bool = False) -> Prompt:
+        question, policy = case.questions[key], case.policies.get(key, "")
+        if policy:
+            question = question.model_copy(
+                update={"instructions": question.instructions.removeprefix(policy)}
+            )
+        prompt = self._template.render(case.state, question, ids, written=written)
+        return replace(prompt, system=self._system.render(policy)) if self._system else prompt
+
     def _respond(self, case: Case, key: str, ids: Sequence[str]) -> Response:
         question, reason = case.questions[key], None
         if ids and not self.writes:  # an open question has no labels to weigh
             try:
-                weights = _trusted(self.first_token(self._template.render(case.state, question, ids)))
+                weights = _trusted(self.first_token(self._prompt(case, key, ids)))
             except NoOdds as error:
                 reason = str(error)
             else:
                 self._gives_odds = True
                 return Response(weights)
-        reply = self.write(self._template.render(case.state, question, ids, written=True))
+        reply = self.write(self._prompt(case, key, ids, written=True))
         if reason:
             self._gives_odds = bool(self._gives_odds)  # one that has given odds before may give them again
             scope = "" if self.writes else " for some questions"

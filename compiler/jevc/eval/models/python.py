@@ -15,6 +15,7 @@ from jevc.errors import JevcError
 from jevc.eval.models.failures import Refusal
 from jevc.eval.models.model import Case, Model, Reply, Settings
 from jevc.eval.models.redaction import redacted
+from jevc.eval.models.usage import metered
 
 
 class Function(Model):
@@ -37,10 +38,13 @@ class Function(Model):
 
     def decide(self, case: Case) -> Reply:
         try:
-            answers = self._function(case.state, case.plain_questions())
-            return Reply(asyncio.run(answers) if inspect.iscoroutine(answers) else answers)
+            return Reply(metered(lambda: self._called(case)))
         except Exception as error:
             raise Refusal("exception", _described(error)) from error
+
+    def _called(self, case: Case) -> object:
+        answers = self._function(case.state, case.plain_questions())
+        return asyncio.run(answers) if inspect.iscoroutine(answers) else answers
 
 
 def _imported(place: str) -> ModuleType:

@@ -1,9 +1,19 @@
-"""What a server says that a call used. A figure that is missing or makes no sense is unknown."""
+"""What calls use, in tokens and in time. A server's figure that is missing or makes no sense is unknown."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from time import perf_counter
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
+
+from jevc.formats.items.answers import Usage
+
+T = TypeVar("T")
+
+_calls: ContextVar[list[Usage]] = ContextVar("calls")  # each thread has its own
 
 _COUNTS = ("prompt_tokens", "completion_tokens", "total_tokens", "input_tokens", "output_tokens")
 _DETAILS = {"prompt_tokens_details": ("cached_tokens",), "completion_tokens_details": ("reasoning_tokens",)}
@@ -35,6 +45,41 @@ class Metered(BaseModel):
     def cost(self) -> Decimal | None:
         """In US dollars."""
         return _amount(self.usage.get("cost")) if isinstance(self.usage, dict) else None
+
+
+@contextmanager
+def metering() -> Iterator[list[Usage]]:
+    """Gathers what each `metered` call within it used."""
+    token = _calls.set([])
+    try:
+        yield _calls.get()
+    finally:
+        _calls.reset(token)
+
+
+def metered(call: Callable[[], T]) -> T:
+    """A call that fails is not counted, and so neither are the pauses between tries."""
+    start, result = perf_counter(), call()
+    tokens = result.tokens if isinstance(result, Metered) else {}
+    usage = Usage(
+        seconds=perf_counter() - start,
+        input_tokens=tokens.get("prompt_tokens", tokens.get("input_tokens")),
+        output_tokens=tokens.get("completion_tokens", tokens.get("output_tokens")),
+    )
+    _calls.get([]).append(usage)
+    return result
+
+
+def total(calls: list[Usage]) -> Usage | None:
+    def known(counts: list[Any]) -> int | None:
+        return None if None in counts else sum(counts)
+
+    summed = Usage(
+        seconds=round(sum(call.seconds for call in calls), 4),
+        input_tokens=known([call.input_tokens for call in calls]),
+        output_tokens=known([call.output_tokens for call in calls]),
+    )
+    return summed if calls else None
 
 
 def _counts(source: Any, names: tuple[str, ...]) -> dict[str, int]:

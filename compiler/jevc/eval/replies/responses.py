@@ -8,6 +8,7 @@ from typing import Any
 from jevc.eval.replies.amounts import recognizer_of
 from jevc.eval.replies.options import OptionNames
 from jevc.eval.replies.reader import read_reply
+from jevc.eval.replies.structured import read_structured
 from jevc.formats.items.answers import WrittenReply
 from jevc.formats.prompt import LETTERS
 from jevc.ir.answers import Amount, AnswerKind
@@ -32,11 +33,16 @@ class Response:
 
 def written_response(reply: WrittenReply, key: str, kind: AnswerKind, ids: Sequence[str]) -> Response:
     """A reply to the prompt that offered `ids`. One that was cut off may have been about to turn."""
-    recognize = recognizer_of(kind) if isinstance(kind, Amount) else OptionNames(kind, ids)
-    chosen = None if reply.cut_off else read_reply(reply.text, key, recognize)
+    if reply.cut_off:
+        chosen = None
+    elif reply.form:
+        chosen = read_structured(reply, reply.form, kind)
+    else:
+        recognize = recognizer_of(kind) if isinstance(kind, Amount) else OptionNames(kind, ids)
+        chosen = read_reply(reply.text, key, recognize)
     if isinstance(kind, Amount):
         return Response({}, (reply,), chosen)
-    if len(kind.ids) > len(LETTERS):
+    if len(ids) < len(kind.ids):
         reply = reply.model_copy(update={"options": list(ids)})
     return Response({id: float(id == chosen) for id in ids}, (reply,))
 
@@ -50,7 +56,7 @@ def reread(replies: Sequence[WrittenReply], key: str, kind: AnswerKind) -> Respo
                 return written_response(reply, key, kind, ids)
         return Response({})
 
-    return weigh(kind.ids, respond)
+    return respond(kind.ids) if replies[0].form else weigh(kind.ids, respond)
 
 
 def weigh(ids: Sequence[str], respond: Callable[[Sequence[str]], Response]) -> Response:

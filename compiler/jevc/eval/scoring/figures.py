@@ -1,16 +1,21 @@
 """Scores as plain data: what `--json` prints and `jevc.evaluate` returns."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
+from jevc.eval.scoring.changes import Changes, in_all_skills
 from jevc.eval.scoring.diagnosis import Finding
+from jevc.eval.scoring.gate import Check
 from jevc.eval.scoring.intervals import Estimate
 from jevc.eval.scoring.metrics import Mean
 from jevc.eval.scoring.predictors import Decide, Function
+from jevc.eval.scoring.repeats import Repeats
 from jevc.eval.scoring.scores import Scores, SkillScore, score
+from jevc.eval.scoring.spending import Spending
+from jevc.eval.scoring.tally import NO_ANSWER, Tally
 from jevc.formats.items.read import as_items
 from jevc.formats.items.row import Item
 
@@ -21,8 +26,16 @@ def evaluate(decide: Decide, items: Iterable[Item] | pa.Table) -> dict[str, Any]
     return figures(scores)
 
 
-def figures(scores: Scores) -> dict[str, Any]:
+def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
     skills = scores.skills
+    where_they_apply = {
+        "repeats": {
+            name: _repeats(s.tally.repeats) for name, s in skills.items() if s.tally.repeats.tries > 1
+        },
+        "usage": scores.spending.timed and _usage(scores.spending),
+        "against": scores.changes and _against(scores.changes),
+        "gate": [check._asdict() for check in checks],
+    }
     sources: dict[str, Mean] = defaultdict(Mean)
     for skill in skills.values():
         for source, mean in skill.tally.by_source.items():
@@ -48,15 +61,16 @@ def figures(scores: Scores) -> dict[str, Any]:
             for name, skill in skills.items()
             if skill.tally.evidence
         },
+        **{key: value for key, value in where_they_apply.items() if value},
         "notes": scores.notes,
     }
 
 
-def comparison(models: Sequence[Scores]) -> dict[str, Any]:
+def comparison(models: Sequence[Scores], checks: Mapping[str, Sequence[Check]] = {}) -> dict[str, Any]:
     """Several models' figures, and each later one's difference from the first."""
     first = models[0]
     return {
-        "models": {scores.model: figures(scores) for scores in models},
+        "models": {scores.model: figures(scores, checks.get(scores.model, ())) for scores in models},
         "differences": {
             scores.model: {
                 "against": first.model,
@@ -84,6 +98,47 @@ def _skill(skill: SkillScore) -> dict[str, Any]:
         "ece": skill.ece,
         "unanswered": skill.tally.unanswered,
         "sampled": skill.tally.sampled,
+        "confusion": _confusion(skill.tally),
+    }
+
+
+def _confusion(tally: Tally) -> dict[str, dict[str, int]]:
+    by_gold: dict[str, Counter[str]] = defaultdict(Counter)
+    for counts in tally.confusion.values():
+        for (gold, answer), count in counts.items():
+            by_gold[gold][NO_ANSWER if answer is None else answer] += count
+    return {gold: dict(answers.most_common()) for gold, answers in sorted(by_gold.items())}
+
+
+def _repeats(repeats: Repeats) -> dict[str, Any]:
+    always = repeats.right_on(repeats.tries)
+    return {
+        "tries": repeats.tries,
+        "n": always.n,
+        "right_on_all": always.value,
+        "right_per_try": repeats.per_try,
+        "right_on_any": repeats.right_on(1).value,
+    }
+
+
+def _usage(spending: Spending) -> dict[str, Any]:
+    return {
+        "input_tokens": spending.input_tokens if spending.counted else None,
+        "output_tokens": spending.output_tokens if spending.counted else None,
+        "latency_median": spending.latency(50),
+        "latency_p95": spending.latency(95),
+    }
+
+
+def _against(changes: Changes) -> dict[str, Any]:
+    return {
+        "worse": any(test.is_worse for test in changes.tests),
+        "compared": changes.compared,
+        "broke": list(in_all_skills(changes.broke)),
+        "fixed": list(in_all_skills(changes.fixed)),
+        "only_old": changes.only_old,
+        "only_new": changes.only_new,
+        "tests": [test._asdict() for test in changes.tests],
     }
 
 

@@ -2,14 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from jevc.errors import JevcError
 from jevc.eval.replies.responses import reread
+from jevc.eval.scoring.metrics import leaders
 from jevc.eval.scoring.unanswered import Unanswered
-from jevc.formats.items.answers import AnswerLine, WrittenReply, answer_line, distributions, numbered_answers
+from jevc.formats.items.answers import (
+    AnswerLine,
+    Usage,
+    WrittenReply,
+    answer_line,
+    distributions,
+    numbered_answers,
+    tries_in,
+)
+from jevc.formats.items.lines import read_lines
 from jevc.formats.items.row import Item
 from jevc.ir.answers import AnswerKind, Given
 
@@ -23,6 +33,29 @@ class Prediction:
     sampled: bool = False
     error: str | None = None
     replies: dict[str, list[WrittenReply]] = field(default_factory=dict)
+    usage: Usage | None = None
+    asked: bool = True  # False where a file has no line for the item
+    later: tuple["Prediction", ...] = ()  # the tries after this one
+
+    @property
+    def tries(self) -> tuple["Prediction", ...]:
+        return self, *self.later
+
+    def answer(self, item: Item, key: str) -> str | None:
+        """The id of the top answer. None for a tie, or no answer."""
+        if not isinstance(given := self.answers[key], list):
+            return given
+        top = leaders(given)
+        return item.questions[key].kind.ids[top[0]] if len(top) == 1 else None
+
+    def right(self, item: Item) -> int:
+        """How many questions have the gold alone at the top."""
+        return sum(
+            self.answer(item, key) == gold for key in item.questions if (gold := item.gold(key)) is not None
+        )
+
+    def has_gap(self, item: Item) -> bool:
+        return any(self.answers[key] is None for key, target in item.targets.items() if target)
 
     def odds(self, item: Item, key: str) -> tuple[AnswerKind, list[float] | None]:
         """The answers that a question is scored among, and the probability of each."""
@@ -73,11 +106,14 @@ class AnswersFile(Predictor):
 
     path: Path
 
-    def __init__(self, path: Path, *, reread: bool = False) -> None:
+    def __init__(self, path: Path, *, reread: bool = False, tries: int | None = None) -> None:
+        """`tries` is how many of each item's to take: by default, all."""
         self.path = path
         self.name = path.name
-        self._lines = numbered_answers(path)
-        self._early: dict[str, tuple[int, str]] = {}
+        held = None if path.is_file() else list(read_lines(path))  # a pipe can be read only once
+        self._tries = tries or tries_in(path, read_lines(path) if held is None else held)
+        self._lines = (found for found in numbered_answers(path, held) if found[2].repetition <= self._tries)
+        self._early: dict[tuple[str, int], tuple[int, str]] = {}
         self._models: set[str] = set()
         self._used = 0
         self._unanswered = Unanswered()
@@ -85,10 +121,13 @@ class AnswersFile(Predictor):
         self._read_again = self._changed = 0
 
     def predict(self, item: Item) -> Prediction:
-        found = self._find(item.id)
-        if found is None:
-            return Prediction(dict.fromkeys(item.questions))
-        number, line = found
+        found = (self._find((item.id, repetition)) for repetition in range(1, self._tries + 1))
+        tries = [self._read(item, *each, is_first=not n) for n, each in enumerate(filter(None, found))]
+        if not tries:
+            return Prediction(dict.fromkeys(item.questions), asked=False)
+        return replace(tries[0], later=tuple(tries[1:])) if tries[1:] else tries[0]
+
+    def _read(self, item: Item, number: int, line: AnswerLine, *, is_first: bool) -> Prediction:
         self._used += 1
         if line.model:
             self._models.add(line.model)
@@ -100,13 +139,14 @@ class AnswersFile(Predictor):
             raise JevcError(f"{self.path}, line {number}: {error}") from None
         if self._reread:
             given |= self._from_replies(item, line, given)
-        self._unanswered.add(item, line, given)
-        return Prediction(given, line.sampled, line.error, line.replies)
+        if is_first:
+            self._unanswered.add(item, line, given)
+        return Prediction(given, line.sampled, line.error, line.replies, line.usage)
 
     def finish(self) -> list[str]:
         unused = len(self._early) + sum(1 for _ in self._lines)
         if not self._used:
-            first = f': its first id is "{next(iter(self._early))}"' if self._early else ": it is empty"
+            first = f': its first id is "{next(iter(self._early))[0]}"' if self._early else ": it is empty"
             raise JevcError(f"{self.path} answers none of these items{first}")
         notes = []
         if len(self._models) == 1:
@@ -132,12 +172,12 @@ class AnswersFile(Predictor):
         self._changed += sum(again[key] != saved[key] for key in again)
         return again
 
-    def _find(self, item_id: str) -> tuple[int, AnswerLine] | None:
-        if item_id in self._early:
-            number, text = self._early.pop(item_id)
+    def _find(self, key: tuple[str, int]) -> tuple[int, AnswerLine] | None:
+        if key in self._early:
+            number, text = self._early.pop(key)
             return number, answer_line(self.path, number, text)
         for number, text, line in self._lines:
-            if line.id == item_id:
+            if line.key == key:
                 return number, line
-            self._early[line.id] = number, text  # far smaller than the parsed line
+            self._early[line.key] = number, text  # far smaller than the parsed line
         return None

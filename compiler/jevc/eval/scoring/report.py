@@ -10,16 +10,14 @@ from typing import Any
 from jevc.assets import template
 from jevc.eval.replies.reasoning import split_reasoning
 from jevc.eval.scoring import tables
+from jevc.eval.scoring.gate import Check
 from jevc.eval.scoring.scores import Scores, SkillScore
-from jevc.eval.scoring.tally import Failure
+from jevc.eval.scoring.tally import NO_ANSWER, Confusion, Failure
 from jevc.files import replacing
 
 FAILURES_SHOWN = 25  # in each skill, beside the examples of its findings
 _LARGEST_MATRIX = 10
 _MOST_MATRICES = 4
-_NO_ANSWER = "(tie or none)"
-
-_Confusion = Counter[tuple[str, str | None]]
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,12 @@ class Matrix:
     rows: list[tuple[str, list[int]]]  # each gold, and how often it got each answer
 
 
-def write_report(models: Sequence[Scores], items_name: str, path: Path) -> None:
+def write_report(
+    models: Sequence[Scores], items_name: str, path: Path, checks: Mapping[str, Sequence[Check]] = {}
+) -> None:
     page = template("report.html.jinja").render(
         models=models,
+        checks=checks,
         items_name=items_name,
         tables=tables,
         confusion=_confusion,
@@ -45,22 +46,22 @@ def write_report(models: Sequence[Scores], items_name: str, path: Path) -> None:
 
 def _confusion(skill: SkillScore) -> tuple[list[Matrix], tables.Table | None]:
     """A matrix for each set of options; where those are many or large, the commonest errors."""
-    merged: dict[frozenset[str], tuple[Sequence[str], _Confusion]] = {}
+    merged: dict[frozenset[str], tuple[Sequence[str], Confusion]] = {}
     for labels, counts in skill.tally.confusion.items():
         merged.setdefault(frozenset(labels), (labels, Counter()))[1].update(counts)
     if len(merged) <= _MOST_MATRICES and all(0 < len(labels) <= _LARGEST_MATRIX for labels in merged):
         return [_matrix(labels, counts) for labels, counts in merged.values()], None
-    errors: _Confusion = Counter()
+    errors: Confusion = Counter()
     for _, counts in merged.values():
         errors.update({pair: count for pair, count in counts.items() if pair[0] != pair[1]})
-    rows = [[gold, answer or _NO_ANSWER, f"{count:,}"] for (gold, answer), count in errors.most_common(8)]
+    rows = [[gold, answer or NO_ANSWER, f"{count:,}"] for (gold, answer), count in errors.most_common(8)]
     return [], tables.Table(["gold", "answered", "times"], rows, names=2)
 
 
 def _matrix(labels: Sequence[str], counts: Mapping[tuple[str, str | None], int]) -> Matrix:
     answers: list[str | None] = [*labels, None] if any(answer is None for _, answer in counts) else [*labels]
     return Matrix(
-        answers=[_NO_ANSWER if answer is None else answer for answer in answers],
+        answers=[NO_ANSWER if answer is None else answer for answer in answers],
         rows=[(gold, [counts.get((gold, answer), 0) for answer in answers]) for gold in labels],
     )
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from jevc.errors import JevcError
+from jevc.eval.scoring.changes import Changes, OldAnswers
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
 from jevc.eval.scoring.predictors import Predictor
+from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
 from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.read import distinct
@@ -36,6 +38,8 @@ class Scores:
     model: str
     skills: dict[str, SkillScore]
     notes: list[str]
+    spending: Spending
+    changes: Changes | None  # since the older answers, if there are any
 
     def pooled(self, category: str | None = None) -> Estimate | None:
         """The mean of the skills' accuracies. Missing-fact pairs repeat other skills, and stay out."""
@@ -50,17 +54,6 @@ class Scores:
         """The pooled accuracy, or that of the missing-fact pairs where they are all there is."""
         accuracies = [skill.accuracy for skill in self.skills.values() if skill.accuracy]
         return self.pooled() or (mean_of(accuracies) if accuracies else None)
-
-    def miss(self, least: float | None) -> str | None:
-        """Why the model does not reach this accuracy, if it does not."""
-        if least is None:
-            return None
-        overall = self.overall()
-        if overall is None:
-            return "no question has a target, so there is no accuracy to hold to --min-accuracy"
-        if overall.value < least - 1e-12:  # a mean of sums may fall a hair short of an exact bar
-            return f"{self.model} has accuracy {overall.value:.6g}, below --min-accuracy {least:g}"
-        return None
 
     def mostly_unanswered(self) -> str | None:
         """Why the scores are no measure of the model, if they are not."""
@@ -79,26 +72,35 @@ def is_pairs(skill: str) -> bool:
     return skill.rpartition("/")[2] == "missing_facts"
 
 
-def score(items: Iterable[Item], models: Sequence[Predictor]) -> list[Scores]:
+def score(items: Iterable[Item], models: Sequence[Predictor], old: OldAnswers | None = None) -> list[Scores]:
     tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
+    spent, changed = [Spending() for _ in models], [Changes(old) if old else None for _ in models]
     categories: dict[str, str] = {}
     policies: dict[str, PolicyNote] = {}
     for item in distinct(items):
         categories.setdefault(item.skill, item.category)
         if item.meta and item.meta.spec and item.meta.policy:
             policies.setdefault(item.meta.spec, item.meta.policy)
-        for model, tally in zip(models, tallies, strict=True):
-            tally[item.skill].add(item, model.predict(item))
+        for model, tally, spending, changes in zip(models, tallies, spent, changed, strict=True):
+            prediction = model.predict(item)
+            tally[item.skill].add(item, prediction)
+            spending.add(prediction)
+            if changes:
+                changes.add(item, prediction)
     if not categories:
         raise JevcError("there are no items to score")
     remarks = [model.finish() for model in models]
+    if old:
+        old.finish()
     scores = []
-    for label, tally, notes in zip(_names(models), tallies, remarks, strict=True):
+    for label, tally, notes, spending, changes in zip(
+        _names(models), tallies, remarks, spent, changed, strict=True
+    ):
         tried = sum(skill.tried for skill in tally.values())
         skills = {
             name: _skill(name, categories[name], tally[name], policies, tried) for name in sorted(tally)
         }
-        scores.append(Scores(label, skills, notes + _notes(tally, policies)))
+        scores.append(Scores(label, skills, notes + _notes(tally, policies), spending, changes))
     return scores
 
 
@@ -141,6 +143,10 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
             f"Brier and ECE mean nothing here, nor does AUROC. Answers that were sampled, "
             f"with no probabilities: {sampled:,}."
         )
+    if repeated := [tally.repeats for tally in tallies.values() if tally.repeats.tries > 1]:
+        notes.append("Accuracy, Brier, ECE and the findings are those of each item's first try.")
+        if short := sum(repeats.left_out for repeats in repeated):
+            notes.append(f"Items that lack some tries, and are left out of the figures on tries: {short:,}.")
     for name, tally in sorted(tallies.items()):
         if dominant := tally.dominant_answer():
             notes.append(

@@ -1,6 +1,7 @@
-"""Two measures of "this answer is given more often on these questions than on the rest"."""
+"""Exact tests, and a likelihood ratio: is an answer too common on some questions, or one model worse?"""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,24 @@ def p_value(contrasts: Sequence[Contrast]) -> float:
     return float(chances[max(followed - least, 0) :].sum())
 
 
+def sign_flip_p_value(differences: Iterable[int]) -> float:
+    """The chance of a sum this low, had each difference been as likely to have the other sign.
+
+    Where all are 1 or -1, this is McNemar's exact test, one-sided.
+    """
+    counts = Counter(difference for difference in differences if difference)
+    least, chances = 0, np.ones(1)  # of the sum of the positive ones
+    for size in sorted({abs(difference) for difference in counts}):
+        count = counts[size] + counts[-size]
+        k = np.arange(count, dtype=np.float64)
+        start, more = _from_steps(np.log((count - k) / (k + 1)))
+        spaced = np.zeros((len(more) - 1) * size + 1)
+        spaced[::size] = more
+        least, chances = least + start * size, np.convolve(chances, spaced)
+    gained = sum(difference * count for difference, count in counts.items() if difference > 0)
+    return min(float(chances[: max(gained - least + 1, 0)].sum()), 1.0)
+
+
 def log_likelihood_ratio(contrasts: Iterable[Contrast]) -> float:
     """How much better the answers fit once all exposed questions share a rate of their own."""
     gain, all_exposed, all_followed = 0.0, 0, 0
@@ -60,8 +79,14 @@ def _hypergeometric(contrast: Contrast) -> tuple[int, NDArray[np.float64]]:
     least = max(0, exposed + given - total)
     k = np.arange(least, min(exposed, given), dtype=np.float64)
     steps = np.log((given - k) * (exposed - k) / ((k + 1) * (total - given - exposed + k + 1)))
+    start, chances = _from_steps(steps)
+    return least + start, chances
+
+
+def _from_steps(steps: NDArray[np.float64]) -> tuple[int, NDArray[np.float64]]:
+    """The same from the logarithm of each count's chance over that of the one before, starting at 0."""
     logs = np.concatenate([[0.0], np.cumsum(steps)])
     logs -= logs.max()
     kept = np.flatnonzero(logs > -_NEGLIGIBLE)
     chances = np.exp(logs[kept])
-    return least + int(kept[0]), chances / chances.sum()
+    return int(kept[0]), chances / chances.sum()

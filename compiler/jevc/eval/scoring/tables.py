@@ -67,6 +67,34 @@ def extras_table(scores: Scores) -> Table:
     return Table(["skill", "metric", "value"], rows, names=2)
 
 
+def repeats_table(scores: Scores) -> Table:
+    skills = {name: s.tally.repeats for name, s in scores.skills.items() if s.tally.repeats.tries > 1}
+    rows = [
+        [
+            name,
+            f"{repeats.right_on(1).n:,}",
+            str(repeats.tries),
+            *map(
+                percent, (repeats.right_on(repeats.tries).value, repeats.per_try, repeats.right_on(1).value)
+            ),
+        ]
+        for name, repeats in skills.items()
+    ]
+    return Table(["skill", "items", "tries", "right on all", "on one try", "on any"], rows)
+
+
+def usage(scores: Scores) -> str | None:
+    spent = scores.spending
+    if not spent.timed:
+        return None
+    median, slow = (f"{s:,.3f} s" if s >= 0.001 else "under 1 ms" for s in map(spent.latency, (50, 95)))
+    latency = f"Latency of an item: median {median}, 95th percentile {slow}."
+    if not spent.counted:
+        return latency
+    known = f", in the {spent.counted:,} of {spent.timed:,} answers that say" * (spent.counted < spent.timed)
+    return f"Tokens: {spent.input_tokens:,} in and {spent.output_tokens:,} out{known}. {latency}"
+
+
 def slices_table(skill: SkillScore) -> Table:
     """A skill's sources and splits, where it has several."""
     kinds = {"source": skill.tally.by_source, "split": skill.tally.by_split}

@@ -1,6 +1,7 @@
 """Running totals of one model's answers in one skill. No row is kept, but for some failures to show."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding
@@ -9,11 +10,21 @@ from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
 from jevc.eval.scoring.outcome import outcome_of
 from jevc.eval.scoring.pairs import Pairs, stem
 from jevc.eval.scoring.predictors import Prediction
+from jevc.eval.scoring.repeats import Repeats
 from jevc.formats.items.row import Item
 from jevc.ir.answers import Amount, AnswerKind, Noul
 
 FAILURES_KEPT = 100
 SUCCESSES_KEPT = 5
+NO_ANSWER = "(tie or none)"
+
+Confusion = Counter[tuple[str, str | None]]  # by gold and answer. The answer None is a tie, or no answer.
+
+
+def group_of(item: Item) -> str:
+    """Rows that were drawn together are not independent of each other."""
+    meta = item.meta
+    return f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
 
 
 @dataclass(frozen=True)
@@ -63,9 +74,10 @@ class Tally:
         self.by_edge: dict[bool | None, Mean] = defaultdict(Mean)  # None where the row does not say
         self.unanswered = 0
         self.sampled = 0
-        # A question's labels -> (gold, answer) -> count. The answer None is a tie, or no answer.
-        # An open question has no labels.
-        self.confusion: dict[tuple[str, ...], Counter[tuple[str, str | None]]] = defaultdict(Counter)
+        # By a question's labels. An open question has none.
+        self.confusion: dict[tuple[str, ...], Confusion] = defaultdict(Counter)
+        self._later_confusion: dict[tuple[str, ...], Confusion] = defaultdict(Counter)
+        self.repeats = Repeats()
         self.evidence: dict[str, Evidence] = {}  # by spec
         self.failed = 0
         self.failures: dict[str, Failure] = {}
@@ -91,11 +103,15 @@ class Tally:
             self.unanswered += probabilities is None
             result = mark(probabilities, ids.index(gold), 2 if is_open else len(ids))  # right or wrong
             self._count(item, key, kind, gold, result)
+            for each in prediction.tries:
+                confusion = self.confusion if each is prediction else self._later_confusion
+                _confuse(confusion, question.kind, gold, each.answer(item, key))
             telling |= self._add_evidence(
                 item, key, gold, None if result.answer is None else ids[result.answer]
             )
             if result.credit < 1:
                 wrong.append(key)
+        self.repeats.add(item, prediction)
         if item.pick:
             self._pick(item, prediction)
         self.failed += bool(wrong)
@@ -108,6 +124,11 @@ class Tally:
     def tried(self) -> int:
         """How many misreadings these answers put to the test."""
         return sum(evidence.tried() for evidence in self.evidence.values())
+
+    def every_confusion(self) -> Iterator[tuple[tuple[str, ...], Confusion]]:
+        """Those of later tries too. All else here is of the first."""
+        yield from self.confusion.items()
+        yield from self._later_confusion.items()
 
     def dominant_answer(self) -> tuple[str, float] | None:
         """An answer given nearly always, and far more often than it is due, with its share."""
@@ -131,8 +152,7 @@ class Tally:
 
     def _count(self, item: Item, key: str, kind: AnswerKind, gold: str, result: Mark) -> None:
         question, meta = item.questions[key], item.meta
-        group = f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
-        self.groups.add(group, result)
+        self.groups.add(group_of(item), result)
         self.calibration.add(result.confidence, result.credit == 1)
         self.chance.add(0 if isinstance(question.kind, Amount) else 1 / len(kind.ids))
         self.by_source[item.source].add(result.credit)
@@ -140,9 +160,6 @@ class Tally:
         self.by_edge[meta.edge if meta else None].add(result.credit)
         if isinstance(question.kind, Noul):
             self._recall[gold].add(result.credit)
-        labels = kind.labels
-        answer = None if result.answer is None else labels[result.answer]
-        self.confusion[question.kind.labels][labels[kind.ids.index(gold)], answer] += 1
 
     def _add_evidence(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
         """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
@@ -169,3 +186,10 @@ class Tally:
         top = leaders([0.5 if answer is None else answer[1] for answer in given])
         right = sum(given[index] is not None and item.gold(moves[index]) == "true" for index in top)
         self._picks[item.split].add(right / len(top))
+
+
+def _confuse(
+    confusion: dict[tuple[str, ...], Confusion], kind: AnswerKind, gold: str, answer: str | None
+) -> None:
+    due, given = (kind.labels[kind.ids.index(id)] if id in kind.ids else id for id in (gold, answer))
+    confusion[kind.labels][str(due), given] += 1

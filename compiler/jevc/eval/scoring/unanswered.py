@@ -13,6 +13,9 @@ _REFUSED = "Refused items: {count:,}. The first is {first}"
 _CUT_OFF = "Replies cut off: {count:,}. A larger --max-tokens asks them again. The first is {first}"
 _EMPTY = "Replies that are empty, or all reasoning: {count:,}. The first is {first}"
 _UNCLEAR = "Replies that state no clear answer: {count:,}. The first is {first}"
+_NO_CALL = "Replies that call no tool: {count:,}. The first is {first}"
+_BAD_CALL = "Replies whose tool calls give no one answer: {count:,}. The first is {first}"
+_OFF_SCHEMA = "Replies that do not fit the schema: {count:,}. The first is {first}"
 _LEFT_OUT = "Questions that the model left out of its answer: {count:,}. The first is {first}"
 
 
@@ -43,9 +46,14 @@ class Unanswered:
 
 
 def _cause(reply: WrittenReply) -> str:
-    return _CUT_OFF if reply.cut_off else _UNCLEAR if split_reasoning(reply.text)[1] else _EMPTY
+    if reply.cut_off:
+        return _CUT_OFF
+    if reply.form == "tools":
+        return _BAD_CALL if reply.calls else _NO_CALL
+    return _EMPTY if not split_reasoning(reply.text)[1] else _OFF_SCHEMA if reply.form else _UNCLEAR
 
 
 def _ending(reply: WrittenReply) -> str:
-    text = " ".join((reply.text.strip() or reply.reasoning).split())
+    calls = " ".join(f"{call.name}({call.arguments})" for call in reply.calls)
+    text = " ".join((calls or reply.text.strip() or reply.reasoning).split())
     return text if len(text) <= QUOTED else f"…{text[-QUOTED:]}"

@@ -1,15 +1,34 @@
 """A model's answers: the file that holds them, and one answer as probabilities."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from jevc.errors import JevcError
 from jevc.formats.items.lines import parse_line, read_lines
 from jevc.formats.items.row import Item, complaint
+from jevc.formats.structured import Form
 from jevc.ir.answers import Given
+
+MOST_REPEATS = 100
+
+
+class ToolCall(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    arguments: str = ""  # JSON, as the model wrote it
 
 
 class WrittenReply(BaseModel):
@@ -22,6 +41,18 @@ class WrittenReply(BaseModel):
     cut_off: bool = False
     max_tokens: int | None = None
     options: list[str] | None = None  # the ids that the prompt offered, where a question takes several
+    form: Form | None = None  # what the prompt asked for, if not prose
+    calls: list[ToolCall] = []
+
+
+class Usage(BaseModel):
+    """What one try of one item took, over all its requests."""
+
+    model_config = ConfigDict(frozen=True)
+
+    seconds: float = Field(ge=0, allow_inf_nan=False)
+    input_tokens: NonNegativeInt | None = None
+    output_tokens: NonNegativeInt | None = None
 
 
 class AnswerLine(BaseModel):
@@ -36,15 +67,22 @@ class AnswerLine(BaseModel):
     sampled: bool = False  # the model gave an answer, and no probabilities
     error: str | None = None  # a refusal; `answers` is then empty
     replies: dict[str, list[WrittenReply]] = {}  # by question key
+    repetition: int = Field(1, ge=1, le=MOST_REPEATS)  # which try of the item this is
+    usage: Usage | None = None
 
-    @field_validator("replies", mode="wrap")
+    @property
+    def key(self) -> tuple[str, int]:
+        """No two lines of a file have the same."""
+        return self.id, self.repetition
+
+    @field_validator("replies", "repetition", "usage", mode="wrap")
     @classmethod
-    def _ours_or_none(cls, cell: Any, read: Callable[[Any], Any]) -> Any:
+    def _ours_or_none(cls, cell: Any, read: Callable[[Any], Any], info: ValidationInfo) -> Any:
         """Other tools may have a key of this name too. Theirs is passed over."""
         try:
             return read(cell)
         except ValidationError:
-            return {}
+            return cls.model_fields[str(info.field_name)].get_default()
 
 
 def answer_line(path: Path, number: int, text: str) -> AnswerLine:
@@ -56,15 +94,23 @@ def answer_line(path: Path, number: int, text: str) -> AnswerLine:
         raise JevcError(f"{path}, line {number}: {complaint(error)}{hint}") from None
 
 
-def numbered_answers(path: Path) -> Iterator[tuple[int, str, AnswerLine]]:
-    """Each line's number, text and content. A repeated id is an error."""
-    seen: set[str] = set()
-    for number, text in read_lines(path):
+def numbered_answers(
+    path: Path, lines: Iterable[tuple[int, str]] | None = None
+) -> Iterator[tuple[int, str, AnswerLine]]:
+    """Each line's number, text and content. A repeated id is an error, unless it is another try."""
+    seen: dict[int, set[str]] = defaultdict(set)
+    for number, text in read_lines(path) if lines is None else lines:
         line = answer_line(path, number, text)
-        if line.id in seen:
+        if line.id in seen[line.repetition]:
             raise JevcError(f'{path}, line {number}: the id "{line.id}" is repeated')
-        seen.add(line.id)
+        seen[line.repetition].add(line.id)
         yield number, text, line
+
+
+def tries_in(path: Path, lines: Iterable[tuple[int, str]]) -> int:
+    """The most tries that any item has."""
+    later = (answer_line(path, number, text) for number, text in lines if '"repetition"' in text)
+    return max((line.repetition for line in later), default=1)
 
 
 def distributions(item: Item, answers: Any) -> dict[str, Given | None]:
