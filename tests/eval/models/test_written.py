@@ -25,6 +25,7 @@ def thinking(text, reasoning, field="reasoning_content", **more):
         (completion(odds=[("<think>", 1), ("A", math.exp(-19)), ("B", math.exp(-22))]), "labels hold 0.0%"),
         (completion(odds=[("<think>", 0.7), ("A", 0.3)]), "'<think>'"),
         (completion(odds=[("**", 0.97), ("A", 0.02)]), "labels hold 2.0%"),
+        (completion(odds=[("The", 0.85), ("A", 0.12)]), "labels hold 12.0%"),
         (thinking("", "A", odds=[("A", 0.9)]), "reasons before it answers"),
         (completion("A"), "gives no log-probabilities"),
         (Http(400, {"error": "logprobs are off"}), "logprobs are off"),

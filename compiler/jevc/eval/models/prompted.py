@@ -16,7 +16,7 @@ from jevc.formats.prompt import Prompt, PromptTemplate
 from jevc.formats.system_prompt import SystemTemplate
 
 # Below this, the model means to write something else first, and the labels' odds are noise.
-LEAST_ON_LABELS = 0.1
+LEAST_ON_LABELS = 0.25
 REASONS_FIRST = "the model reasons before it answers"
 
 
