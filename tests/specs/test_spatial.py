@@ -136,7 +136,7 @@ def breakout(record, rules):
 
 def pac_man(record, rules):
     ghosts = {way: record[f"ghost_distance_{way}"] for way in rules if not record[f"wall_{way}"]}
-    dangerous = range(record["power_steps_left"], number(r"(\d+) or", rules["up"]))
+    dangerous = range(record["power_steps_left"], number(r"(\d+) steps or", rules["up"]))
     return {way for way, ghost in ghosts.items() if ghost not in dangerous}
 
 

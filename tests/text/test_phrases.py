@@ -23,6 +23,7 @@ fact savings, debt, late_payments, days_since_delivery, account_age_days: int 0.
 fact x: int -9..9
 fact member: bool
 fact opened: bool says "the box was opened"
+fact dented: bool says "the box was also dented"
 fact tier: one of "g1" as "gold", "s2" as "silver"
 fact route: one of "by_air" as "by air", "by_sea" as "by sea"
 fact colour: one of "red", "green", "blue", "grey", "pink" says "it is painted {}"
@@ -78,12 +79,15 @@ fact size: one of "small", "medium", "large", "huge"
         ("account_age_days > 5", "the account age in days is more than 5"),
         ("term >= 2", "the term (here 1 year) is at least 2 years"),
         ("not member", "member is false"),
-        ("not opened", "it is not the case that the box was opened"),
+        ("not opened", "the box was not opened"),
         ("opened != strict", "the box was opened"),
         ("member and (strict or opened)", "member is true and the box was opened"),
         ('tier = "g1"', 'the tier is gold ("g1")'),
         ('route = "by_air"', "the route is by air"),
-        ('colour != "red"', "it is not the case that it is painted red"),
+        ('colour != "red"', "it is not painted red"),
+        ("not dented", "it is not the case that the box was also dented"),
+        ("debt > 5 or debt < x", "the debt is more than 5 or is less than x"),
+        ('size in ("small", "huge") and member', "the size is small or huge, and member is true"),
         ('colour not in ("red", "pink")', "it is painted green, blue or grey"),
         ('size not in ("small", "huge")', "the size is neither small nor huge"),
     ],
@@ -101,6 +105,44 @@ def test_a_count_leaves_out_what_the_params_rule_out():
         "- the box was opened",
         "Otherwise, the answer is no.",
     ]
+
+
+def test_a_numbered_rule_states_its_exception_apart():
+    arms = '    "low" if member or x > 0 unless opened\n    "mid" if debt < 9\n    "high" otherwise'
+    apart, skipped, denied, *_ = (text.splitlines() for text in texts(f'{FACTS}score q "Q?"\n{arms}'))
+    assert apart[1:4] == [
+        '1. If member is true or x is more than 0, the answer is "low".',
+        "   This rule does not apply if the box was opened.",
+        '2. If the debt is less than 9, the answer is "mid".',
+    ]
+    assert skipped[2] == "   Exception: skip this rule if the box was opened."
+    assert denied[2:4] == ["  - member is true or x is more than 0", "  - the box was not opened"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "lines"),
+    [
+        (
+            "(member and x > 0) or debt > 0 unless opened",
+            [
+                "If the box was not opened and at least one of these holds, the answer is yes:",
+                "- member is true and x is more than 0",
+                "- the debt is more than 0",
+            ],
+        ),
+        (
+            "(member or opened or x > 0) and (dented or debt > 0 or x < -3)",
+            [
+                "If both of these hold, the answer is yes:",
+                "- member is true, or the box was opened, or x is more than 0",
+                "- the box was also dented, or the debt is more than 0, or x is less than -3",
+            ],
+        ),
+    ],
+)
+def test_no_heading_stands_right_under_another(condition, lines):
+    text = texts(f'{FACTS}noul q "Q?"\n    yes if {condition}\n    no otherwise')[0]
+    assert text.splitlines()[:3] == lines
 
 
 def test_a_denial_cannot_swallow_its_condition():
@@ -144,10 +186,8 @@ def test_rental():
 
 RENTAL = """\
 The booking is risky if, and only if, both of these hold:
-- at least one of these holds:
-  - payment is by debit card or cash
-  - the car class is luxury
-- the case does not fall under this exception: the driver has held a licence for at least 10 years
+- payment is by debit card or cash, or the car class is luxury
+- the driver has held a licence for less than 10 years
 
 Apply the first rule that fits.
 1. If at least one of these holds, decline the rental:

@@ -73,7 +73,7 @@ def fitting(item, part):
     heading = value = None
     if found := re.fullmatch(r'(?:For (.+), set|Set) "(.+)" to "(.+)"', part):
         heading, label, value = found[1] and headings[found[1]], found[2], found[3]
-    elif found := re.fullmatch(r'Give "(.+)" for (.+)', part):
+    elif found := re.fullmatch(r'Use "(.+)" as (.+)', part):
         label, value = labels[found[2]], found[1]
     elif found := re.fullmatch(r'(?:Turn on|Choose) "(.+)"', part):
         label = found[1]
@@ -143,7 +143,7 @@ def test_harder_pages_are_longer(items, tier, least, most):
 
 def test_hard_steps_hold_every_kind_of_look_alike(items):
     hard = [(item, goal_of(item)[1][0]) for item in items if item.source.endswith(":hard")]
-    for sign in ('Give "', ", set ", '" (', " price among "):
+    for sign in ('Use "', ", set ", '" (', " price among "):
         assert sum(sign in step for _, step in hard) >= 10
     assert sum("<span>" in item.state for item, _ in hard) >= 50
 

@@ -169,9 +169,18 @@ def _rules(
     subject: tree.Name | Question, table: ir.Table, values: list[tree.Part], planner: Planner
 ) -> tree.Rules:
     conditions: dict[int, tree.Clause] = {}
+    fallback = None
     for place, arm in enumerate(table.arms):
         if (condition := planner.clause(arm.condition)) is True:
-            return tree.Rules(subject, conditions, place, values)
+            fallback = place
+            break
         if condition is not False:
             conditions[place] = condition
-    return tree.Rules(subject, conditions, None if conditions else len(table.arms) - 1, values)
+    if not conditions and fallback is None:
+        fallback = len(table.arms) - 1
+    exceptions = {}
+    # After a single rule's exception, "otherwise" could mean the exception alone.
+    for place in conditions if len(conditions) > 1 else ():
+        if sides := planner.with_exception(table.arms[place].condition):
+            conditions[place], exceptions[place] = sides
+    return tree.Rules(subject, conditions, exceptions, fallback, values)

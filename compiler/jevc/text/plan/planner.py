@@ -34,12 +34,8 @@ class Planner(Units):
                 merged = self._merged(node, joint, holds)
                 return merged or _joined(joint, [self.clause(part, holds) for part in node.operands])
             case ir.Unless():
-                body, exception = self.clause(node.body, holds), self.clause(node.exception)
-                if not holds:
-                    return _joined("or", [body, exception])
-                if body is True or isinstance(exception, bool) or not self._keeps_exceptions:
-                    return _joined("and", [body, self.clause(node.exception, False)])
-                return _joined("and", [body, tree.Exclusion(exception)])
+                parts = [self.clause(node.body, holds), self.clause(node.exception, not holds)]
+                return _joined("and" if holds else "or", parts)
             case ir.Member():
                 return self._membership(node.subject, node.values, holds != node.negated)
             case ir.Compare():
@@ -56,6 +52,13 @@ class Planner(Units):
                 raise TypeError(f"{type(node).__name__} cannot stand as a clause")
             case _:
                 assert_never(node)
+
+    def with_exception(self, node: ir.Node) -> tuple[tree.Clause, tree.Clause] | None:
+        """The two sides of an `unless`, for a rule that can state its exception apart."""
+        if not (self._keeps_exceptions and isinstance(node := self.resolved(node), ir.Unless)):
+            return None
+        sides = self.clause(node.body), self.clause(node.exception)
+        return None if any(isinstance(side, bool) for side in sides) else sides
 
     def _name(self, node: ir.Read | ir.Term) -> tree.Name:
         if isinstance(node, ir.Read):

@@ -147,10 +147,6 @@ class Quantified(NamedTuple):
     clause: Clause
 
 
-class Exclusion(NamedTuple):
-    clause: Clause  # the exception of an `unless`, which must not hold
-
-
 NounPhrase = (
     Name
     | Parameter
@@ -169,7 +165,7 @@ NounPhrase = (
     | Verbatim
 )
 Atom = Statement | Limits | Comparison | Membership | Verbatim
-Clause = Atom | Equivalence | Coordination | Quantified | Exclusion | bool  # a bool: the params settle it
+Clause = Atom | Equivalence | Coordination | Quantified | bool  # a bool: the params settle it
 Part = NounPhrase | Clause
 
 
@@ -192,6 +188,7 @@ class PointsLine(NamedTuple):
 class Rules(NamedTuple):
     subject: Name | Question
     conditions: Mapping[int, Clause]  # of each arm that can apply, by its place in the table
+    exceptions: Mapping[int, Clause]  # of the arms that state one apart
     fallback: int | None
     values: Sequence[Part]  # of all the arms of a term, or of a question that asks for an amount
 

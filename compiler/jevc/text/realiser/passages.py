@@ -72,7 +72,11 @@ def _rules(plan: tree.Rules, realiser: Realiser) -> str:
         ]
     # After "$5, plus $2 for each bag", an "if" could be taken for a part of the last term.
     is_open = any(isinstance(value, tree.Sum | tree.Share | tree.Each | tree.Excess) for value in plan.values)
-    arms = [(phrase(condition).block, Phrase(results[place])) for place, condition in plan.conditions.items()]
+    exceptions = {place: phrase(clause).block for place, clause in plan.exceptions.items()}
+    arms = [
+        (phrase(condition).block, Phrase(results[place]), exceptions.get(place))
+        for place, condition in plan.conditions.items()
+    ]
     fallback = None if plan.fallback is None else Phrase(results[plan.fallback])
     return str(phrases().table(0 if is_open else realiser.style.frame, topic, arms, fallback)) + _GAP * (
         topic is None

@@ -14,6 +14,8 @@ _SUBJECT = re.compile(r"(the \w+ )(is|are|was|has|have|does|did) ")
 class Block(NamedTuple):
     text: str  # a whole clause, or the heading of the lines
     lines: Sequence[str] = ()
+    is_heading: bool = False  # the text is only a heading, with no other clause in it
+    run: str = ""  # the same as a run of plain clauses, for a line of its own
 
 
 class Phrase(NamedTuple):
@@ -22,6 +24,7 @@ class Phrase(NamedTuple):
     subject: str = ""  # the words that it opens with, if it is plain where they end
     is_plural: bool = False
     layout: Block | None = None  # where it reads otherwise when it has room
+    is_closed: bool = False  # its joiners link only values, so a comma after it shows where it ends
     owner: Element | None = None  # it opens with "the bag's"
 
     @property
@@ -69,8 +72,8 @@ def denied(parts: Sequence[Phrase]) -> Phrase:
 def bulleted(heading: str, parts: Sequence[Phrase], separator: str | None = None) -> Phrase:
     """A list under a heading. On one line, a `separator` between the parts takes the heading's place."""
     lines = []
-    for text, inner in (part.block for part in parts):
+    for text, inner, *_ in (part.block for part in parts):
         lines += [f"- {text}{':' if inner else ''}", *(f"  {line}" for line in inner)]
     texts = [f"[{part.text}]" if part.has_joiner else part.text for part in parts]
     line = separator.join(texts) if separator else f"{heading}: {'; '.join(texts)}"
-    return Phrase(line, True, layout=Block(heading, lines))
+    return Phrase(line, True, layout=Block(heading, lines, True))

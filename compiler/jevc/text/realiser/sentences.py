@@ -9,12 +9,12 @@ from jevc.syntax.source import Source
 from jevc.text.plan import tree
 from jevc.text.plan.measures import RATE
 from jevc.text.realiser import arithmetic, lists
+from jevc.text.realiser.clauses import DENIAL, coordinated, negated
 from jevc.text.realiser.names import Names, element_noun, speaks_of_its_element
-from jevc.text.realiser.phrases import Block, Phrase, analysed, bulleted, composed, denied, listed
+from jevc.text.realiser.phrases import Phrase, analysed, bulleted, composed, denied, listed
 from jevc.text.realiser.values import MARK, PLURAL, Holes, filled, inflected, split_clause
 from jevc.text.style import Style
 
-_DENIAL = "it is not the case that {}"
 MOMENTS: dict[Kind, Literal["date", "time"]] = {Kind.DATE: "date", Kind.TIME: "time", Kind.DATETIME: "time"}
 _PREPOSITIONS = {"date": (" on ",), "time": (" on ", " at ")}
 
@@ -71,11 +71,7 @@ class Realiser:
                 heading = "both or neither of these hold" if plan.holds else "exactly one of these holds"
                 return bulleted(heading, [*map(self.phrase, plan.sides)])
             case tree.Coordination():
-                return self._coordination(plan.joint, [*map(self.phrase, plan.clauses)])
-            case tree.Exclusion():
-                inner = self.phrase(plan.clause)
-                layout = Block(f"{self.style.exception}: {inner.block.text}", inner.block.lines)
-                return Phrase(_DENIAL.format(f"[{inner.text}]"), True, layout=layout)
+                return coordinated(plan.joint, [*map(self.phrase, plan.clauses)], self.style)
             case _:
                 assert_never(plan)
 
@@ -117,8 +113,10 @@ class Realiser:
         if isinstance(subject, tree.Value) and isinstance(subject.node, Read) and self._holes is not None:
             name = self.names.noun(tree.Name(subject.node))  # "1 is at least 2" would look like a slip
             noun = composed("{} (here {})", name, noun)._replace(is_plural=name.is_plural)
+        if isinstance(subject, tree.Name) and not subject.arguments and not noun.has_joiner:
+            noun = noun._replace(subject=f"{noun.text} ")
         return composed(f"{{}} {noun.verb} {{}}", noun, complement)._replace(
-            subject=noun.subject, owner=noun.owner
+            is_closed=complement.is_closed and not noun.has_joiner, subject=noun.subject, owner=noun.owner
         )
 
     def _statement(self, name: tree.Name | tree.Parameter, holds: bool) -> Phrase:
@@ -129,8 +127,10 @@ class Realiser:
         is_negated = not holds and wording.negated
         words = self.names.tagged(wording.negated if is_negated else wording.says, name)
         if words and speaks_of_its_element(name):
-            clause = self._with_arguments(analysed(inflected(words, singular=False)), name)
-            return clause if holds or is_negated else composed(_DENIAL, clause)
+            words = inflected(words, singular=False)
+            plain = words if holds or is_negated else negated(words)
+            clause = self._with_arguments(analysed(plain or words), name)
+            return clause if plain else composed(DENIAL, clause)
         if wording.called or name.elements or name.arguments:
             return self._being(name, Phrase(truth))
         return composed(f"{{}} is {truth}", analysed(name.named.name))
@@ -163,10 +163,11 @@ class Realiser:
             before = before[:-3] if moment and before.endswith(_PREPOSITIONS[moment]) else before
             has_joiner = is_long or analysed(says).has_joiner
             clause = Phrase(before + amount("clause") + after, has_joiner, analysed(before).subject)
-            return composed(_DENIAL, clause) if is_denial else clause
+            clause = clause._replace(is_closed=not analysed(says).has_joiner)
+            return composed(DENIAL, clause) if is_denial else clause
         complement = denied(values).text if is_denial else amount("noun")
         if not isinstance(subject, tree.Count):
-            return self._being(subject, Phrase(complement, is_long))
+            return self._being(subject, Phrase(complement, is_long, is_closed=True))
         if is_long or is_denial:
             heading = f"the number of these that hold is {complement}"
         else:
@@ -177,22 +178,14 @@ class Realiser:
         values = [*map(self.names.symbol, plan.values)]
         either = listed(values, "or")
         if not (says := inflected(self.names.says(plan.subject), singular=False)):
-            return self._being(plan.subject, either if plan.holds else denied(values))
+            return self._being(
+                plan.subject, (either if plan.holds else denied(values))._replace(is_closed=True)
+            )
+        if not plan.holds and not values[1:] and (denial := negated(says.replace("{}", either.text))):
+            return analysed(denial)
         own = analysed(says.replace("{}", values[0].text))  # the verb may be in the value's wording
         clause = Phrase(says.replace("{}", either.text), own.has_joiner or either.has_joiner, own.subject)
-        return clause if plan.holds else composed(_DENIAL, clause)
-
-    def _coordination(self, joint: tree.Joint, parts: list[Phrase]) -> Phrase:
-        """A sentence where that has one reading, and otherwise a list."""
-        kind = "any" if joint == "or" else "both" if len(parts) == 2 else "all"
-        whole = bulleted(self.style.heading(kind), parts, f" {joint} ")
-        match [] if any(part.has_joiner for part in parts) else parts:
-            case first, second:  # "the driver is ... and has ..."
-                rest = second.text.removeprefix(first.subject if first.subject == second.subject else "")
-                return whole._replace(layout=Block(f"{first.text} {joint} {rest}"))
-            case first, second, third if self.style.frame == 1:
-                return whole._replace(layout=Block(f"{first.text}, {second.text}, {joint} {third.text}"))
-        return whole
+        return clause._replace(is_closed=not own.has_joiner) if plan.holds else composed(DENIAL, clause)
 
 
 def _spaced(name: str) -> str:

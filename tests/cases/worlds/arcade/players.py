@@ -94,7 +94,7 @@ def breakout(state):
     shifts = {"left": -3, "stay": 0, "right": 3}
     gaps = {name: abs(middle + shift - fold[x % len(fold)]) for name, shift in shifts.items()}
     assert min(gaps.values()) <= 1
-    return {name: ([f"lands is {gap}"], (gap,)) for name, gap in gaps.items()}
+    return {name: ([f"distance of {gap} from"], (gap,)) for name, gap in gaps.items()}
 
 
 def whac_a_mole(state):
@@ -144,7 +144,10 @@ def game_2048(state):
             after.append([*line, *"...."][:4])
         pairs = sum(a == b != "." for line in [*after, *zip(*after, strict=True)] for a, b in pairwise(line))
         if after != rows:
-            moves[name] = [f"{merges} merge(s), and then {pairs} pair(s)"], (-merges, -pairs)
+            moves[name] = (
+                [f"makes {some(merges, 'merge')} and leaves {some(pairs, 'pair')}"],
+                (-merges, -pairs),
+            )
         rows = [list(column) for column in zip(*rows[::-1], strict=True)]
     return moves
 
@@ -171,7 +174,10 @@ def tetris(state):
         for row in rows[::-1]:
             holes += (roof & ~row).bit_count()
             roof |= row
-        told = [f"rows cleared {cleared}, holes {holes}, height {len(rows)}"]
+        told = [
+            f"clears {cleared} of the rows,",
+            f"count of {holes} and a height of {len(rows)}",
+        ]
         moves[f"column_{left + 1}"] = told, (-cleared, holes, len(rows))
     return moves
 
@@ -195,9 +201,13 @@ def pac_man(state):
     for name, step in STEPS.items():
         if start + step in corridors:
             ghost, pellet = distance(ghosts, start + step), distance(where(board, "o"), start + step)
-            told = [f"ghost ends at distance {ghost} from him,", f"pellet is at distance {pellet}"]
+            told = [f"is {some(ghost, 'step')} from the nearest ghost and {some(pellet, 'step')} from"]
             moves[name] = told, (pellet,) if ghost else LOST
     return moves
+
+
+def some(number, noun):
+    return f"{number} {noun}" + "s" * (number != 1)
 
 
 PLAYERS = {
