@@ -4,6 +4,7 @@ import numpy as np
 
 from jevc.cases.identity import Identity
 from jevc.cases.search import moves
+from jevc.cases.search.month_ends import snapped
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
 from jevc.cases.seen import repeats
@@ -62,6 +63,7 @@ class Pool:
                 len(keys), {n: np.where(swap, c, batch.columns[n]) for n, c in fresh.columns.items()}
             )
         batch = moves.redrawn(batch.with_columns(params.columns), sampler.active, keys)
+        batch = snapped(batch, self.targets.on_calendar, keys)
         if not thresholds:
             return batch
         # Mostly a threshold that decides the parent's answer, since the rest of its record is in place.

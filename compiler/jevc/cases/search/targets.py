@@ -9,7 +9,7 @@ import numpy as np
 
 from jevc.cases.search.moves import Threshold, threshold_of
 from jevc.chance import Mask
-from jevc.ir.nodes import Compare, Node
+from jevc.ir.nodes import Compare, Node, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
@@ -66,9 +66,11 @@ class Targets:
                 Target("edge", edge.goal, span, edge, lack="lies at one side of") for edge in condition.edges
             ]
         self.all += [Target("decides", goal, span, lack=words) for goal, span, words in list_goals(policy)]
+        inner = list(operator_edges(policy))
+        self.on_calendar = [fact for fact in variables_in(node for node, _ in inner) if fact.is_fact]
         self.all += [
             Target("edge", edge.goal, node.span, edge, lack="lies on one of the calendar's boundaries in")
-            for node, edge in operator_edges(policy)
+            for node, edge in inner
         ]
         self.all += [Target("misreading", m.exposed, m.span, misreading=m) for m in self.misreadings]
 
