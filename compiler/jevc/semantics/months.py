@@ -23,6 +23,7 @@ _MARCH, _FIRST_OF_MARCH = 2, -305  # of the year 0
 _LENGTHS = (31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 31)
 _STARTS = (0, *accumulate(_LENGTHS))
 _LIKELY_CYCLES = range(1880 // 4, 2140 // 4)
+_LIKELY_ERAS = range(-2, 27)  # the years 1 to 9999, with room on both sides
 
 _IN_USE: WeakSet[z3.Context] = WeakSet()  # so that a policy with no calendar pays nothing
 
@@ -44,10 +45,13 @@ class _Parts(NamedTuple):
     rest: Z3  # the cycle's place in its century
 
 
+def _splits(number: Z3, values: range) -> list[Z3]:
+    """These are always true. They have Z3 try cases, where its search for whole numbers would get lost."""
+    return [z3.Or(number <= value, number >= value + 1) for value in values[:-1]]
+
+
 def _cases(number: Z3, values: range) -> list[Z3]:
-    """That the number is one of the values, and then the splits between them, which Z3 would not think of."""
-    splits = (z3.Or(number <= value, number >= value + 1) for value in values[:-1])
-    return [number >= values[0], number <= values[-1], *splits]
+    return [number >= values[0], number <= values[-1], *_splits(number, values)]
 
 
 def _function(name: str, context: z3.Context) -> Z3:
@@ -179,7 +183,9 @@ class Months:
                 ),
                 z3.And(
                     cycle == 100 * era + 25 * century + rest,
-                    *(century >= 0, century < 4, rest >= 0, rest < 25),
+                    *_splits(era, _LIKELY_ERAS),
+                    *_cases(century, range(4)),
+                    *_cases(rest, range(25)),
                     dropped == 3 * era + century,
                     february == z3.If(z3.And(phase >= 3, z3.Or(rest < 24, century >= 3)), 29, 28),
                 ),
@@ -189,7 +195,7 @@ class Months:
             length <= 31,
             5 * start - 153 * place >= -2,
             5 * start - 153 * place <= 2,
-            *_cases(cycle, _LIKELY_CYCLES)[2:],
+            *_splits(cycle, _LIKELY_CYCLES),
         )
 
     def _order(self, month: Z3, other: Z3) -> Z3:

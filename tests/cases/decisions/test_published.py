@@ -84,3 +84,9 @@ def test_airline(decided):
     pairs = decided("airline", "airline")
     assert len(pairs) == 100
     assert [result["answers"]["total"] for _, result in pairs] == [expected for expected, _ in pairs]
+
+
+def test_meetup(decided):
+    pairs = decided("meetup", "meetup")
+    assert len(pairs) == 32
+    assert [result["answers"]["meeting"] for _, result in pairs] == [expected for expected, _ in pairs]

@@ -19,7 +19,9 @@ _LEAP_FEBRUARY, _LEAP_CYCLE = 25, 48  # in months, from the epoch
 def snapped(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     """Half of the records with one date moved so. Now and then their other dates move along."""
     dated = [
-        (f.name, d, _TICKS[d.kind]) for f in facts if isinstance(d := f.domain, Range) and d.kind in _TICKS
+        (f.name, d, _TICKS[d.kind])
+        for f in facts
+        if isinstance(d := f.domain, Range) and d.kind in _TICKS and d.size > 1
     ]
     if not dated:
         return batch

@@ -25,6 +25,11 @@ _CLOCK = re.compile(
 class TimeReader(RangeReader):
     _example = "08:05 or 8:05 PM"
 
+    def __init__(self, fact: Variable, domain: Range) -> None:
+        super().__init__(fact, domain)
+        first, last = (max(1, end // DAY) for end in (domain.low, domain.high))
+        self._days = DateReader(fact, Dates(Fraction(first), Fraction(1), last - first + 1))
+
     def read(self, raw: Any) -> Value | Ambiguous | None:
         if isinstance(raw, timedelta) and timedelta(0) <= raw < timedelta(1):  # a spreadsheet's [h]:mm
             raw = (datetime.min + timedelta(seconds=raw.total_seconds())).time()
@@ -34,7 +39,7 @@ class TimeReader(RangeReader):
     def of_text(self, text: str) -> Value | Ambiguous:
         """A date before it is dropped."""
         day, clock = self._parts(text)
-        if day and len(re.findall(r"\d+|[a-z]+", day)) < 3:
+        if day and not self._days.recognises(day):
             raise self._unreadable()
         return clock
 
@@ -63,11 +68,6 @@ class TimeReader(RangeReader):
 class DatetimeReader(TimeReader):
     flag, conventions = DateReader.flag, DateReader.conventions
     _example = "2026-03-31 08:05"
-
-    def __init__(self, fact: Variable, domain: Range) -> None:
-        super().__init__(fact, domain)
-        first, last = domain.low // DAY, domain.high // DAY
-        self._days = DateReader(fact, Dates(Fraction(first), Fraction(1), last - first + 1))
 
     def of_text(self, text: str) -> datetime | Ambiguous:
         if ":" not in text and self._days.recognises(text):

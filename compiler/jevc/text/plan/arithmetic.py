@@ -68,7 +68,16 @@ def _part(part: ir.Node, unit: Unit, whole: ir.Apply, planner: Planner) -> tree.
     step = whole.operator.typing.steps
     if step and unit and planner.is_value(part) and step not in (planner.unit(part) or step):
         return value(planner.resolved(part), unit)  # 12 * years is a count of months
+    if part.kind is not Kind.NUMBER and _ends_in_a_date(whole, planner) and _ends_in_a_date(part, planner):
+        return planner.noun(part, unit)
     return operand(part, unit, planner)
+
+
+def _ends_in_a_date(node: ir.Node, planner: Planner) -> bool:
+    """Such phrases nest without brackets: "the year of the date 2 days after the sale"."""
+    if not isinstance(node := planner.resolved(node), ir.Apply) or node.operator.wording.unit != "none":
+        return False
+    return all(planner.is_value(part) for part in node.operands if part.kind is Kind.NUMBER)
 
 
 def _sum(node: ir.Apply, unit: Unit, planner: Planner) -> tree.Sum:
