@@ -31,10 +31,13 @@ def compile(
     params: Mapping[str, object] | None = None,
     controls: bool = False,
     open: bool = False,
+    abstain: bool = False,
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
-    run = compile_specs([_loaded(spec)], Options(items, seed, params or {}, controls, is_open=open))
+    run = compile_specs(
+        [_loaded(spec)], Options(items, seed, params or {}, controls, is_open=open, abstains=abstain)
+    )
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
 
 

@@ -66,6 +66,9 @@ def command(
     is_open: Annotated[
         bool, typer.Option("--open", help="Ask for numbers and dates without options, for models that write.")
     ] = False,
+    abstain: Annotated[
+        bool, typer.Option("--abstain", help="Offer cannot_tell, the gold where a needed fact is missing.")
+    ] = False,
     records: Annotated[
         Path | None,
         record_option("--records", metavar="FILE", help="Make an item of each of your own records."),
@@ -116,7 +119,9 @@ def command(
         refuse_overwriting(
             target, [*spec_files(paths), records, *(exclude or ()), *local_copies(specs, source_dir)]
         )
-    options = Options(items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open)
+    options = Options(
+        items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open, abstains=abstain
+    )
     if records:
         if len(specs) > 1:
             raise typer.BadParameter("records belong to one spec", param_hint="--records")

@@ -53,7 +53,8 @@ def gate_of(
     reread: bool = False,
 ) -> "Gate":
     from jevc.eval.scoring.changes import OldAnswers
-    from jevc.eval.scoring.gate import ErrorBound, Gate
+    from jevc.eval.scoring.error_bounds import ErrorBound
+    from jevc.eval.scoring.gate import Gate
 
     try:
         bounds = tuple(map(ErrorBound.of, max_errors or ()))

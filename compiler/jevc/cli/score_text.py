@@ -17,8 +17,8 @@ def show(models: Sequence[Scores]) -> None:
     paragraphs = [_as_text(table) for table in shown if table.rows]
     for scores in models:
         prefix = f"{scores.model}: " if len(models) > 1 else ""
-        if (repeats := tables.repeats_table(scores)).rows:
-            paragraphs.append(f"{prefix}\n".lstrip() + _as_text(repeats))
+        own = tables.abstention_table(scores), tables.repeats_table(scores)
+        paragraphs += [f"{prefix}\n".lstrip() + _as_text(table) for table in own if table.rows]
         for name, skill in scores.skills.items():
             if skill.findings:
                 paragraphs.append(f"{prefix}Misreadings in {name}, best explanation first:")

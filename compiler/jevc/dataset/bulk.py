@@ -50,6 +50,7 @@ class _Job:
     plan: SamplingPlan
     schedule: Ints
     is_open: bool
+    abstains: bool
 
 
 def rows_after(
@@ -64,7 +65,15 @@ def rows_after(
     spans = (range(start, min(start + step, total)) for start in range(len(first), total, step))
     fixed, gaps = generator.sampler.fixed, generator.targets.gaps
     job = _Job(
-        secrets.token_hex(8), policy.source, fixed, sampler.seed, gaps, plan, sampler.schedule, writer.is_open
+        secrets.token_hex(8),
+        policy.source,
+        fixed,
+        sampler.seed,
+        gaps,
+        plan,
+        sampler.schedule,
+        writer.is_open,
+        bool(writer.abstention),
     )
     made = _by_workers(job, spans, workers) if workers else (_made(sampler, writer, span) for span in spans)
     for chunk, rows in made:
@@ -111,7 +120,7 @@ def _made_in_worker(job: _Job, span: range) -> _Compressed:
         policy = resolve(parse(job.source), UserTemplate).policy
         targets = Targets(policy)
         targets.aim(job.gaps)
-        _local.writer = PolicyWriter(policy, targets, is_open=job.is_open)
+        _local.writer = PolicyWriter(policy, targets, is_open=job.is_open, abstains=job.abstains)
         blocks = BlockSampler(Sampler(policy, job.fixed), job.plan, targets.thresholds)
         _local.sampler = ChunkSampler(blocks, _local.writer.identity, job.schedule, job.seed)
         _local.token = job.token

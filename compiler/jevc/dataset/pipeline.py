@@ -18,6 +18,7 @@ from jevc.cases.search.generator import SMALL, Generator
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
 from jevc.dataset import bulk
+from jevc.dataset.abstaining import cautions
 from jevc.dataset.confirm import confirm
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
@@ -57,6 +58,7 @@ class Options:
     public: Container[str] | None = None  # the specs that may download their data; None allows all
     notify: Notify = lambda _notice: None
     is_open: bool = False  # amounts are asked for without options
+    abstains: bool = False  # `cannot_tell` is an answer
 
 
 @dataclass(frozen=True)
@@ -164,16 +166,17 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
         note = f"skipped {len(skipped)} specs that download public data; give --public to take them"
         notify(Notice("note", note))
     parts: list[Part] = []
-    for body in (spec._body for spec in specs if spec not in skipped):
-        if isinstance(body, Policy):
+    for spec in (spec for spec in specs if spec not in skipped):
+        if isinstance(body := spec._body, Policy):
             with placing_timeouts(body):
                 parts += _searched(body, options)
         else:
-            parts.append(_situations(body, options))
+            parts.append(_situations(body, options, abstains=options.abstains and not is_public(spec)))
     if options.controls and not any(header_of(spec).missing for spec in specs):
         note = "--controls adds rows to missing-fact pairs, and no spec here has a `missing` line"
         notify(Notice("note", note))
     _note_idle_open(specs, options)
+    _note_abstention([spec for spec in specs if spec not in skipped], options)
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
 
 
@@ -184,6 +187,11 @@ def _note_idle_open(specs: Sequence[Spec], options: Options) -> None:
         )
 
 
+def _note_abstention(specs: Sequence[Spec], options: Options, *, of_records: bool = False) -> None:
+    for text in cautions(specs, of_records=of_records) if options.abstains else ():
+        options.notify(Notice("note", text))
+
+
 def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
     """The files under `source_dir` that belong to these specs' public sources."""
     names = {s._body.origin.name for s in specs if is_public(s) and not isinstance(s._body, Policy)}
@@ -192,7 +200,7 @@ def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
 
 def _searched(policy: Policy, options: Options) -> list[Part]:
     header, targets = policy.header, Targets(policy)
-    writer = PolicyWriter(policy, targets, is_open=options.is_open)
+    writer = PolicyWriter(policy, targets, is_open=options.is_open, abstains=options.abstains)
     excluded = options.exclusion.of_policy(policy) if options.exclusion else None
     fixed = fixed_params(options.params, policy)
     refuse_hiding(policy, fixed)
@@ -223,11 +231,11 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
     return parts
 
 
-def _situations(spec: "SituationSpec", options: Options) -> Part:
+def _situations(spec: "SituationSpec", options: Options, *, abstains: bool) -> Part:
     from jevc.cases.situations.selection import Selection
     from jevc.dataset.render.situations import SituationWriter
 
-    writer, asked = SituationWriter(spec, options.seed), options.items or spec.header.items
+    writer, asked = SituationWriter(spec, options.seed, abstains=abstains), options.items or spec.header.items
     excluded = options.exclusion.situations if options.exclusion else ()
     selection = Selection(spec, options.seed, writer.is_new, excluded, options.source_dir)
     summary = Summary(spec.source.name, spec.header.skill, given_up=selection.given_up)
@@ -241,9 +249,10 @@ def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
 
     policy = policy_of(spec, "--records")
     refuse_unknown(options.params, [policy])
-    writer = PolicyWriter(policy, Targets(policy), is_open=options.is_open)
+    writer = PolicyWriter(policy, Targets(policy), is_open=options.is_open, abstains=options.abstains)
     summary = Summary(name_of(spec), policy.header.skill)
     _note_idle_open([spec], options)
+    _note_abstention([spec], options, of_records=True)
     fixed = fixed_params(options.params, policy)
     refuse_hiding(policy, fixed)
     source, batches, total = (

@@ -76,11 +76,14 @@ class PromptTemplate:
         self, state: str, question: ItemQuestion, ids: Sequence[str], *, written: bool = False
     ) -> Prompt:
         """The prompt that offers `ids`. With `written`, the model may reason before it answers."""
+        abstains = isinstance(question.kind, Amount) and question.kind.abstains
         if self._form:
             options, last_line = _named_options(question.kind, self._form), request(question.kind, self._form)
         else:
             options = options_of(question.kind, ids)
-            last_line = template("last_line.jinja").render(type=question.type) if written else ""
+            last_line = (
+                template("last_line.jinja").render(type=question.type, abstains=abstains) if written else ""
+            )
         amount = question.kind if isinstance(question.kind, Amount) else None
         is_open = amount is not None
         form = (
@@ -95,6 +98,7 @@ class PromptTemplate:
                 instructions=as_text(question.instructions),
                 options=options,
                 last_line=last_line,
+                abstains=abstains,
             )
         except RENDERING_FAULTS as error:
             raise JevcError(

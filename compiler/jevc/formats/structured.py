@@ -4,7 +4,7 @@ import json
 import re
 from typing import Literal
 
-from jevc.ir.answers import Amount, AnswerKind, Date
+from jevc.ir.answers import CANNOT_TELL, Amount, AnswerKind, Date
 
 Form = Literal["tools", "json"]
 
@@ -38,9 +38,10 @@ def request(kind: AnswerKind, form: Form) -> str:
 
 
 def spelling_of(kind: Amount) -> str:
-    if isinstance(kind, Date):
-        return "one date, as YYYY-MM-DD"
-    return "one number, with no unit and no thousands separator"
+    number = "one number, with no unit and no thousands separator"
+    return (
+        "one date, as YYYY-MM-DD" if isinstance(kind, Date) else number
+    ) + f", or {CANNOT_TELL}" * kind.abstains
 
 
 def _tool_name(label: str) -> str:

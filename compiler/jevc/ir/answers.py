@@ -16,6 +16,8 @@ from typing import Any, ClassVar, Self
 
 from jevc.ir.kinds import Kind, places, plain
 
+CANNOT_TELL = "cannot_tell"  # the answer of a model that abstains
+
 Given = list[float] | str  # a model's answer: the probability of each id, or an amount's id
 
 
@@ -63,6 +65,16 @@ class AnswerKind(ABC):
     @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(answer.label for answer in self.answers)
+
+    @property
+    def abstains(self) -> bool:
+        """Whether `cannot_tell` is an answer."""
+        return CANNOT_TELL in self.ids
+
+    @property
+    def yes(self) -> str | None:
+        """The id of yes, if it is a yes/no question."""
+        return "yes" if sorted(self.ids) == [CANNOT_TELL, "no", "yes"] else None
 
     @cached_property
     def has_misleading_labels(self) -> bool:
@@ -127,6 +139,7 @@ class Noul(AnswerKind):
     words: ClassVar = {"true": "Yes", "false": "No"}
     criteria = None
     golds = (False, True)
+    yes = "true"
 
     @classmethod
     def of(cls, criteria: Any) -> Self:
@@ -169,7 +182,8 @@ class Choice(AnswerKind):
 
     def caption(self, answer: Answer) -> str:
         description = super().caption(answer)
-        if description and self.ids == tuple("abcd"):  # these would only repeat a prompt's letters
+        is_lettered = self.ids in (tuple("abcd"), (*"abcd", CANNOT_TELL)) and answer.id != CANNOT_TELL
+        if description and is_lettered:  # the ids would only repeat a prompt's letters
             return description
         return answer.id if description in ("", answer.id) else f"{answer.id}: {description}"
 
@@ -194,6 +208,7 @@ class Score(AnswerKind):
         return range(len(self.answers))
 
 
+@dataclass(frozen=True)
 class Amount(AnswerKind):
     """Any number or any date, so it lists no answers. An amount's id is its plainest spelling."""
 
@@ -201,6 +216,7 @@ class Amount(AnswerKind):
     form = '{"value": amount}'
     criteria = None
     golds = ()
+    abstains: bool = False
 
     @classmethod
     def of(cls, criteria: Any) -> Self:
@@ -214,6 +230,8 @@ class Amount(AnswerKind):
 
     def id_of(self, value: Any) -> str:
         """Equal amounts have one id."""
+        if self.abstains and value == CANNOT_TELL:
+            return CANNOT_TELL
         amount = self.holds.value_of(self.number(value))
         assert amount is not None
         return plain(amount)

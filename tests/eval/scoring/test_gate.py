@@ -121,6 +121,7 @@ def test_equal_models_seldom_fail():
     assert false_alarms(package.compile(RETURNS, items=60), noise=30, by_block=True, trials=60) <= 5
 
 
+@pytest.mark.slow
 def test_a_model_that_accepts_returns_one_day_late_fails(jevc):
     for name, grace in (("exact", 0), ("late", 1), ("early", -1)):
         Path(f"returns_{name}.py").write_text(
@@ -165,6 +166,9 @@ def desk(jevc):
         (["decline : refund = 7%"], 0),
         (["decline:refund=0.069"], 1),
         (["decline:credit=0", "yes:no=0"], 0),
+        (["decline:*=0.07", "*:refund=0.07", "*:credit=0"], 0),
+        (["decline:*=0.069"], 1),
+        (["*:refund=0.069"], 1),
         (["decline:credit=0", "decline:refund=0"], 1),
         (["refund:decline=1"], 1),  # it answers no such question
         *(([bad], 2) for bad in ("decline:refund", "decline=0.1", "decline:refund=2", "decline:refund=nan")),
@@ -217,3 +221,6 @@ def test_open_answers_are_compared_by_value(jevc):
     for name, value in (("old", "12.5"), ("same", "12.50"), ("worse", "13")):
         write_lines(Path(name), [{"id": n, "answers": {"q": {"value": value}}} for n in range(8)])
     assert [against(jevc, name, "old")[0] for name in ("same", "worse")] == [0, 1]
+    bounds = ["12.50:13.0=0.9", "12.5:14=0", "12.5:*=0.9", "7:13=1", "*:cannot_tell=1"]
+    statuses = [jevc("score", "items.jsonl", "worse", "--max-error", bound).status for bound in bounds]
+    assert statuses == [1, 0, 1, 1, 1]

@@ -29,7 +29,9 @@ _AT_ONCE = 4  # the work on so many goals is held together, which keeps it in th
 
 
 class MetaWriter:
-    def __init__(self, policy: Policy, targets: Targets) -> None:
+    def __init__(self, policy: Policy, targets: Targets, *, by_label: bool = False) -> None:
+        """With `by_label`, an answer's id in the rows is its label, as under `--abstain`."""
+        self._by_label = by_label
         self._policy, self._targets, self._misreadings = policy, targets, targets.misreadings
         spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
         self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
@@ -124,7 +126,10 @@ class MetaWriter:
     def _misread(self, evaluator: Evaluator, place: int, named: Mask | None) -> pa.Array:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
         question, size = self._policy.questions[place], len(evaluator.batch)
-        ids = {self._policy.codes[answer.symbol]: to_json(answer.id) for answer in question.answers}
+        ids = {
+            self._policy.codes[answer.symbol]: to_json(answer.label if self._by_label else answer.id)
+            for answer in question.answers
+        }
         gold, codes = evaluator.column(question.table), len(self._policy.codes)
         exposures = []
         for number, misreading in enumerate(self._misreadings):

@@ -11,13 +11,15 @@ from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, Shown, left_out, shown_facts
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Keys, absorb, hashed
-from jevc.dataset.render.amounts import AmountCells, AmountWriter
+from jevc.dataset.render.abstention import Abstention, abstaining_target, rewritten
+from jevc.dataset.render.amounts import LETTERS, AmountCells, AmountWriter
 from jevc.dataset.render.meta import MetaWriter
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import Coded, Text, chosen, digits, distinct, encoded, hashes, to_json
 from jevc.ir.amounts import amount_questions
+from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -26,14 +28,17 @@ from jevc.semantics.evaluate import Evaluator
 class PolicyWriter:
     """Its `identity` tells a source of cases which of them would read alike."""
 
-    def __init__(self, policy: Policy, targets: Targets, *, is_open: bool = False) -> None:
-        """With `is_open`, amounts are asked for without options."""
+    def __init__(
+        self, policy: Policy, targets: Targets, *, is_open: bool = False, abstains: bool = False
+    ) -> None:
+        """With `is_open`, amounts are asked for without options. `abstains` offers `cannot_tell`."""
+        self.abstention = Abstention(policy) if abstains else None
         self._policy, self.is_open = policy, is_open
         self._amounts = {
             question.key: AmountWriter(policy, question, targets.misreadings, is_open=is_open)
             for question in amount_questions(policy)
         }
-        self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets)
+        self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets, by_label=abstains)
         self.identity = Identity(policy, self._text_keys)
 
     def rows(self, cases: Cases, *, small: bool) -> Rows:
@@ -47,16 +52,27 @@ class PolicyWriter:
         amounts = {key: writer.cells(cases) for key, writer in self._amounts.items()}
         options = {key: cells.criteria for key, cells in amounts.items()}
         questions = self._questions.column(batch, cases.styles, shown, options)
+        targets, lengths = self._targets(cases.gold, amounts), self._questions.lengths(batch, shown, options)
+        if self.abstention:
+            questions = rewritten(questions, self.abstention.questions)
+            targets = rewritten(targets, self._abstaining_targets)
+            lengths = {key: counts + len(self.abstention.sentence) for key, counts in lengths.items()}
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
-        of_text = [*_question_length(self._questions.lengths(batch, shown, options)), *seal]
+        of_text = [*_question_length(lengths), *seal]
         meta, exposures = self._meta.column(cases, evaluator, shown, of_text, amounts, small=small)
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
-        targets = self._targets(cases.gold, amounts)
         return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
         keys = hashes(self._questions.column(batch, np.zeros(len(batch), np.int64), shown))
         return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
+
+    def _abstaining_targets(self, targets: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+        lettered = {} if self.is_open else dict.fromkeys(self._amounts, Choice.of(dict.fromkeys(LETTERS)))
+        return {
+            q.key: abstaining_target(lettered.get(q.key, q.kind), targets[q.key])
+            for q in self._policy.questions
+        }
 
     def _targets(self, gold: Ints, amounts: Mapping[str, AmountCells]) -> pa.DictionaryArray:
         own = (hashes(pa.array(cells.targets, pa.string())) for cells in amounts.values())

@@ -11,18 +11,20 @@ import pyarrow as pa
 from jevc.cases.situations.pool import Case
 from jevc.cases.situations.spec import QuestionTemplate, SituationSpec
 from jevc.chance import Dice, digest
+from jevc.dataset.render.abstention import Abstention, abstaining_target
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import to_json
 from jevc.errors import JevcError
 from jevc.formats.items.schema import META_VERSION
-from jevc.ir.answers import Answer, AnswerKind, Choice
+from jevc.ir.answers import KINDS, Answer, AnswerKind, Choice
 from jevc.situation import Facts, Gold
 
 
 class SituationWriter:
     """A situation is worded when it is asked about, and its text waits here for its row."""
 
-    def __init__(self, spec: SituationSpec, seed: int) -> None:
+    def __init__(self, spec: SituationSpec, seed: int, *, abstains: bool = False) -> None:
+        self._abstention = Abstention() if abstains else None
         self._spec, self._seed = spec, seed
         self._golds: dict[int, int] = {}  # by what a model is shown, in whatever order the options stand
         self._texts: dict[str, tuple[str, ...]] = {}
@@ -43,6 +45,10 @@ class SituationWriter:
                 message, spec.origin.span, "the templates leave out a fact that the answer needs"
             )
         self._golds[shown] = gold
+        if self._abstention:
+            kinds = {key: KINDS[asked["type"]].of(asked.get("criteria")) for key, asked in questions.items()}
+            targets = {key: abstaining_target(kinds[key], target) for key, target in targets.items()}
+            questions = self._abstention.questions(questions)
         meta = {"version": META_VERSION, "spec": spec.digest, "case": case.digest}
         self._texts[case.digest] = state, *map(to_json, (questions, targets, meta))
         for question, label in labels:

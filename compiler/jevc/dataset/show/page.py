@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from textwrap import indent
 from typing import Any
 
+from jevc.dataset.abstaining import target_of
 from jevc.dataset.stored import Case, CaseReader, Mismatch, amounts_of, batch_for
 from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
@@ -79,7 +80,8 @@ def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -
     )
     for step in reasons.steps(question):
         yield "  " * (1 + step.depth) + f"{step.mark:<5} " * bool(step.mark) + step.text
-    derived, gold = reasons.answer(question), item.gold(question.key)
+    plain = item.model_copy(update={"targets": {question.key: target_of(item, policy, question)}})
+    derived, gold = reasons.answer(question), plain.gold(question.key)
     if isinstance(question, AmountQuestion):
         gold = gold and amounts_of(item.questions[question.key], question).get(gold, gold)
     removed = item.meta.removed if item.meta else None

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
+from jevc.dataset.abstaining import abstains, target_of
 from jevc.dataset.render.amounts import LETTERS
 from jevc.dataset.stored import Case, amounts_of
 from jevc.formats.items.meta import Removal
 from jevc.formats.items.row import Item
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.answers import Amount, Answer
+from jevc.ir.answers import CANNOT_TELL, Amount, Answer
 from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy, Question
@@ -34,13 +35,14 @@ class GoldCheck:
         derived = self._derived(known)
         open_ones = self._undecidable(item, case, known) if None in derived else set()
         for question, symbol in zip(self._policy.questions, derived, strict=True):
-            if symbol is None and question not in open_ones:
+            target = target_of(item, self._policy, question)
+            if abstains(item, self._policy) and not item.targets.get(question.key):
+                yield f"the target of `{question.key}` is empty, where {CANNOT_TELL} is an answer"
+            elif symbol is None and question not in open_ones:
                 yield f"only the ranges or assumptions decide `{question.key}`, and a model sees neither"
             elif isinstance(question, AmountQuestion):
-                yield from _amount_faults(item, question, symbol)
-            elif fault := _target_fault(
-                question, item.targets.get(question.key, {}), _answer(question, symbol)
-            ):
+                yield from _amount_faults(item, question, target, symbol)
+            elif fault := _target_fault(question, target, _answer(question, symbol)):
                 yield fault
         yield from self._variant_faults(item, case, decidable=None not in derived)
 
@@ -100,12 +102,16 @@ def _answer(question: Question, symbol: Derived) -> Answer | None:
     return next((answer for answer in question.answers if answer.symbol == symbol), None)
 
 
-def _amount_faults(item: Item, question: AmountQuestion, derived: Derived) -> Iterator[str]:
+def _amount_faults(
+    item: Item, question: AmountQuestion, stored: Mapping[str, float], derived: Derived
+) -> Iterator[str]:
     key, asked = question.key, item.questions.get(question.key)
     if asked is None:
         return  # the text's check reports it
     offered = amounts_of(asked, question)
-    if asked.criteria is not None and not len(set(offered.values())) == len(asked.criteria) == len(LETTERS):
+    if asked.criteria is not None and not len(set(offered.values())) == len(
+        asked.criteria
+    ) - asked.kind.abstains == len(LETTERS):
         yield f"the options of `{key}` are not four different amounts"
     gold = None
     if isinstance(derived, Fraction):
@@ -113,7 +119,7 @@ def _amount_faults(item: Item, question: AmountQuestion, derived: Derived) -> It
         amount = str(derived) if value is None else plain(value)
         gold = Answer(amount, amount, amount)
     target: dict[str, float] = defaultdict(float)
-    for id, weight in item.targets.get(key, {}).items():
+    for id, weight in stored.items():
         target[asked.kind.id_of(id) if isinstance(asked.kind, Amount) else offered.get(id, f"({id})")] += (
             weight
         )

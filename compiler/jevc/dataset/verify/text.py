@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 
 from jevc.cases.identity import shown_facts
+from jevc.dataset.abstaining import abstains
+from jevc.dataset.render.abstention import Abstention
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
 from jevc.dataset.render.strings import to_json
 from jevc.dataset.stored import Case, batch_for, seal_of
 from jevc.formats.items.row import Item
 from jevc.ir.amounts import amount_questions
-from jevc.ir.answers import Choice
+from jevc.ir.answers import CANNOT_TELL, Choice
 from jevc.ir.policy import Policy
 from jevc.semantics.evaluate import Evaluator
 from jevc.syntax.diagnostics import SpecError
@@ -56,7 +58,7 @@ class TextCheck:
         """An amount's options were chosen with the whole set in view, so they are taken as they stand."""
         asked = {q.key: item.questions.get(q.key) for q in amount_questions(self._policy)}
         return {
-            key: to_json(dict(sorted(question.criteria.items())))
+            key: to_json({id: text for id, text in sorted(question.criteria.items()) if id != CANNOT_TELL})
             for key, question in asked.items()
             if question and question.type == Choice.name
         }
@@ -77,7 +79,11 @@ class TextCheck:
         columns = self._questions.lengths(batch, shown, options)
         lengths = [{key: int(column[row]) for key, column in columns.items()} for row in range(len(batch))]
         written = states(policy, batch, {**shown, **stated}).to_pylist()
-        return list(zip(written, questions.to_pylist(), lengths, strict=True))
+        asked, abstention = questions.to_pylist(), Abstention(policy)
+        for row in (row for row, item in enumerate(items) if abstains(item, policy)):
+            asked[row] = to_json(abstention.questions(json.loads(asked[row])))
+            lengths[row] = {key: length + len(abstention.sentence) for key, length in lengths[row].items()}
+        return list(zip(written, asked, lengths, strict=True))
 
     def _compared(
         self, item: Item, case: Case, state: str, questions: str, lengths: dict[str, int]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from jevc.eval.replies.reader import Mention, Recognizer
-from jevc.ir.answers import Amount, Date, Number
+from jevc.ir.answers import CANNOT_TELL, Amount, Date, Number
 
 _SIGN = r"(?:\\|[€£¥₹]|(?:US|USD|EUR|GBP) ?)"  # `plain` has taken out the dollar sign
 _FIGURES = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,60}|[0-9]{1,200})(?:\.[0-9]{1,200})?|\.[0-9]{1,200}"
@@ -33,10 +33,19 @@ _DATES = [
     )
 ]
 _MOVED = re.compile(r" ?(?:[-+–] ?[0-9]|(?:plus|minus|to)\b)", re.IGNORECASE)
+_CANNOT_TELL = re.compile(
+    r"(?:I )?(?:can ?not|cant)[ -]tell\b", re.IGNORECASE
+)  # `plain` has taken out the `_`
 
 
 def recognizer_of(kind: Amount) -> Recognizer:
-    return _date if isinstance(kind, Date) else _number
+    amount = _date if isinstance(kind, Date) else _number
+    return (lambda text, at: amount(text, at) or _abstention(text, at)) if kind.abstains else amount
+
+
+def _abstention(text: str, position: int) -> Mention | None:
+    found = _CANNOT_TELL.match(text, position)
+    return Mention(CANNOT_TELL, found.end()) if found else None
 
 
 def _number(text: str, position: int) -> Mention | None:

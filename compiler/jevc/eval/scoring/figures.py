@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from jevc.eval.scoring.abstention import Abstentions
 from jevc.eval.scoring.changes import Changes, in_all_skills
 from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.gate import Check
@@ -29,6 +30,7 @@ def evaluate(decide: Decide, items: Iterable[Item] | pa.Table) -> dict[str, Any]
 def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
     skills = scores.skills
     where_they_apply = {
+        "abstention": scores.abstentions().n and _abstention(scores),
         "repeats": {
             name: _repeats(s.tally.repeats) for name, s in skills.items() if s.tally.repeats.tries > 1
         },
@@ -108,6 +110,17 @@ def _confusion(tally: Tally) -> dict[str, dict[str, int]]:
         for (gold, answer), count in counts.items():
             by_gold[gold][NO_ANSWER if answer is None else answer] += count
     return {gold: dict(answers.most_common()) for gold, answers in sorted(by_gold.items())}
+
+
+def _abstention(scores: Scores) -> dict[str, Any]:
+    def rates(found: Abstentions) -> dict[str, Any]:
+        sides = {"should": found.should, "should_not": found.should_not}
+        return {side: {"n": mean.n, "rate": mean.value if mean.n else None} for side, mean in sides.items()}
+
+    skills = {name: skill.tally.abstentions for name, skill in scores.skills.items()}
+    return rates(scores.abstentions()) | {
+        "skills": {name: rates(found) for name, found in skills.items() if found.n}
+    }
 
 
 def _repeats(repeats: Repeats) -> dict[str, Any]:

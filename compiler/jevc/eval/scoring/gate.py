@@ -1,82 +1,23 @@
 """The conditions that a model must meet to be released."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from jevc.errors import JevcError
 from jevc.eval.scoring.changes import Changes, OldAnswers, Test, in_all_skills
+from jevc.eval.scoring.error_bounds import ANY, ErrorBound
 from jevc.eval.scoring.predictors import Baseline
 from jevc.eval.scoring.scores import Scores, score
 from jevc.formats.items.row import Item
 
-LISTED = 20  # ids or names in one message
+LISTED = 20  # ids in one message
 
 
 class Check(NamedTuple):
     flag: str
     passed: bool
     message: str
-
-
-@dataclass(frozen=True)
-class ErrorBound:
-    mistake: str  # GOLD:ANSWER. It stays whole, since a name may hold a colon.
-    rate: Fraction
-
-    @classmethod
-    def of(cls, text: str) -> Self:
-        mistake, _, rate = (part.strip() for part in text.rpartition("="))
-        try:
-            bound = cls(mistake, Fraction(str(float(rate.removesuffix("%")))) / (100 if "%" in rate else 1))
-        except ValueError:
-            bound = None
-        if not (bound and ":" in mistake and 0 <= bound.rate <= 1):
-            raise JevcError(
-                f'--max-error "{text}" is not GOLD:ANSWER=RATE with a rate from 0 to 1, '
-                "as in decline:refund=0.01"
-            )
-        return bound
-
-    def check(self, scores: Scores) -> Check:
-        """Over all tries of the questions that offer both answers. A tie or a gap is not counted at all."""
-        confusions = [pair for skill in scores.skills.values() for pair in skill.tally.every_confusion()]
-        gold, answer = self._names({labels for labels, _ in confusions})
-        given: Counter[str | None] = Counter()
-        for labels, counts in confusions:
-            if answer in labels:
-                given.update({said: n for (due, said), n in counts.items() if due == gold})
-        if not given:
-            raise JevcError(f"--max-error {self.mistake}: no question that offers both has the gold {gold}")
-        made, total = given[answer], given.total() - given[None]
-        if not total:
-            return Check("--max-error", False, f"{scores.model} answers no question whose gold is {gold}")
-        passed = made <= self.rate * total
-        return Check(
-            "--max-error",
-            passed,
-            f"{scores.model} answers {answer} in {made:,} of its {total:,} answers where the gold is {gold} "
-            f"({made / total:.2%}), {'within' if passed else 'above'} "
-            f"--max-error {self.mistake}={float(self.rate):g}",
-        )
-
-    def _names(self, offered: set[tuple[str, ...]]) -> tuple[str, str]:
-        mistake = self.mistake
-        splits = [
-            (mistake[:at].strip(), mistake[at + 1 :].strip()) for at, c in enumerate(mistake) if c == ":"
-        ]
-        for gold, answer in splits:
-            if gold == answer:
-                raise JevcError(f"--max-error {mistake} names a right answer, and not a mistake")
-            if any(gold in labels and answer in labels for labels in offered):
-                return gold, answer
-        known = sorted({label for labels in offered for label in labels})
-        unknown = [name for name in splits[0] if name not in known]
-        hint = f"The answers are: {_listed(known)}" if known else "An open question has no answers to name."
-        lack = f'the answer "{unknown[0]}"' if unknown else "both of these answers"
-        raise JevcError(f"--max-error {mistake}: no question has {lack}. " + hint)
 
 
 @dataclass(frozen=True)
@@ -106,7 +47,7 @@ class Gate:
             yield _against(scores.model, scores.changes)
         if self.fail_on_finding:
             yield _findings(scores)
-        yield from (bound.check(scores) for bound in self.max_errors)
+        yield from (_error_rate(scores, bound) for bound in self.max_errors)
 
 
 def _accuracy(scores: Scores, least: float) -> Check:
@@ -168,3 +109,18 @@ def _findings(scores: Scores) -> Check:
 
 def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:LISTED]) + f" and {len(names) - LISTED:,} more" * (len(names) > LISTED)
+
+
+def _error_rate(scores: Scores, bound: ErrorBound) -> Check:
+    gold, answer, made, total = bound.count(scores)
+    where = "" if gold == ANY else f" where the gold is {gold}"
+    if not total:
+        return Check("--max-error", False, f"{scores.model} answers no question{where}")
+    passed, errs = made <= bound.rate * total, "errs" if answer == ANY else f"wrongly answers {answer}"
+    return Check(
+        "--max-error",
+        passed,
+        f"{scores.model} {errs} in {made:,} of its {total:,} "
+        f"answers{where} ({made / total:.2%}), {'within' if passed else 'above'} "
+        f"--max-error {bound.mistake}={float(bound.rate):g}",
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from jevc.errors import JevcError
+from jevc.eval.scoring.abstention import Abstentions
 from jevc.eval.scoring.changes import Changes, OldAnswers
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
@@ -62,6 +63,9 @@ class Scores:
         if 2 * unanswered <= asked:
             return None
         return f"{unanswered:,} of {asked:,} questions are unanswered, so the scores do not measure the model"
+
+    def abstentions(self) -> Abstentions:
+        return Abstentions.of_all(skill.tally.abstentions for skill in self.skills.values())
 
     def by_category(self) -> dict[str, Estimate]:
         categories = sorted({skill.category for skill in self.skills.values()})

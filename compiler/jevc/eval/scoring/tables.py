@@ -67,6 +67,15 @@ def extras_table(scores: Scores) -> Table:
     return Table(["skill", "metric", "value"], rows, names=2)
 
 
+def abstention_table(scores: Scores) -> Table:
+    skills = {name: s.tally.abstentions for name, s in scores.skills.items() if s.tally.abstentions.n}
+    totals = [("all", scores.abstentions())] * (len(skills) > 1)
+    rows = [
+        [name, _slice(found.should), _slice(found.should_not)] for name, found in [*skills.items(), *totals]
+    ]
+    return Table(["skill", "abstains when it should", "when it should not"], rows, totals=len(totals))
+
+
 def repeats_table(scores: Scores) -> Table:
     skills = {name: s.tally.repeats for name, s in scores.skills.items() if s.tally.repeats.tries > 1}
     rows = [
@@ -195,7 +204,7 @@ def _extra(metric: str, value: float, skill: SkillScore) -> str:
 
 
 def _slice(mean: Mean | None) -> str:
-    return f"{percent(mean.value)} of {mean.n:,}" if mean else BLANK
+    return f"{percent(mean.value)} of {mean.n:,}" if mean and mean.n else BLANK
 
 
 def _beside(

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from jevc.eval.scoring.abstention import Abstentions
 from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding
 from jevc.eval.scoring.intervals import Groups
 from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
@@ -12,7 +13,7 @@ from jevc.eval.scoring.pairs import Pairs, stem
 from jevc.eval.scoring.predictors import Prediction
 from jevc.eval.scoring.repeats import Repeats
 from jevc.formats.items.row import Item
-from jevc.ir.answers import Amount, AnswerKind, Noul
+from jevc.ir.answers import CANNOT_TELL, Amount, AnswerKind
 
 FAILURES_KEPT = 100
 SUCCESSES_KEPT = 5
@@ -78,6 +79,7 @@ class Tally:
         self.confusion: dict[tuple[str, ...], Confusion] = defaultdict(Counter)
         self._later_confusion: dict[tuple[str, ...], Confusion] = defaultdict(Counter)
         self.repeats = Repeats()
+        self.abstentions = Abstentions()
         self.evidence: dict[str, Evidence] = {}  # by spec
         self.failed = 0
         self.failures: dict[str, Failure] = {}
@@ -106,9 +108,10 @@ class Tally:
             for each in prediction.tries:
                 confusion = self.confusion if each is prediction else self._later_confusion
                 _confuse(confusion, question.kind, gold, each.answer(item, key))
-            telling |= self._add_evidence(
-                item, key, gold, None if result.answer is None else ids[result.answer]
-            )
+            answer = None if result.answer is None else ids[result.answer]
+            if question.kind.abstains:
+                self.abstentions.add(gold, answer)
+            telling |= self._add_evidence(item, key, gold, answer)
             if result.credit < 1:
                 wrong.append(key)
         self.repeats.add(item, prediction)
@@ -158,7 +161,7 @@ class Tally:
         self.by_source[item.source].add(result.credit)
         self.by_split[item.split].add(result.credit)
         self.by_edge[meta.edge if meta else None].add(result.credit)
-        if isinstance(question.kind, Noul):
+        if question.kind.yes and gold != CANNOT_TELL:
             self._recall[gold].add(result.credit)
 
     def _add_evidence(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
@@ -171,6 +174,8 @@ class Tally:
         evidence, misread = self.evidence[meta.spec], meta.misread.get(key, {})
         if answer is None:
             return False  # a tie or a gap follows no reading at all
+        if gold == CANNOT_TELL and not misread and (meta.removed or meta.edge is None):
+            return False  # it lacks a fact, and to guess there is no misreading
         evidence.add(outcome_of(item, key, gold, answer), item.id)
         if answer == gold:
             return False
@@ -179,12 +184,14 @@ class Tally:
         return any(self._followed[misreading] <= EXAMPLES for misreading in followed)
 
     def _pick(self, item: Item, prediction: Prediction) -> None:
-        moves = [key for key, q in item.questions.items() if isinstance(q.kind, Noul) and item.gold(key)]
-        if not any(item.gold(key) == "true" for key in moves):
+        moves = {key: q.kind for key, q in item.questions.items() if q.kind.yes and item.gold(key)}
+        is_right = [item.gold(key) == kind.yes for key, kind in moves.items()]
+        if not any(is_right):
             return  # no move is right, so none can be picked
         given = [prediction.odds(item, key)[1] for key in moves]
-        top = leaders([0.5 if answer is None else answer[1] for answer in given])
-        right = sum(given[index] is not None and item.gold(moves[index]) == "true" for index in top)
+        places = [kind.ids.index(str(kind.yes)) for kind in moves.values()]
+        top = leaders([0.5 if odds is None else odds[yes] for odds, yes in zip(given, places, strict=True)])
+        right = sum(given[index] is not None and is_right[index] for index in top)
         self._picks[item.split].add(right / len(top))
 
 

@@ -1,6 +1,7 @@
 """One row of an item file, checked."""
 
 import json
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 
@@ -26,7 +27,11 @@ class ItemQuestion(BaseModel):
 
     @cached_property
     def kind(self) -> AnswerKind:
-        return KINDS[self.type].of(self.criteria)
+        kind = KINDS[self.type].of(self.criteria)
+        abstains = (self.model_extra or {}).get(
+            "abstain"
+        ) is True  # an open question has no options to say so
+        return replace(kind, abstains=True) if abstains and isinstance(kind, Amount) else kind
 
     @model_validator(mode="after")
     def _check_criteria(self) -> Self:
