@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pyarrow as pa
 
 from jevc.cases.decisions import results
-from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.pipeline import Options, Wording, compile_specs
 from jevc.dataset.spec import Spec, load, policy_of
 from jevc.errors import JevcError, Notice
 from jevc.formats.items.schema import SCHEMA
@@ -32,12 +32,24 @@ def compile(
     controls: bool = False,
     open: bool = False,
     abstain: bool = False,
+    as_written: bool = False,
+    wording: Wording = "document",
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
-    run = compile_specs(
-        [_loaded(spec)], Options(items, seed, params or {}, controls, is_open=open, abstains=abstain)
+    if wording not in get_args(Wording):
+        raise JevcError(f'`wording` is "document" or "generated", and it is {wording!r}')
+    options = Options(
+        items,
+        seed,
+        params or {},
+        controls,
+        is_open=open,
+        abstains=abstain,
+        as_written=as_written,
+        wording=wording,
     )
+    run = compile_specs([_loaded(spec)], options)
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
 
 

@@ -1,6 +1,9 @@
 """How much a spec may ask for. Each limit lies well above real use; docs/limits.md lists them."""
 
 SPEC_BYTES = 256_000
+DOCUMENT_BYTES = 200_000
+DOCUMENT_SHOWN = 800_000  # characters of the document in one item, where each question repeats it
+QUOTES = 2_000
 DECLARATIONS = 3_000
 TOKENS = 40_000  # words, values and signs in one declaration
 NESTING = 300  # operations inside one another, through lets too; each + of a sum is one

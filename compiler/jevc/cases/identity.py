@@ -44,9 +44,10 @@ def printed_names(policy: Policy) -> set[str]:
 
 
 def used_params(policy: Policy, batch: Batch) -> Shown:
-    """A row uses those that its rule reads, and all that a guard reads or a template prints."""
+    """A row uses those that its rule reads, and all that a guard reads or a text prints."""
     usage = Usage(policy.tables, batch)
     always = printed_names(policy) | {variable.name for variable in variables_in(policy.guards)}
+    always.update(policy.document.written if policy.document else ())
     return {param.name: usage.of(param) | (param.name in always) for param in policy.params}
 
 

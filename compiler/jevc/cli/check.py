@@ -13,7 +13,7 @@ from jevc.cli.terminal import counted, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.dataset.check import Findings
+    from jevc.dataset.check import Findings, Uncited
     from jevc.syntax.diagnostics import Diagnostic
     from jevc.syntax.source import Source
 
@@ -45,6 +45,12 @@ class _Report:
 def command(
     paths: SpecsArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each spec.")] = False,
+    coverage: Annotated[
+        bool,
+        typer.Option(
+            "--coverage", help="List the document's passages that look like rules and are not cited."
+        ),
+    ] = False,
 ) -> None:
     """Find every mistake in specs, and write nothing."""
     from jevc.dataset.check import examine_files
@@ -53,12 +59,15 @@ def command(
     for path, found in examine_files(paths):
         report, drawn = _report(path, found)
         failed |= not report.ok
+        uncited = found.uncited() if coverage and not isinstance(found, JevcError) else None
         if as_json:
-            say(json.dumps(asdict(report)))
+            say(json.dumps(asdict(report) | ({"uncited": uncited} if coverage else {}), default=asdict))
             continue
         for text in drawn:
             tell(f"{text}\n")
         say(_verdict(report))
+        if coverage and report.ok:
+            say(_coverage(uncited))
     if failed:
         raise typer.Exit(1)
 
@@ -84,6 +93,15 @@ def _entry(source: "Source", found: "Diagnostic") -> _Entry:
     return _Entry(
         found.severity, found.message, *place, found.hint or None, found.notes, found.expectation or None
     )
+
+
+def _coverage(uncited: "Sequence[Uncited] | None") -> str:
+    if uncited is None:
+        return "It has no `document`, so there is no coverage to list."
+    if not uncited:
+        return "Every passage with a number or a word of obligation is cited."
+    heading = f"Nothing cites {counted(len(uncited), 'passage')} with a number or a word of obligation:"
+    return "\n".join([heading, *(f"  {passage.file}:{passage.line}: {passage.text}" for passage in uncited)])
 
 
 def _verdict(report: _Report) -> str:

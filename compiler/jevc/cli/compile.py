@@ -17,7 +17,15 @@ from jevc.cli.record_options import (
     reader_of,
     record_option,
 )
-from jevc.cli.spec_options import SeedOption, SetOption, SpecsArgument, load_all, settings_of
+from jevc.cli.spec_options import (
+    AsWrittenOption,
+    SeedOption,
+    SetOption,
+    SpecsArgument,
+    WordingOption,
+    load_all,
+    settings_of,
+)
 from jevc.cli.summary import show_summaries
 from jevc.cli.terminal import progress, tell
 from jevc.errors import JevcError
@@ -60,6 +68,8 @@ def command(
     ] = None,
     seed: SeedOption = 0,
     assignments: SetOption = None,
+    as_written: AsWrittenOption = False,
+    wording: WordingOption = "document",
     controls: Annotated[
         bool, typer.Option("--controls", help="Give each missing-fact pair a control row.")
     ] = False,
@@ -122,6 +132,7 @@ def command(
     options = Options(
         items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open, abstains=abstain
     )
+    options = replace(options, as_written=as_written, wording=wording)
     if records:
         if len(specs) > 1:
             raise typer.BadParameter("records belong to one spec", param_hint="--records")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
-from jevc.cli.spec_options import SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import tell
 
 
@@ -17,6 +17,7 @@ def command(
         Path, typer.Argument(metavar="RECORDS", help="A CSV, JSON, JSON Lines, Parquet or .xlsx file.")
     ],
     assignments: SetOption = None,
+    written: AsWrittenOption = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a JSON line for each record, and not CSV.")
     ] = False,
@@ -28,9 +29,11 @@ def command(
     """Apply a policy to your own records."""
     from jevc.cases.decisions import results
     from jevc.dataset.spec import policy_of
+    from jevc.ir.settings import as_written
 
-    settings = settings_of(assignments)
+    given = settings_of(assignments)
     policy = policy_of(load_one(spec), "`jevc decide`")
+    settings = {**(as_written(policy) if written else {}), **given}
     read = reader_of(records, dates, decimal, sheet, encoding)
     for number, batch in enumerate(results(policy, settings, read, tell, "--set {}=...")):
         sys.stdout.write(batch.json_lines() if as_json else batch.csv(header=number == 0))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.spec_options import SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import counted, say, tell
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def command(
     ] = 50,
     limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, help="The most records to show.")] = 5,
     assignments: SetOption = None,
+    as_written: AsWrittenOption = False,
 ) -> None:
     """Prove that two versions of a policy decide alike, or show where they differ."""
     settings = settings_of(assignments)
@@ -45,13 +46,14 @@ def command(
 
     refuse_overwriting(output, [old, new])
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
-    comparison = Comparison(policies[0], policies[1], settings, limit)
+    comparison = Comparison(policies[0], policies[1], settings, limit, written=as_written)
     matching = comparison.matching
     if comparison.differences:
         say(f"{old} and {new} decide differently.")
     elif comparison.is_alike:
         scope = " and every value of the params that they share" * any(policy.params for policy in policies)
-        say(f"{old} and {new} decide alike: proved for every record{scope}{', as set' * bool(settings)}.")
+        scope += ", as set" * bool(settings or as_written)
+        say(f"{old} and {new} decide alike: proved for every record{scope}.")
         if any(policy.lets for policy in policies):
             say("That is about the answers: the values of lets, which `jevc decide` prints, may differ.")
     else:

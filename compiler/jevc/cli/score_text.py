@@ -39,6 +39,7 @@ def _as_text(table: tables.Table) -> str:
 def _finding(number: int, finding: Finding) -> str:
     lines = [
         f"{number}. {finding.misreading.text}",
+        *(f'The document says: "{words}"' for words in finding.passages),
         f"{finding.policy.file}:{finding.misreading.line} | {tables.misread_line(finding)}",
         tables.evidence(finding),
         *filter(None, [tables.caveat(finding)]),

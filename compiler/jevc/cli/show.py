@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from jevc.cli.options import ConfigOption, SkillOption
-from jevc.cli.spec_options import SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, SetOption, WordingOption, load_one, settings_of
 from jevc.cli.terminal import say, tell
 
 _RULE = "\n" + "-" * 72 + "\n"
@@ -24,6 +24,8 @@ def command(
         int | None, typer.Option("--seed", metavar="N", help="For a spec: as in jevc compile.")
     ] = None,
     assignments: SetOption = None,
+    as_written: AsWrittenOption = False,
+    wording: WordingOption = "document",
 ) -> None:
     """Print items with their gold, and why."""
     settings, is_spec = settings_of(assignments), path.suffix.lower() == ".jev"
@@ -31,15 +33,18 @@ def command(
         raise typer.BadParameter("a spec has no configs", param_hint="--config")
     if not is_spec and (settings or seed is not None):
         raise typer.BadParameter(f"--seed and --set apply to a spec, and {path} holds items that are made")
+    if not is_spec and (as_written or wording != "document"):
+        raise typer.BadParameter(f"--as-written and --wording apply to a spec, and {path} holds items")
 
+    from jevc.dataset.pipeline import Options
     from jevc.dataset.show.finder import ItemFinder, compiled_items
     from jevc.dataset.show.page import page
     from jevc.formats.items.read import read_items
 
     if is_spec:
-        items = compiled_items(
-            load_one(path), seed or 0, settings, skill, controls=(wanted or "").endswith("-control")
-        )
+        controls = (wanted or "").endswith("-control")
+        options = Options(None, seed or 0, settings, controls, as_written=as_written, wording=wording)
+        items = compiled_items(load_one(path), options, skill)
     else:
         items = read_items(path, config=config, skill=skill)
     finder = ItemFinder(items, str(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,6 +17,13 @@ SpecsArgument = Annotated[
 ]
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fix a param. May be repeated.")
+]
+AsWrittenOption = Annotated[
+    bool, typer.Option("--as-written", help="Fix each param at the value that the document gives it.")
+]
+WordingOption = Annotated[
+    Literal["document", "generated"],
+    typer.Option("--wording", help="With `generated`, the same cases in jevc's words and not the owner's."),
 ]
 SeedOption = Annotated[
     int, typer.Option("--seed", metavar="N", help="The same spec and seed give the same rows.")

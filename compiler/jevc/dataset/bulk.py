@@ -51,6 +51,7 @@ class _Job:
     schedule: Ints
     is_open: bool
     abstains: bool
+    is_reworded: bool
 
 
 def rows_after(
@@ -74,6 +75,7 @@ def rows_after(
         sampler.schedule,
         writer.is_open,
         bool(writer.abstention),
+        policy.is_reworded,
     )
     made = _by_workers(job, spans, workers) if workers else (_made(sampler, writer, span) for span in spans)
     for chunk, rows in made:
@@ -118,6 +120,7 @@ class _Compressed:
 def _made_in_worker(job: _Job, span: range) -> _Compressed:
     if getattr(_local, "token", None) != job.token:
         policy = resolve(parse(job.source), UserTemplate).policy
+        policy = policy.generated if job.is_reworded else policy
         targets = Targets(policy)
         targets.aim(job.gaps)
         _local.writer = PolicyWriter(policy, targets, is_open=job.is_open, abstains=job.abstains)

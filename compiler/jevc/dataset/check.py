@@ -10,6 +10,9 @@ from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.spec import Spec, checked, header_of, is_public
 from jevc.dataset.spec_files import read_spec, spec_files
 from jevc.errors import JevcError
+from jevc.ir.documents.coverage import uncited
+from jevc.ir.documents.document import Document
+from jevc.ir.policy import Policy
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, has_errors, in_order
 from jevc.syntax.parse import parse
@@ -22,25 +25,40 @@ class Findings:
     diagnostics: tuple[Diagnostic, ...]
     items: int = 0  # made in memory
     untried: str = ""  # what a compile would do beyond that
+    document: Document | None = None  # of a spec that has no errors
 
     @property
     def ok(self) -> bool:
         return not has_errors(self.diagnostics)
+
+    def uncited(self) -> list["Uncited"] | None:
+        """None where there is no document to go through."""
+        if (document := self.document) is None:
+            return None
+        spans = uncited(document)
+        return [Uncited(document.file, document.line(span.start), document.words(span)) for span in spans]
+
+
+@dataclass(frozen=True)
+class Uncited:
+    file: str
+    line: int
+    text: str
 
 
 def examine_files(paths: Sequence[Path]) -> Iterator[tuple[Path, Findings | JevcError]]:
     """A file that cannot be read is a finding like any other, and the rest are still checked."""
     for file in spec_files(paths):
         try:
-            yield file, examine(read_spec(file))
+            yield file, examine(read_spec(file), file.parent)
         except JevcError as error:
             yield file, error
 
 
-def examine(source: Source) -> Findings:
+def examine(source: Source, folder: Path | None = None) -> Findings:
     """Run the proofs, and then a small compile: some mistakes show only in the items."""
     try:
-        spec = checked(source)
+        spec = checked(source, folder)
     except SpecError as error:
         return Findings(source, error.diagnostics)
     if is_public(spec):
@@ -57,7 +75,8 @@ def examine(source: Source) -> Findings:
         found = error.diagnostics if isinstance(error, SpecError) else [_placed(source, error)]
         return Findings(source, in_order([*spec._diagnostics, *found]))
     untried = "" if small == header else "a larger count may still run out"
-    return Findings(source, spec._diagnostics, run.summaries[0].items, untried)
+    document = spec._body.document if isinstance(spec._body, Policy) else None
+    return Findings(source, spec._diagnostics, run.summaries[0].items, untried, document)
 
 
 def _placed(source: Source, error: JevcError) -> Diagnostic:

@@ -15,7 +15,7 @@ from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind, spell
 from jevc.ir.nodes import TRUE, Constant, Node, Term, variables_in, walk
 from jevc.ir.policy import Policy, Question
-from jevc.ir.settings import fixed_params, refuse_unknown
+from jevc.ir.settings import as_written, fixed_params, refuse_unknown
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
@@ -23,6 +23,7 @@ from jevc.semantics.goals import has_value
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage
+from jevc.semantics.versions.documents import rewritten
 from jevc.semantics.versions.joint import Contest, Joint, Side
 from jevc.semantics.versions.matching import Matching
 
@@ -46,17 +47,22 @@ class Difference:
 
 
 class Comparison:
-    """`settings` fixes params by name, in each version that has them."""
+    """`settings` fixes params by name, in each version that has them.
 
-    def __init__(self, old: Policy, new: Policy, settings: Mapping[str, object], limit: int) -> None:
+    With `written`, each version's other params take the values that its own document gives them.
+    """
+
+    def __init__(
+        self, old: Policy, new: Policy, settings: Mapping[str, object], limit: int, *, written: bool = False
+    ) -> None:
         refuse_unknown(settings, [old, new])
         room = room_of(old) | room_of(new)  # each must decide the other's longest lists
         old, new = with_room(old, room), with_room(new, room)
-        self.matching = Matching(old, new)
+        self.matching = Matching(old, new, set(rewritten(old, new)) - settings.keys() if written else ())
         fixed = {
             param: places[param.name]
             for policy in (old, new)
-            for places in [fixed_params(settings, policy)]
+            for places in [fixed_params({**(as_written(policy) if written else {}), **settings}, policy)]
             for param in policy.params
             if param.name in places
         }

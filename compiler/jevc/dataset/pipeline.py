@@ -7,7 +7,7 @@ A Run confirms, counts, numbers and writes the rows, wherever they come from.
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +32,7 @@ from jevc.formats.items.schema import SCHEMA
 from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
-from jevc.ir.settings import fixed_params, refuse_unknown
+from jevc.ir.settings import as_written, fixed_params, refuse_unknown
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.proofs import placing_timeouts
 
@@ -44,6 +44,8 @@ if TYPE_CHECKING:
 
 _CONFIRMED_OF_A_LARGE_SET = 200
 _CONFIRMED_OF_A_CHUNK = 8
+
+Wording = Literal["document", "generated"]
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,13 @@ class Options:
     notify: Notify = lambda _notice: None
     is_open: bool = False  # amounts are asked for without options
     abstains: bool = False  # `cannot_tell` is an answer
+    as_written: bool = False  # params that are not set take the document's values
+    wording: Wording = "document"
+
+    def applied(self, policy: Policy) -> tuple[Policy, dict[str, int]]:
+        """The policy in the wording that was asked for, and its fixed params."""
+        fixed = fixed_params({**(as_written(policy) if self.as_written else {}), **self.params}, policy)
+        return policy.generated if self.wording == "generated" else policy, fixed
 
 
 @dataclass(frozen=True)
@@ -177,6 +186,7 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
         notify(Notice("note", note))
     _note_idle_open(specs, options)
     _note_abstention([spec for spec in specs if spec not in skipped], options)
+    _note_idle_wording(specs, options)
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
 
 
@@ -192,6 +202,14 @@ def _note_abstention(specs: Sequence[Spec], options: Options, *, of_records: boo
         options.notify(Notice("note", text))
 
 
+def _note_idle_wording(specs: Sequence[Spec], options: Options) -> None:
+    policies = [spec._body for spec in specs if isinstance(spec._body, Policy)]
+    if options.as_written and not any(policy.document for policy in policies):
+        options.notify(
+            Notice("note", "--as-written takes values from a `document`, and no spec here has one")
+        )
+
+
 def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
     """The files under `source_dir` that belong to these specs' public sources."""
     names = {s._body.origin.name for s in specs if is_public(s) and not isinstance(s._body, Policy)}
@@ -199,10 +217,10 @@ def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
 
 
 def _searched(policy: Policy, options: Options) -> list[Part]:
+    policy, fixed = options.applied(policy)
     header, targets = policy.header, Targets(policy)
     writer = PolicyWriter(policy, targets, is_open=options.is_open, abstains=options.abstains)
     excluded = options.exclusion.of_policy(policy) if options.exclusion else None
-    fixed = fixed_params(options.params, policy)
     refuse_hiding(policy, fixed)
     generator = Generator(
         writer.identity, targets, items=options.items, seed=options.seed, fixed=fixed, excluded=excluded
@@ -249,11 +267,12 @@ def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
 
     policy = policy_of(spec, "--records")
     refuse_unknown(options.params, [policy])
+    policy, fixed = options.applied(policy)
     writer = PolicyWriter(policy, Targets(policy), is_open=options.is_open, abstains=options.abstains)
     summary = Summary(name_of(spec), policy.header.skill)
     _note_idle_open([spec], options)
     _note_abstention([spec], options, of_records=True)
-    fixed = fixed_params(options.params, policy)
+    _note_idle_wording([spec], options)
     refuse_hiding(policy, fixed)
     source, batches, total = (
         RecordCases(writer.identity, fixed, options.seed, options.notify),

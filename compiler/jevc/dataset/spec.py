@@ -12,8 +12,10 @@ from jevc.ir.resolve import resolve
 from jevc.semantics.proofs import prove
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors
+from jevc.syntax.documents import with_document
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
+from jevc.text.prose import ambiguities
 from jevc.text.templates import UserTemplate
 
 if TYPE_CHECKING:
@@ -36,10 +38,11 @@ class Spec:
 
 
 def load(path: Path) -> Spec:
-    return checked(read_spec(path))
+    return checked(read_spec(path), path.parent)
 
 
-def checked(source: Source) -> Spec:
+def checked(source: Source, folder: Path | None = None) -> Spec:
+    """`folder` is where its document may be read from."""
     parsed = parse(source)
     if parsed.abandoned:
         raise SpecError(source, parsed.diagnostics)
@@ -47,8 +50,10 @@ def checked(source: Source) -> Spec:
         from jevc.cases.situations.checks import check
 
         return Spec(check(source, parsed.declarations, parsed.diagnostics), parsed.diagnostics)
-    resolved = resolve(parsed, UserTemplate)
+    resolved = resolve(with_document(parsed, folder), UserTemplate)
     diagnostics = list(resolved.diagnostics)
+    if resolved.policy.is_prose:
+        diagnostics += ambiguities(resolved.policy)
     if resolved.provable:
         diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))
     refuse_errors(source, diagnostics)

@@ -50,7 +50,7 @@ def carried_note(meta: Meta | None) -> PolicyNote | None:
     """The row's copy of its spec, if that is the text which `meta.spec` names."""
     if not (meta and meta.policy):
         return None
-    return meta.policy if xxhash.xxh3_64_hexdigest(_encoded(meta.policy.text)) == meta.spec else None
+    return meta.policy if meta.policy.digest() == meta.spec else None
 
 
 def seal_of(text: str) -> int:
@@ -62,13 +62,15 @@ def _encoded(text: str) -> bytes:
 
 
 def policy_in(note: PolicyNote) -> Policy:
-    """Held to the same limits and proofs as a spec in a file."""
-    if len(note.text) > limits.SPEC_BYTES or re.search("[\0\ud800-\udfff]", note.text):
+    """Held to the same limits and proofs as a spec in a file. It brings its document, and reads no file."""
+    texts = (note.text, limits.SPEC_BYTES), (note.document or "", limits.SPEC_BYTES)
+    if any(len(text) > most or re.search("[\0\ud800-\udfff]", text) for text, most in texts):
         raise JevcError(f"{note.file} is too large, or is not plain text")
     try:
-        return policy_of(checked(Source(note.file, note.text)), "a row's `meta.policy`")
+        policy = policy_of(checked(Source(note.file, note.text, note.document)), "a row's `meta.policy`")
     except SpecError as error:
         raise JevcError(next(d.message for d in error.diagnostics if d.severity == "error")) from error
+    return policy.generated if note.wording == "generated" else policy
 
 
 def shown_values(item: Item) -> dict[str, Any]:
@@ -102,12 +104,12 @@ class CaseReader:
         self._shaping = [p.name for p in policy.params if not p.domain.is_ordered]
 
     def read(self, item: Item) -> Case:
-        """The facts come from `state`, unless that is a template. Raises Mismatch."""
+        """The facts come from `state`, unless that is a template or prose. Raises Mismatch."""
         assert item.meta
-        if self._policy.state:
+        if self._policy.state or self._policy.is_prose:
             cells, in_text = item.meta.record, True
             if cells is None:
-                raise Mismatch("meta.record is missing, and the state is a template")
+                raise Mismatch("meta.record is missing, and the state is a template or prose")
         elif self._policy.header.state == "lines":
             cells, in_text = _lines(item.state, self._facts, self._lists), True
         else:

@@ -87,7 +87,9 @@ def _numbered(evaluator: Evaluator, question: Question) -> Ints:
 
 def _is_spelled_out(variable: Variable, question: Question, policy: Policy) -> bool:
     """Whether jevc itself shows the value, in the state or in the rule."""
-    return not policy.state if variable.is_fact else question.stated
+    if variable.is_fact:
+        return not policy.state
+    return question.stated and (not policy.document or variable.name in policy.document.written)
 
 
 def _may_be_hidden(variable: Variable, question: Question, policy: Policy) -> bool:

@@ -56,7 +56,7 @@ def amount_question_of(question: ast.QuestionDeclaration, checker: Checker) -> A
     for phrase in phrases:
         if phrase.part == "else":
             raise Mistake("an arm has no `else`", phrase.span, "the last arm is `VALUE otherwise`")
-        if phrase.part != "unit":
+        if phrase.part not in ("unit", "per"):
             hint = "put the amount in a `let`, and word that"
             scope.report(Diagnostic(f"a question has no `{phrase.part}`", phrase.span, hint))
     unit = wording_of([phrase for phrase in phrases if phrase.part == "unit"], kind.holds, scope.report).unit

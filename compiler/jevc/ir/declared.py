@@ -125,18 +125,42 @@ def _one_of(declared: ast.OneOfType, report: Report) -> OneOf:
 
 def wording_of(phrases: Sequence[ast.Phrase], kind: Kind | None, report: Report) -> Wording:
     parts: dict[str, str] = {}
-    for phrase in phrases:
+    told: dict[str, tuple[str, ...]] = {}
+    for above, phrase in zip(["", *(phrase.part for phrase in phrases)], phrases, strict=False):
         text = " ".join(phrase.text.text.split())
-        if fault := next(_faults(phrase.part, text, kind, parts), None):
+        if phrase.part == "per":
+            continue
+        if phrase.part == "tells" or (above, phrase.part) == ("tells", "else"):
+            told[phrase.part] = told.get(phrase.part, ()) + _sentences(phrase, kind, report)
+        elif fault := next(_faults(phrase.part, text, kind, parts), None):
             report(Diagnostic(fault[0], phrase.span, fault[1]))
+        elif phrase.others:
+            hint = "only the `else` of a `tells` has several"
+            report(Diagnostic("this `else` has one wording", phrase.others[0].span, hint))
         else:
             parts[phrase.part] = text
-    return Wording(parts.get("says"), parts.get("else"), parts.get("called"), parts.get("unit"))
+    if kind is Kind.BOOL and list(told) == ["tells"]:
+        span = next(phrase.span for phrase in phrases if phrase.part == "tells")
+        report(Diagnostic("this does not tell the opposite", span, 'add: else "The sentence for false."'))
+    sentences = told.get("tells", ()), told.get("else", ())
+    return Wording(parts.get("says"), parts.get("else"), parts.get("called"), parts.get("unit"), *sentences)
+
+
+def _sentences(phrase: ast.Phrase, kind: Kind | None, report: Report) -> tuple[str, ...]:
+    """Those of a `tells`, or of its `else`, that are sound."""
+    sound = []
+    for string_ in phrase.texts:
+        text = " ".join(string_.text.split())
+        if fault := next(_faults(phrase.part, text, kind, {}), None):
+            report(Diagnostic(fault[0], string_.span, fault[1]))
+        else:
+            sound.append(text)
+    return tuple(sound)
 
 
 def _faults(part: str, text: str, kind: Kind | None, earlier: dict[str, str]) -> Iterator[tuple[str, str]]:
     """What is wrong with one phrase, each with its hint."""
-    takes_a_value = part == "unit" or (part == "says" and kind is not Kind.BOOL)
+    takes_a_value = part == "unit" or (part in ("says", "tells") and kind is not Kind.BOOL)
     if part in earlier:
         yield f"`{part}` is given twice", ""
     if not text or not re.sub("[\u200c-\u200f\xad]", "", text).isprintable():
@@ -147,6 +171,7 @@ def _faults(part: str, text: str, kind: Kind | None, earlier: dict[str, str]) ->
         yield "only a number has a `unit`", ""
     if takes_a_value and text.count("{}") != 1:
         example = 'unit "{} kg"' if part == "unit" else 'says "the driver is {} years old"'
+        example = 'tells "I am {} years old."' if part == "tells" else example
         yield f"`{part}` needs one {{}}, where the value goes", f"such as {example}"
     if not takes_a_value and "{}" in text:
         example = 'called "the delivery date"' if part == "called" else f'{part} "the licence is valid"'

@@ -47,7 +47,7 @@ def list_fact(
         hint = "write `list 1..4 of int 0..9`, or put a line `NAME: TYPE` below for each field"
         raise Mistake("this list does not say what it holds", declared.span, hint)
     for phrase in phrases:
-        if phrase.part != "called":
+        if phrase.part not in ("called", "tells", "per"):
             raise Mistake(
                 f"a list has no `{phrase.part}`", phrase.span, "put it after the field that it is for"
             )

@@ -12,6 +12,7 @@ from jevc.syntax.diagnostics import Diagnostic, Mistake, suggest
 from jevc.syntax.source import Source, Span
 
 DEFAULT_ITEMS = 400
+STATES = ("json", "lines", "prose")
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Header:
     items: int | None = None  # None: DEFAULT_ITEMS, or all there are
     missing: int = 0
     pick: bool = False
-    state: str | ast.String = "json"  # "json", "lines" or a template
+    state: str | ast.String = "json"  # one of STATES, or a template
 
     @property
     def category(self) -> str:
@@ -49,7 +50,7 @@ def read_header(source: Source, declarations: Iterable[ast.Declaration]) -> tupl
     if header.missing and isinstance(header.state, ast.String):
         message = "`missing` cannot be used with a state template"
         diagnostics.append(
-            Diagnostic(message, seen["missing"], "only `state json` and `state lines` can leave a fact out")
+            Diagnostic(message, seen["missing"], "only `json`, `lines` and `prose` can leave a fact out")
         )
     return header, diagnostics
 
@@ -67,9 +68,11 @@ def _with(header: Header, setting: ast.Setting) -> Header:
             return replace(header, missing=_count(setting.key, value, 0, limits.MISSING_PAIRS))
         case "state" if isinstance(value, ast.String):
             return replace(header, state=value)
-        case "state" if value.text not in ("json", "lines"):
-            message = "`state` is `json`, `lines` or a template in quotes"
-            raise Mistake(message, value.span, suggest(value.text, ("json", "lines")))
+        case "state" if value.text not in STATES:
+            message = "`state` is `json`, `lines`, `prose` or a template in quotes"
+            raise Mistake(message, value.span, suggest(value.text, STATES))
+        case "document":
+            return header
         case "skill" if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)+", value.text):
             raise Mistake("a skill is a category, a slash and a name", value.span, "such as rules/rental")
         case _ if not value.text.isprintable():

@@ -1,6 +1,6 @@
 """Checks of a whole policy that need no solver."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
@@ -85,6 +85,19 @@ def _unused(policy: Policy, scope: Scope) -> Iterator[Diagnostic]:
     for let in policy.lets:
         if let.name not in used:
             yield warning(f"`{let.name}` is never used", let.span, "only `jevc decide` will show its value")
+
+
+def misplaced_tells(policy: Policy, declarations: Sequence[ast.Declaration]) -> Iterator[Diagnostic]:
+    for line in declarations:
+        if isinstance(line, ast.Variable | ast.Let):
+            parts = (line, *line.fields) if isinstance(line, ast.Variable) else (line,)
+            for phrase in (phrase for part in parts for phrase in part.phrases if phrase.part == "tells"):
+                if isinstance(line, ast.Let) or line.role == "param":
+                    yield Diagnostic(
+                        "only a fact has `tells`", phrase.span, "a message gives the facts alone"
+                    )
+                elif not policy.is_prose:
+                    yield warning("`tells` is never used", phrase.span, "add the line: state prose")
 
 
 def thresholds(policy: Policy) -> Iterator[Diagnostic]:

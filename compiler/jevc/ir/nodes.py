@@ -23,6 +23,8 @@ class Wording:
     negated: str | None = None
     called: str | None = None
     unit: str | None = None
+    tells: tuple[str, ...] = ()  # a fact's sentences in a message; of a bool, where it is true
+    denies: tuple[str, ...] = ()  # and where it is false
 
     def noun(self, name: str) -> str:
         return self.called or "the " + (" ".join(name.replace("_", " ").replace(".", "'s ").split()) or name)

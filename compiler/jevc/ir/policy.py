@@ -1,11 +1,12 @@
 """A spec with its names and types resolved."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol
 
 from jevc.ir.answers import Answer, AnswerKind
+from jevc.ir.documents.document import Document
 from jevc.ir.domains import OneOf
 from jevc.ir.header import Header
 from jevc.ir.nodes import Apply, Constant, Member, Node, Table, Term, Variable, variables_in, walk
@@ -78,6 +79,20 @@ class Policy:
     questions: tuple[Question, ...]
     assumptions: tuple[Node, ...]
     expectations: tuple[Expectation, ...]
+    document: Document | None = None
+    is_reworded: bool = False  # it is the `generated` of a policy that has its owner's words
+
+    @property
+    def is_prose(self) -> bool:
+        return self.header.state == "prose"
+
+    @cached_property
+    def generated(self) -> "Policy":
+        """The same policy in jevc's own words: with no document, and with JSON in place of prose."""
+        if not (self.document or self.is_prose):
+            return self
+        header = replace(self.header, state="json") if self.is_prose else self.header
+        return replace(self, header=header, document=None, is_reworded=True)
 
     @property
     def variables(self) -> tuple[Variable, ...]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -12,6 +12,8 @@ from jevc.ir.amounts import amount_question_of
 from jevc.ir.answers import AMOUNTS, Noul, Score
 from jevc.ir.arms import check_loose_arm, question_of, template_of, value_table
 from jevc.ir.declared import domain_of, wording_of
+from jevc.ir.documents.citations import document_of
+from jevc.ir.documents.review import review_citations
 from jevc.ir.domains import Options
 from jevc.ir.expressions import Checker
 from jevc.ir.facts import ListFact, clashes, default_of, list_fact
@@ -79,9 +81,11 @@ class _Resolver:
             assumptions=tuple(filter(None, assumptions)),
             expectations=tuple(filter(None, expectations)),
         )
+        policy = replace(policy, document=document_of(policy, declarations, scope.report))
         too_large, thresholds = excesses(policy), list(lint.thresholds(policy))
         diagnostics += [*self.parsed.diagnostics, *scope.diagnostics, *too_large]
         diagnostics += thresholds + lint.review(policy, scope, whole=not has_errors(diagnostics))
+        diagnostics += [*review_citations(policy), *lint.misplaced_tells(policy, declarations)]
         provable = all(assumptions) and not too_large and all(d.keyword != "assume" for d in unreadable)
         return Resolved(policy, tuple(diagnostics), provable, tuple(found.span for found in thresholds))
 

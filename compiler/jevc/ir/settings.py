@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from jevc.errors import JevcError
+from jevc.ir.kinds import Value
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import suggest
 
@@ -17,6 +18,14 @@ def refuse_unknown(settings: Mapping[str, object], policies: Sequence[Policy]) -
             raise JevcError(
                 f"`{name}` is not a param; {'it is a fact' if is_fact else suggest(name, params) or listed}"
             )
+
+
+def as_written(policy: Policy) -> dict[str, Value]:
+    """The document's own value of each param that it shows."""
+    places = policy.document.written if policy.document else {}
+    return {
+        param.name: param.domain.value(places[param.name]) for param in policy.params if param.name in places
+    }
 
 
 def fixed_params(settings: Mapping[str, object], policy: Policy) -> dict[str, int]:

@@ -171,8 +171,13 @@ class ListType(Node):
 
 @dataclass(frozen=True)
 class Phrase(Node):
-    part: str  # says else called unit
+    part: str  # says else called unit tells per
     text: String
+    others: tuple[String, ...] = ()  # after commas
+
+    @property
+    def texts(self) -> tuple[String, ...]:
+        return self.text, *self.others
 
 
 @dataclass(frozen=True)
@@ -184,6 +189,7 @@ class Otherwise(Node):
 class ValueArm(Node):
     value: Expression
     condition: Expression | Otherwise | None
+    citations: tuple[Phrase, ...] = ()  # they lie past its span
 
 
 @dataclass(frozen=True)
@@ -191,6 +197,7 @@ class AnswerArm(Node):
     label: Label
     description: String | None
     condition: Expression | Otherwise | None
+    citations: tuple[Phrase, ...] = ()  # they lie past its span
 
 
 @dataclass(frozen=True)
@@ -207,7 +214,7 @@ class Unstated(Node):
 class Setting(Node):
     """A header line."""
 
-    key: str  # skill items missing license source split state pick
+    key: str  # skill items missing license source split state document pick
     value: Name | String | Number | None
 
 

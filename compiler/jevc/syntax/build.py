@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lark import Token
@@ -42,6 +43,13 @@ def _lookup_let(span: Span, name: ast.Name, parameters: Any, head: tuple[Span, A
     return ast.Let(span, name, parameters or (), ast.Lookup(*head, lines), phrases)
 
 
+def _arm(kind: Callable[..., ast.Node], span: Span, *parts: Any) -> ast.Node:
+    own = [part for part in parts if not isinstance(part, ast.Phrase)]
+    if citations := parts[len(own) :]:
+        span = Span(span.start, max(part.span.end for part in own if part))
+    return kind(span, *own, citations)
+
+
 def _titles(line: str) -> tuple[str, ...]:
     return tuple(title.strip() for title in line[1:].strip().removesuffix("|").split("|"))
 
@@ -62,12 +70,14 @@ _RULES: dict[str, Callable[..., Any]] = {
     "one_of": lambda span, *values: ast.OneOfType(span, values),
     "code": ast.CodeType,
     "pick": lambda span, *options: ast.PickType(span, options),
-    "phrase": ast.Phrase,
+    **dict.fromkeys(
+        ("wording", "citation"), lambda span, part, text, *rest: ast.Phrase(span, part, text, rest[1::2])
+    ),
     "let": lambda span, name, parameters, value, *rest: ast.Let(span, name, parameters or (), value, rest),
     "amount_kind": lambda _, word: word,
     "table_kind": ast.Name,
     "table_let": _table_let,
-    "value_arm": ast.ValueArm,
+    "value_arm": partial(_arm, ast.ValueArm),
     "lookup_let": _lookup_let,
     "keys": lambda span, _opening, *keys: (span, keys),
     "row": lambda span, _bar, heading, *cells: ast.Row(span, heading, cells),
@@ -78,7 +88,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "interval": ast.Interval,
     "limits": lambda span, *parts: ast.Limits(span, parts[::2], parts[1::2]),
     "question": lambda span, kind, key, text, *lines: ast.QuestionDeclaration(span, kind, key, text, lines),
-    "answer_arm": ast.AnswerArm,
+    "answer_arm": partial(_arm, ast.AnswerArm),
     "levels": lambda span, *labels: ast.Levels(span, labels),
     "unstated": ast.Unstated,
     "otherwise": ast.Otherwise,

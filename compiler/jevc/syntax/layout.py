@@ -1,7 +1,7 @@
 """Lines: where each declaration starts, and where each of its arms does."""
 
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from lark import Token
 
@@ -13,13 +13,13 @@ AMOUNT_KINDS = ("number", "date")
 QUESTION_KINDS = ("noul", "choice", "score", *AMOUNT_KINDS)
 _HEADER_KEYS = ("skill", "items", "missing", "license", "source", "split", "state", "world", "dataset")
 _SURE_STARTERS = ("fact", "param", "let", "assume", "expect", *QUESTION_KINDS, *_HEADER_KEYS)
-STARTERS = (*_SURE_STARTERS, "pick")  # `pick` is a type too
+STARTERS = (*_SURE_STARTERS, "pick", "document")  # `pick` is a type too, and `document` may start an arm
 JOINS_BELOW = (
     *("_AND", "_OR", "_NOT", "UNLESS", "IF", "IN", "COMMA", "EQUAL", "COMPARE"),
     *("PLUS", "MINUS", "STAR", "SLASH"),
 )
 _JOINS_ABOVE = ("_AND", "_OR", "UNLESS", "IF", "OTHERWISE")
-_PHRASES = ("SAYS", "ELSE", "CALLED", "UNIT")
+_PHRASES = ("SAYS", "ELSE", "CALLED", "UNIT", "TELLS", "PER")
 
 
 def declarations(tokens: Iterable[Token]) -> tuple[list[list[Token]], list[Diagnostic]]:
@@ -145,6 +145,14 @@ def _with_skill_name(tokens: list[Token]) -> list[Token]:
     return [tokens[0], name, *tokens[end:]]
 
 
+def _is_citation(before: list[Token], rest: list[Token]) -> bool:
+    """An option may be called `per`. It then has a condition, or else the arms of its question have none."""
+    if rest[0].type != "PER" or (rest[2:] and rest[2].type in ("IF", "OTHERWISE")):
+        return False
+    arm = takewhile(lambda token: token.type != "_BREAK", reversed(before))
+    return any(token.type in ("IF", "OTHERWISE") for token in arm)
+
+
 def _with_breaks(tokens: list[Token], *, phrases: bool = True) -> list[Token]:
     arranged = tokens[:1]
     closed, enclosed_until = parentheses(tokens)[0], 0
@@ -157,7 +165,7 @@ def _with_breaks(tokens: list[Token], *, phrases: bool = True) -> list[Token]:
             or before.type in JOINS_BELOW
             or before.value == ".."
             or token.type in _JOINS_ABOVE
-            or (phrases and is_phrase)
+            or (is_phrase and (phrases or _is_citation(arranged, tokens[place : place + 3])))
         )
         if token.line != before.end_line and not runs_on:
             arranged.append(before.update("_BREAK", ""))

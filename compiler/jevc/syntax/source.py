@@ -26,6 +26,7 @@ class Span:
 class Source:
     name: str
     text: str
+    document: str | None = None  # the text of the file that its `document` line names
 
     def line(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -47,22 +48,24 @@ class NotText(JevcError):
         super().__init__(f"{name}:{self.line}:{self.column}: {reason}")
 
 
-def read_source(path: Path) -> Source:
-    """Read a spec, however an editor saved it."""
+def read_source(path: Path, noun: str = "spec", most: int = limits.SPEC_BYTES) -> Source:
+    """Read a spec or its document, however an editor saved it."""
     try:
         with path.open("rb") as file:
-            data = file.read(limits.SPEC_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise JevcError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > limits.SPEC_BYTES:
-        raise JevcError(f"{path} is larger than a spec may be ({limits.SPEC_BYTES:,} bytes)")
+    if len(data) > most:
+        raise JevcError(f"{path} is larger than a {noun} may be ({most:,} bytes)")
     try:
         text = _tidied(decode(data))
     except UnicodeDecodeError:
         before = _tidied(decode(data, errors="replace")).partition("\ufffd")[0]
-        raise NotText(str(path), before, "this is not UTF-8 or UTF-16 text; save the spec as UTF-8") from None
+        raise NotText(
+            str(path), before, f"this is not UTF-8 or UTF-16 text; save the {noun} as UTF-8"
+        ) from None
     if control := _CONTROL.search(text):
-        reason = f"a spec is plain text, and this is the control character U+{ord(control[0]):04X}"
+        reason = f"a {noun} is plain text, and this is the control character U+{ord(control[0]):04X}"
         raise NotText(str(path), text[: control.start()], reason)
     # A file's name need not be valid Unicode, and it goes into the rows.
     return Source(str(path).encode(errors="replace").decode(), unicodedata.normalize("NFC", text))

@@ -26,6 +26,12 @@ def _let(node: ast.Let) -> str:
     return f"let {node.name.text}" + f"({parameters})" * bool(parameters)
 
 
+def _completes(line: ast.Node, above: ast.Node) -> bool:
+    """Such a phrase shares the line of the words that it belongs to, if there is room."""
+    parts = [phrase.part if isinstance(phrase, ast.Phrase) else "" for phrase in (above, line)]
+    return parts == ["tells", "else"] or (parts[1] == "unit" and parts[0] != "per")
+
+
 def _listed(opening: str, entries: Sequence[Entry]) -> Group:
     """Short values fill their lines. Anything longer gets a line each, if one line will not do."""
     fill = all(isinstance(part, str) and len(part) <= _SHORT_VALUE for _, part in entries)
@@ -93,9 +99,7 @@ class Speller:
         for place, line in enumerate(lines):
             part = self._indented(line)
             above = body[-1] if place and isinstance(lines[place - 1], ast.Phrase) else None
-            is_unit = isinstance(line, ast.Phrase) and line.part == "unit"
-            if is_unit and isinstance(above, str) and isinstance(part, str):
-                # A unit shares the line of the words that it belongs to, if there is room.
+            if isinstance(above, str) and isinstance(part, str) and _completes(line, lines[place - 1]):
                 body += [Break(line.span.start, always=len(f"{INDENT}{above} {part}") > WIDTH), part]
             else:
                 body += [Break(line.span.start, always=True), part]
@@ -104,17 +108,21 @@ class Speller:
     def _indented(self, line: ast.Node) -> Part:
         match line:
             case ast.Phrase():
-                return f"{line.part} {self._string(line.text, depth=2)}"
+                parts: list[Part] = [f"{line.part} {self._string(line.text, depth=2)}"]
+                for other in line.others:
+                    parts += [",", Break(other.span.start), self._string(other, depth=2)]
+                return _group(*parts) if line.others else parts[0]
             case ast.Variable(phrases=[ast.Phrase(part="unit") as unit]):
                 field = self.declaration(replace(line, phrases=()))
                 return _group(field, Break(unit.span.start), self._indented(unit))
             case ast.Variable():
                 return self.declaration(line)
             case ast.ValueArm():
-                return self._arm(_group(self.of(line.value)), line.condition)
+                return self._cited(self._arm(_group(self.of(line.value)), line.condition), line.citations)
             case ast.AnswerArm():
                 description = f" {self._string(line.description, depth=2)}" if line.description else ""
-                return self._arm(_group(self.of(line.label), description), line.condition)
+                arm = self._arm(_group(self.of(line.label), description), line.condition)
+                return self._cited(arm, line.citations)
             case ast.Levels():
                 return _group("levels ", self._values("", line.labels))
             case Line():
@@ -122,6 +130,10 @@ class Speller:
             case ast.Unstated():
                 return "unstated"
         raise ValueError(f"{type(line).__name__} is not a line of a declaration")
+
+    def _cited(self, arm: Part, citations: Sequence[ast.Phrase]) -> Part:
+        quotes = [_group(Break(citation.span.start), self._indented(citation)) for citation in citations]
+        return _group(arm, *quotes) if quotes else arm
 
     def _arm(self, answer: Group, condition: ast.Expression | ast.Otherwise | None) -> Part:
         if condition is None:

@@ -22,7 +22,7 @@ _KINDS = {
     **dict.fromkeys(("ROW", "CORNER", "TITLES", "RULE", "_BAR", "_ROW_END"), "`|`"),
 }
 _OPERATORS = {*layout.JOINS_BELOW, "LPAR", "TIME_UNIT"} - {"IF", "COMMA"}
-_PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT"}
+_PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT", "TELLS", "PER"}
 _RANGES = {
     "INT": "int 0..100",
     "DECIMAL": "decimal 0.00..9.99",

@@ -20,18 +20,37 @@ from jevc.ir.nodes import (
     children,
 )
 from jevc.ir.policy import EVERYWHERE, Misreading, Policy
-from jevc.syntax.source import Source
+from jevc.syntax.source import Source, Span
 from jevc.text.plan.planner import Planner
 from jevc.text.plan.tree import Verbatim
 from jevc.text.realiser.names import Names
 from jevc.text.realiser.sentences import Realiser
+from jevc.text.stand_ins import StandIns
 from jevc.text.style import Style
 
 _LONGEST_QUOTATION = 200
 
 
 def sentence(policy: Policy, misreading: Misreading) -> str:
-    source, node = policy.source, policy.clauses[misreading.clause]
+    return _glossed(policy, misreading, StandIns.of(policy))
+
+
+def described(policy: Policy, misreading: Misreading, span: Span) -> tuple[str, str | None]:
+    """Its sentence, and the line of the spec on which the span starts, if that names a param."""
+    source, text = StandIns.of(policy), policy.source.text
+    words = _glossed(policy, misreading, source)
+    line = Span(text.rfind("\n", 0, span.start) + 1, (text + "\n").index("\n", span.start))
+    code = source.quote(line)
+    return words, None if code == policy.source.quote(line) else code
+
+
+def _glossed(policy: Policy, misreading: Misreading, source: StandIns) -> str:
+    words = _sentence(policy, misreading, source)
+    return " ".join([words, *source.glosses()])
+
+
+def _sentence(policy: Policy, misreading: Misreading, source: Source) -> str:
+    node = policy.clauses[misreading.clause]
     slip, place = misreading.kind, misreading.place
     planner, realiser = (
         Planner(policy, None, keeps_exceptions=True),

@@ -43,9 +43,11 @@ def check(
                 questions[key.text] = attempt(_question, source, line, kind)
             case ast.Setting(key="state", value=ast.String() as text):
                 state = attempt(template_of, source, text)
+            case ast.Setting(key="state", value=ast.Name(text="prose")):
+                diagnostics.append(Diagnostic("`state prose` is for a policy's facts", line.span))
             case ast.Setting(key="missing") if header.missing:
                 diagnostics.append(_out_of_place(source, line, kind))
-            case ast.Variable() | ast.Let() | ast.Assume() | ast.Expect():
+            case ast.Setting(key="document") | ast.Variable() | ast.Let() | ast.Assume() | ast.Expect():
                 diagnostics.append(_out_of_place(source, line, kind))
     refuse_errors(source, diagnostics)
     if origin is None:
@@ -78,6 +80,8 @@ def _question(source: Source, question: ast.QuestionDeclaration, origin_kind: st
                 raise Mistake(
                     "an arm has no condition here", condition.span, f"the {origin_kind} gives the answer"
                 )
+            case ast.AnswerArm(citations=[citation, *_]):
+                raise Mistake("there is no rule to quote a document for", citation.span, "take this out")
             case ast.Unstated():
                 raise Mistake("there is no rule to leave unstated", line.span, "remove this line")
             case ast.Levels() if kind is Score and not levels:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import PurePath
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import xxhash
 
 from jevc.cases.case import Cases
 from jevc.cases.identity import Shown, used_params
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints, Mask, hashed
 from jevc.dataset.render.amounts import AmountCells
+from jevc.dataset.render.note import bare_note, note_of
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
@@ -21,7 +20,6 @@ from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
-from jevc.text.misreadings import sentence
 from jevc.text.style import STYLES
 
 _SHORT_NOTE = 20_000
@@ -33,22 +31,12 @@ class MetaWriter:
         """With `by_label`, an answer's id in the rows is its label, as under `--abstain`."""
         self._by_label = by_label
         self._policy, self._targets, self._misreadings = policy, targets, targets.misreadings
-        spec = xxhash.xxh3_64_hexdigest(policy.source.text.encode())
+        spec = bare_note(policy).digest()
         self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
 
     @cached_property
     def _note(self) -> str:
-        """What `jevc verify` and the diagnosis need, so that they can do without the spec's file."""
-        source = self._policy.source
-        misreadings = [
-            {
-                "line": source.line(m.span.start),
-                "kind": m.misreading.kind,
-                "text": sentence(self._policy, m.misreading),
-            }
-            for m in self._misreadings
-        ]
-        note = {"file": PurePath(source.name).name, "text": source.text, "misreadings": misreadings}
+        note = note_of(self._policy, self._misreadings).model_dump(exclude_defaults=True)
         return f', "policy": {to_json(note)}'
 
     def column(
@@ -108,7 +96,7 @@ class MetaWriter:
                 yield where(whole, ("," if place else f',"{name}":{{') + f"{to_json(key)}:")
                 yield where(whole, pa.array(notes[name], pa.string()))
             yield where(whole, "}")
-        if policy.state:
+        if policy.state or policy.is_prose:
             yield from (',"record":', *exact_object(policy.facts, batch, shown))
         if cases.removals:
             yield pa.array([f', "removed": {to_json(each)}' if each else "" for each in cases.removals])

@@ -39,6 +39,8 @@ class PolicyWriter:
             for question in amount_questions(policy)
         }
         self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets, by_label=abstains)
+        # Items are told apart in jevc's own words, so that every wording of a policy has the same cases.
+        self._generated = self._questions if policy.generated is policy else QuestionWriter(policy.generated)
         self.identity = Identity(policy, self._text_keys)
 
     def rows(self, cases: Cases, *, small: bool) -> Rows:
@@ -48,7 +50,8 @@ class PolicyWriter:
         stated = {
             name: shown.get(name, True) & ~mask for name, mask in left_out(policy, batch, cases.keys).items()
         }
-        state = states(policy, batch, {**shown, **stated})
+        given = {**shown, **stated}
+        state = states(policy, batch, given, (cases.blocks, cases.styles))
         amounts = {key: writer.cells(cases) for key, writer in self._amounts.items()}
         options = {key: cells.criteria for key, cells in amounts.items()}
         questions = self._questions.column(batch, cases.styles, shown, options)
@@ -59,12 +62,12 @@ class PolicyWriter:
             lengths = {key: counts + len(self.abstention.sentence) for key, counts in lengths.items()}
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
         of_text = [*_question_length(lengths), *seal]
-        meta, exposures = self._meta.column(cases, evaluator, shown, of_text, amounts, small=small)
+        meta, exposures = self._meta.column(cases, evaluator, given, of_text, amounts, small=small)
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
         return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
-        keys = hashes(self._questions.column(batch, np.zeros(len(batch), np.int64), shown))
+        keys = hashes(self._generated.column(batch, np.zeros(len(batch), np.int64), shown))
         return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
 
     def _abstaining_targets(self, targets: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from jevc.cases.identity import Shown
 from jevc.chance import Dice, Ints, hashed
+from jevc.dataset.render.documents import policy_writers
 from jevc.dataset.render.records import filled
-from jevc.dataset.render.shapes import Shapes
 from jevc.dataset.render.strings import (
     Coded,
     Text,
@@ -27,17 +27,13 @@ from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.usage import Usage
 from jevc.text.amounts import open_request
-from jevc.text.plan.passages import passages
 from jevc.text.style import STYLES
 
 
 class QuestionWriter:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._passages = {
-            q: [Shapes(policy, passage) for passage in passages(q, omits_defaults=not policy.state)]
-            for q in policy.questions
-        }
+        self._passages = {question: policy_writers(policy, question) for question in policy.questions}
         texts = [question.text for question in policy.questions]
         self._variables = [
             v for v in policy.variables if not v.is_fact or any(text.prints(v) for text in texts)

@@ -1,4 +1,4 @@
-"""Facts and params as text: a JSON object, lines, or a spec's template."""
+"""Facts and params as text: a JSON object, lines, prose, or a spec's template."""
 
 import string
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.identity import Shown
-from jevc.chance import Mask, hashed
+from jevc.chance import Ints, Mask, hashed
+from jevc.dataset.render.prose import messages
 from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
 from jevc.ir.domains import Dates, Decimals, Domain, FreeText
 from jevc.ir.facts import Branch, Tree, tree_of
@@ -213,7 +214,10 @@ def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:
     return Worded(value, variable.domain.wording(value)) if isinstance(value, str) else value
 
 
-def states(policy: Policy, batch: Batch, shown: Shown) -> pa.Array:
+def states(policy: Policy, batch: Batch, shown: Shown, draws: Sequence[Ints] = ()) -> pa.Array:
+    """`draws` are the rows' blocks and styles, which fix the order and the sentences of a message."""
+    if policy.is_prose:
+        return messages(policy, batch, shown, hashed(len(batch), draws))
     if policy.state:
         return concatenated(filled(policy, policy.state, batch, shown), len(batch))
     if policy.header.state == "lines":

@@ -1,7 +1,7 @@
 """Picks items out of a stream, each with the policy behind it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from jevc.dataset.pipeline import Options, compile_specs
@@ -17,12 +17,10 @@ from jevc.syntax.diagnostics import suggest
 _REMEMBERED = 5_000  # ids, to suggest one from
 
 
-def compiled_items(
-    spec: Spec, seed: int, settings: Mapping[str, object], skill: str | None, *, controls: bool
-) -> Iterator[Item]:
+def compiled_items(spec: Spec, options: Options, skill: str | None) -> Iterator[Item]:
     """The rows that `jevc compile` would write, under the same ids."""
     skills, found = set(), False
-    for table in compile_specs([spec], Options(seed=seed, params=settings, controls=controls)).tables():
+    for table in compile_specs([spec], options).tables():
         for item in items_from_table(table):
             skills.add(item.skill)
             if skill in (None, item.skill, item.skill.partition("/")[2]):

@@ -78,7 +78,8 @@ class TextCheck:
         }
         columns = self._questions.lengths(batch, shown, options)
         lengths = [{key: int(column[row]) for key, column in columns.items()} for row in range(len(batch))]
-        written = states(policy, batch, {**shown, **stated}).to_pylist()
+        blocks = np.array([((item.meta and item.meta.block) or 0) % 2**63 for item in items], np.int64)
+        written = states(policy, batch, {**shown, **stated}, (blocks, np.array(styles, np.int64))).to_pylist()
         asked, abstention = questions.to_pylist(), Abstention(policy)
         for row in (row for row, item in enumerate(items) if abstains(item, policy)):
             asked[row] = to_json(abstention.questions(json.loads(asked[row])))
@@ -91,7 +92,9 @@ class TextCheck:
         seal, stored = item.meta.seal if item.meta else None, item.plain_questions()
         faults = []
         if item.state != state:
-            origin = "meta.record gives" if self._policy.state else "the policy writes"
+            origin = (
+                "meta.record gives" if self._policy.state or self._policy.is_prose else "the policy writes"
+            )
             faults.append(f"the state {_contrast(item.state, state, origin)}")
         elif seal and seal[0] not in (None, seal_of(item.state)):
             faults.append("a fact was changed: the state is not the one that was compiled")

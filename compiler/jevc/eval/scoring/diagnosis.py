@@ -56,6 +56,11 @@ class Finding:
         return self.policy.misreadings[self.index]
 
     @property
+    def passages(self) -> list[str]:
+        """The words of the owner's document that were misread."""
+        return self.policy.quotes(self.misreading)
+
+    @property
     def expected(self) -> float:
         """How many exposed questions would follow it, if the model erred there no more than elsewhere."""
         return self.exposed * (1 - (self.elsewhere or 0))

@@ -175,5 +175,6 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "followed": finding.followed,
         "examples": finding.examples,
         "file": finding.policy.file,
+        "passages": finding.passages,
         "alike": [{"line": note.line, "misreading": note.text} for note in finding.alike],
     }

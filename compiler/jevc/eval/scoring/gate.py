@@ -102,8 +102,10 @@ def _findings(scores: Scores) -> Check:
     firm = [finding for skill in skills for finding in skill.findings if not finding.is_partial]
     lines = [
         f"{scores.model} has {len(firm) or 'no'} firm finding{'s' * (len(firm) > 1)}",
-        *(f"{found.policy.file}:{found.misreading.line}: {found.misreading.text}" for found in firm),
     ]
+    for found in firm:
+        lines.append(f"{found.policy.file}:{found.misreading.line}: {found.misreading.text}")
+        lines += [f'  The document says: "{words}"' for words in found.passages]
     return Check("--fail-on-finding", not firm, "\n  ".join(lines))
 
 

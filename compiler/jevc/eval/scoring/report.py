@@ -11,6 +11,7 @@ from jevc.assets import template
 from jevc.eval.replies.reasoning import split_reasoning
 from jevc.eval.scoring import tables
 from jevc.eval.scoring.gate import Check
+from jevc.eval.scoring.marking import pieces
 from jevc.eval.scoring.scores import Scores, SkillScore
 from jevc.eval.scoring.tally import NO_ANSWER, Confusion, Failure
 from jevc.files import replacing
@@ -37,6 +38,7 @@ def write_report(
         confusion=_confusion,
         shown_failures=_shown_failures,
         facts=_facts,
+        pieces=pieces,
         as_text=_as_text,
         split_reasoning=split_reasoning,
     )

@@ -139,7 +139,7 @@ def listing(policy: PolicyNote) -> list[str]:
 
 def misread_line(finding: Finding) -> str:
     lines, number = listing(finding.policy), finding.misreading.line
-    return lines[number - 1].strip() if 0 < number <= len(lines) else ""
+    return finding.misreading.code or (lines[number - 1].strip() if 0 < number <= len(lines) else "")
 
 
 def evidence(finding: Finding) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import xxhash
 from pydantic import BaseModel
 
 from jevc.formats.items.schema import META_VERSION
@@ -11,6 +12,8 @@ class MisreadingNote(BaseModel):
     line: int
     kind: str
     text: str  # a plain sentence
+    code: str | None = None  # the line, with the sentence's stand-ins for params; None where it names none
+    passages: list[tuple[int, int]] = []  # where each starts and ends in PolicyNote.document
 
 
 class PolicyNote(BaseModel):
@@ -18,7 +21,19 @@ class PolicyNote(BaseModel):
 
     file: str
     text: str
+    document: str | None = None  # as its owner wrote it
+    wording: str | None = None  # "generated", where the rows show jevc's words in place of the owner's
     misreadings: list[MisreadingNote] = []
+
+    def digest(self) -> str:
+        """The `meta.spec` of its rows."""
+        text = "\0".join([self.text, self.document or "", self.wording or ""]).rstrip("\0")
+        return xxhash.xxh3_64_hexdigest(text.encode("utf-8", "surrogatepass"))
+
+    def quotes(self, misreading: MisreadingNote) -> list[str]:
+        """The words of the passages that it gets wrong, each on one line."""
+        found = (" ".join((self.document or "")[start:end].split()) for start, end in misreading.passages)
+        return [words for words in found if words]
 
 
 class Removal(BaseModel):
@@ -41,7 +56,7 @@ class Meta(BaseModel):
     # The same for a misreading whose wrong amount is not among the options: the option nearest to it.
     nearest: dict[str, dict[int, str]] = {}
     ascending: dict[str, str] = {}  # for a choice of amounts, its ids from the least amount up: "cadb"
-    record: dict[str, Any] | None = None  # the facts, where `state` is a template
+    record: dict[str, Any] | None = None  # the facts, where `state` is a template or prose
     removed: Removal | None = None
     case: str | None = None  # a digest of the situation, in rows from a world or a public source
     # ItemQuestion key -> how many characters at the end of its `instructions` are the question.

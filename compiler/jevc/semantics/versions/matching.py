@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import product
@@ -11,8 +11,11 @@ from jevc.errors import JevcError
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Score
 from jevc.ir.domains import Domain, FreeText, OneOf, Options, Range
+from jevc.ir.kinds import spell
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question
+from jevc.ir.settings import as_written
+from jevc.semantics.versions import documents
 
 _MOST_LISTED = 6
 
@@ -27,10 +30,12 @@ class Link:
 
 
 class Matching:
-    def __init__(self, old: Policy, new: Policy) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: Policy, new: Policy, apart: Container[str] = ()) -> None:
+        """The params in `apart` are set to one value in the old version, and to another in the new."""
+        self.old, self.new, self._apart = old, new, apart
         self.facts = {a.name for a, b in _namesakes(old.facts, new.facts) if self._is_one_fact(a, b)}
         self.links = [link for a, b in _namesakes(old.params, new.params) if (link := _link(a, b))]
+        self.links = [link for link in self.links if link.old.name not in apart]
         keys = {question.key: question for question in new.questions}
         self.questions = [(q, keys[q.key]) for q in old.questions if q.key in keys]
         self.removed = [q for q in old.questions if q.key not in keys]
@@ -50,6 +55,7 @@ class Matching:
 
     def changes(self) -> Iterator[str]:
         """What changed around the rules, and how the comparison deals with it."""
+        yield from documents.changes(self.old, self.new)
         yield from self._of_facts()
         yield from self._of_params()
         if _assumptions(self.old) != _assumptions(self.new):
@@ -74,7 +80,13 @@ class Matching:
         yield from _come_and_gone("param", self.old.params, self.new.params, "; each of its values is tried")
         links = {link.old: link for link in self.links}
         names: dict[str, list[str]] = defaultdict(list)  # the names of one pick change together
+        before, after = as_written(self.old), as_written(self.new)
+        for name in documents.rewritten(self.old, self.new):
+            values = f"is written as {spell(after[name])}, and was {spell(before[name])}"
+            yield f"param `{name}` {values}" + "; --as-written compares those" * (name not in self._apart)
         for old, new in _namesakes(self.old.params, self.new.params):
+            if old.name in self._apart:
+                continue
             for change in _param_changes(old.domain, new.domain, links.get(old)):
                 names[change].append(f"`{old.name}`")
         yield from (f"param {', '.join(some)} {change}" for change, some in names.items())

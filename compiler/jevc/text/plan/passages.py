@@ -25,32 +25,37 @@ class Passage(NamedTuple):
     shown_with: tuple[ir.Node, ...]  # it is there when the draw uses any of these
 
 
-def passages(question: Question, *, omits_defaults: bool) -> Iterator[Passage]:
-    """All that stands before the question's own text: the defined terms, the table, the conventions."""
-    nodes = list(ir.walk(table := question.table))
-    for reads in _grouped(nodes, _default) if omits_defaults else ():
+def defaults(question: Question) -> Iterator[Passage]:
+    for reads in _grouped(list(ir.walk(question.table)), _default):
         assert isinstance(reads[0], ir.Read)
-        yield _fixed(tree.Default(reads[0]), *reads)
-    if not question.stated:
-        return
+        yield fixed(tree.Default(reads[0]), *reads)
+
+
+def rule(question: Question) -> Iterator[Passage]:
+    """The defined terms, and then the table."""
+    nodes = list(ir.walk(table := question.table))
     for terms in _grouped(nodes, _is_about_one):
         assert isinstance(terms[0], ir.Term)
-        yield _fixed(tree.ForEach(_as_defined(terms[0]).elements), *terms)
+        yield fixed(tree.ForEach(_as_defined(terms[0]).elements), *terms)
     for group in _grouped(nodes, _defines):
         if isinstance(first := group[0], ir.Place):
             yield Passage(partial(_numbering, first), _picks(*first.keys[:1]), tuple(group))
         elif isinstance(first, ir.Term):
             yield from _defined(first, tuple(group))
     yield Passage(partial(_question_rules, question), _picks(table), (table,))
+
+
+def conventions(question: Question) -> Iterator[Passage]:
+    nodes = list(ir.walk(question.table))
     for group in _grouped(nodes, _can_be_vacuous):
         assert isinstance(group[0], ir.Aggregate)
-        yield _fixed(tree.Vacuity(group[0].element), *group)
+        yield fixed(tree.Vacuity(group[0].element), *group)
     applied = [node for node in nodes if isinstance(node, ir.Apply)]
     uses = [
         (words, node) for node in applied for words in (node.operator.wording.convention or "").splitlines()
     ]
     for convention in dict.fromkeys(words for words, _ in uses):
-        yield _fixed(convention, *(node for words, node in uses if words == convention))
+        yield fixed(convention, *(node for words, node in uses if words == convention))
 
 
 def _grouped(nodes: list[ir.Node], key: Callable[[ir.Node], Hashable]) -> list[list[ir.Node]]:
@@ -84,14 +89,14 @@ def _can_be_vacuous(node: ir.Node) -> Hashable:
 def _defined(term: ir.Term, uses: tuple[ir.Node, ...]) -> Iterator[Passage]:
     name, body = _as_defined(term), term.body
     if name.elements[1:]:
-        yield _fixed(tree.ForEach(name.elements), *uses)
+        yield fixed(tree.ForEach(name.elements), *uses)
     if isinstance(body, ir.Points):
-        yield _fixed(tree.PointsHeading(name), *uses)
+        yield fixed(tree.PointsHeading(name), *uses)
         for arm in body.arms:
             yield Passage(partial(_points_line, term, arm), _picks(arm.value, arm.condition), uses)
     else:
         yield Passage(partial(_definition, term), _picks(body), uses)
-    yield _fixed(tree.Gloss(name), *uses)
+    yield fixed(tree.Gloss(name), *uses)
 
 
 def _as_defined(term: ir.Term) -> tree.Name:
@@ -112,7 +117,7 @@ def _question_rules(question: Question, planner: Planner) -> tree.Rules:
     return _rules(question, question.table, amounts, planner)
 
 
-def _fixed(plan: tree.Plan, *shown_with: ir.Node) -> Passage:
+def fixed(plan: tree.Plan, *shown_with: ir.Node) -> Passage:
     return Passage(lambda _: plan, (), shown_with)
 
 

@@ -27,7 +27,7 @@ class Names:
     def __init__(self, policy: Policy | None) -> None:
         self._shared = _shared(policy) if policy else frozenset()
         self._places = _places(policy) if policy else {}
-        self._shows_codes = policy is not None and policy.state is None
+        self._shows_codes = policy is not None and policy.state is None and not policy.is_prose
 
     def noun(self, name: Name) -> Phrase:
         """Without the values that a term is called with."""

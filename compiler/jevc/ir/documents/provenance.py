@@ -1,0 +1,52 @@
+"""Which passages each part of a rule comes from."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from jevc.ir.documents.document import Document, Passages
+from jevc.ir.nodes import Arm, Node, Points, Table, Term, children, walk
+from jevc.ir.policy import Policy
+
+
+class Provenance:
+    """Of the rules that the document stands for: those of the questions that are not `unstated`."""
+
+    def __init__(self, policy: Policy, document: Document) -> None:
+        self._document = document
+        self.nodes = list(walk(*(question.table for question in policy.questions if question.stated)))
+        self._below: dict[Node, Passages] = {}
+        for node in self.nodes:
+            self._below[node] = self._own(node) or _merged(self._parts_below(node))
+        self._of_lets = {
+            node.body: own for node in self.nodes if isinstance(node, Term) and (own := self._own(node))
+        }
+        self._above: dict[Node, Passages] = defaultdict(tuple)
+        for node in reversed(self.nodes):
+            for place, child in enumerate(children(node)):
+                given = self.of_arm(node, node.arms[place // 2]) if isinstance(node, Points | Table) else ()
+                given = given or self._own(node) or self._above[node]
+                self._above[child] = _merged([self._above[child], given])
+
+    def of(self, node: Node) -> Passages:
+        """The quotes of the nearest arm or let around it that has any."""
+        return self._above[node]
+
+    def of_arm(self, table: Node, arm: Arm) -> Passages:
+        """Its own quotes, or else its let's, or else those of the lets that it reads."""
+        own = self._document.arms.get(arm.span) or self._of_lets.get(table)
+        return own or _merged(map(self.through_lets, (arm.value, arm.condition)))
+
+    def through_lets(self, node: Node) -> Passages:
+        return self._below.get(node, ())
+
+    def _own(self, node: Node) -> Passages:
+        return self._document.lets.get(node.name, ()) if isinstance(node, Term) else ()
+
+    def _parts_below(self, node: Node) -> Iterable[Passages]:
+        for place, child in enumerate(children(node)):
+            arm = node.arms[place // 2] if isinstance(node, Points | Table) else None
+            yield (arm and self._document.arms.get(arm.span)) or self._below[child]
+
+
+def _merged(groups: Iterable[Passages]) -> Passages:
+    return tuple(sorted(set().union(*groups)))
