@@ -198,3 +198,10 @@ fact m: datetime 2026-03-01T08:00..2026-03-01T09:59
             == f"At {t:%H:%M} ({t.hour - 12}:{t:%M} PM), and then {m:%Y-%m-%dT%H:%M}, in hour {m.hour}."
         )
         assert json.loads(row["targets"])["ok"]["true"] == (t < time(18, 30) and m.hour == 9)
+
+
+@pytest.mark.parametrize("value", [time(9, 0, 30), "09:00+01:00", "09:00Z", "2026-03-01T09:00"])
+def test_a_param_is_not_set_to_a_time_that_only_starts_like_one_of_its_own(value):
+    spec = spec_of("param opens: time 08:00..10:00\nfact t: time 06:00..12:00" + asking("t >= opens"))
+    with pytest.raises(jevc.JevcError, match=r"its range is 08:00\.\.10:00"):
+        jevc.compile(spec, params={"opens": value})

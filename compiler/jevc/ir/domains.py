@@ -224,7 +224,8 @@ class Times(Range):
 
     def read(self, text: str) -> Value | None:
         with suppress(ValueError):
-            return value if plain(value := self._type.fromisoformat(text)) == text else None
+            if re.fullmatch(r"([0-9-]{10}T)?[0-9]{2}:[0-9]{2}", text):
+                return self._type.fromisoformat(text)
         return None
 
     def _index(self, text: str) -> int | None:

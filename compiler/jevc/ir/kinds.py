@@ -92,7 +92,7 @@ def plain(value: Value) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, datetime | time):
-        return value.isoformat(timespec="minutes")
+        return value.isoformat(timespec="auto" if value.second or value.microsecond else "minutes")
     return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
