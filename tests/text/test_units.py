@@ -16,6 +16,7 @@ fact distance: int 1..40 unit "{} km"
 fact wait: int 0..120 unit "{} [minute|minutes]"
 fact age: int 0..99 unit "{} [year|years]"
 fact member: bool
+fact due, paid: date 2026-01-01..2026-03-01
 fact parcels: list 0..3
     length, width: int 1..40 unit "{} in"
     fragile: bool says "the parcel is fragile"
@@ -48,6 +49,8 @@ def condition(claim, lets=""):
         ("4 * count(parcels)", "$4 for each parcel"),
         ("4 * count(p.fragile for p in parcels)", "$4 for each parcel that is fragile"),
         ("4 * count(p.length > 9 for p in parcels)", "$4 for each parcel whose length is more than 9 in"),
+        ("4 * max(0, paid - due)", "$4 for each day by which the paid date is later than the due date"),
+        ("4 * business_days(due, paid)", "$4 for each business day from the due date to the paid date"),
         ("0.28 * price", "28% of the price"),
         ("price * 0.0025", "0.25% of the price"),
         ("share * price", "3.5% of the price"),
@@ -56,6 +59,8 @@ def condition(claim, lets=""):
         ("1160 + 0.12 * (income - 11600)", "$1,160, plus 12% of (the income minus $11,600)"),
         ("0.2 * max(0, price - 500)", "20% of any amount by which the price exceeds $500"),
         # None of these is a price for each of something, or a share of money.
+        ("price * bags", "the price times the number of bags"),
+        ("4 * (paid - due)", "$4 times (the number of days from the due date to the paid date)"),
         ("2 * price", "2 times the price"),
         ("2 * income", "2 times the income"),
         ("0.45 * (x - 100)", "0.45 times (x minus 100)"),

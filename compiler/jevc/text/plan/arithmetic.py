@@ -19,6 +19,13 @@ from jevc.text.plan.measures import BARE, Unit, agreed, is_money, one_of
 if TYPE_CHECKING:
     from jevc.text.plan.planner import Planner
 
+_PERIODS = {
+    "business_days": "business day",
+    "minutes": "minute",
+    "months": "whole month",
+    "years": "whole year",
+}
+
 
 def planned(node: ir.Apply, unit: Unit, planner: Planner) -> tree.NounPhrase:
     offers = planner.offers(node, unit)
@@ -32,7 +39,11 @@ def planned(node: ir.Apply, unit: Unit, planner: Planner) -> tree.NounPhrase:
         return tree.Share(*(operand(*offer, planner) for offer in offers))
     if planner.priced(node, unit) and (each := _each(*offers[0], offers[1][0], planner)):
         return each
-    offered = dict(offers)
+    return _operation(node, unit, planner)
+
+
+def _operation(node: ir.Apply, unit: Unit, planner: Planner) -> tree.Operation:
+    offered = dict(planner.offers(node, unit))
     operands = [_part(part, offered[part], node, planner) for part in node.operands]
     use = Use(
         [f"{{{place}}}" for place in range(len(operands))],
@@ -98,18 +109,42 @@ def _difference(node: ir.Node, planner: Planner, *others: Operator) -> tuple[ir.
 
 def _excess(node: ir.Node, planner: Planner) -> tuple[ir.Node, ...]:
     """The a and b of `max(0, a - b)`."""
+    other = _at_least_zero(node, planner)
+    return _difference(other, planner) if other else ()
+
+
+def _at_least_zero(node: ir.Node, planner: Planner) -> ir.Node | None:
+    """The x of `max(0, x)`."""
     parts = planner.operands(node, MAX)
-    for zero, other in (parts, parts[::-1]) if len(parts) == 2 else ():
-        if planner.is_number(zero, 0):
-            return _difference(other, planner)
-    return ()
+    pairs = (parts, parts[::-1]) if len(parts) == 2 else ()
+    return next((other for zero, other in pairs if planner.is_number(zero, 0)), None)
+
+
+def _period_name(node: ir.Apply) -> str | None:
+    return "day" if node.operator is DAYS_BETWEEN else _PERIODS.get(node.operator.name)
+
+
+def _period(quantity: ir.Node, planner: Planner) -> tree.Operation | None:
+    """One of the days, or the like, between two dates."""
+    clipped = _at_least_zero(quantity, planner)
+    node = planner.resolved(clipped or quantity)
+    if not isinstance(node, ir.Apply) or not (name := _period_name(node)):
+        return None
+    if not clipped and planner.bounds(node).low < 0:
+        return None
+    # "Each day from one date to another" might count both of them.
+    words = "day by which {0} is later than {1}" if name == "day" else f"{name} from {{0}} to {{1}}"
+    return _operation(node, None, planner)._replace(words=words)
 
 
 def _each(price: ir.Node, unit: Unit, quantity: ir.Node, planner: Planner) -> tree.Each | None:
     """Not for a quantity that may be negative, of which "for each" would leave a doubt."""
     shown, each = planner.chosen(price, unit), planner.noun(price, unit)
-    if _is_compound(price, planner) or not (is_money(shown) or one_of(shown)):
+    # "The daily rate for each day" could be taken for the rate alone.
+    if not planner.is_value(price) or not (is_money(shown) or one_of(shown)):
         return None
+    if period := _period(quantity, planner):
+        return tree.Each(each, period)
     part: Literal["", "pro rata", "up", "down"] = ""
     step: str | tree.Value | None = None
     if rounded := planner.operands(quantity, FLOOR, CEIL):
@@ -131,6 +166,8 @@ def _each(price: ir.Node, unit: Unit, quantity: ir.Node, planner: Planner) -> tr
         return tree.Each(each, thing, None, beyond)
     if not (part or ends) and isinstance(found := planner.noun(count), tree.Reduction) and not found.value:
         return tree.Each(each, found)
+    if ends and not part and isinstance(count, ir.Apply) and (period_name := _period_name(count)):
+        return tree.Each(each, period_name, operand(count, None, planner), beyond)
     step = step or one_of(measure)
     if not step or not (one_of(measure) or is_money(measure)):
         return None

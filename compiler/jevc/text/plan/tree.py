@@ -82,7 +82,7 @@ class Each(NamedTuple):
     """A price times a count or a measure."""
 
     price: NounPhrase
-    step: str | Value | Reduction  # one thing, so much of a unit, or an element that is counted
+    step: str | Value | Operation | Reduction  # one thing, so much of a unit, a period, or an element
     amount: NounPhrase | None = None  # None where the step names it
     beyond: NounPhrase | None = None  # so many are free
     part: Literal["", "pro rata", "up", "down"] = ""  # what a part of a step counts as, if there can be one

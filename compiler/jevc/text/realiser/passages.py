@@ -71,7 +71,10 @@ def _rules(plan: tree.Rules, realiser: Realiser) -> str:
             for v in plan.values
         ]
     # After "$5, plus $2 for each bag", an "if" could be taken for a part of the last term.
-    is_open = any(isinstance(value, tree.Sum | tree.Share | tree.Each | tree.Excess) for value in plan.values)
+    is_open = any(
+        isinstance(value, tree.Sum | tree.Share | tree.Each | tree.Excess | tree.Reduction)
+        for value in plan.values
+    )
     exceptions = {place: phrase(clause).block for place, clause in plan.exceptions.items()}
     arms = [
         (phrase(condition).block, Phrase(results[place]), exceptions.get(place))
