@@ -141,9 +141,10 @@ def pac_man(record, rules):
 
 
 def whac_a_mole(record, rules):
-    swing = number(r"(\d+) ms", rules["left"])
-    moles = {hole for hole in rules if record.get(f"{hole}_ms_until_hidden", 0) >= swing}
-    return moles | {hole for hole in rules if record[f"{hole}_hole"] == "bomb" and record["shield"]}
+    shielded, plain = map(int, re.findall(r"(\d+) ms", rules["left"]))
+    swing, targets = (shielded, ("mole", "bomb")) if record["shield"] else (plain, ("mole",))
+    holes = {hole for hole in rules if record[f"{hole}_hole"] in targets}
+    return {hole for hole in holes if record[f"{hole}_ms_until_hidden"] >= swing}
 
 
 @pytest.mark.parametrize("solve", [dino, breakout, pac_man, whac_a_mole])

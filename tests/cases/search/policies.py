@@ -56,7 +56,7 @@ def agent_rules(record, params):
 
 def authority(record, params):
     r, p = record, params
-    if r["amount"] > p["cfo_limit"]:
+    if r["amount"] > p["cfo_limit"] or (r["new_vendor"] and r["category"] == p["sensitive"]):
         return "ceo"
     if r["amount"] > p["director_limit"] or (
         r["contract_months"] >= p["long_contract"] and not r["in_budget"]

@@ -46,10 +46,22 @@ def page_of(item):
 
 
 def goal_of(item):
-    """The parts that are done, and those that are not."""
-    parts = re.findall(r"^\d\. (.*)\.$", item.state, re.MULTILINE)
-    done = len(re.findall(r"^- (?:Clicked|Typed|Selected) ", item.state, re.MULTILINE))
-    return parts[:done], parts[done:]
+    """The parts that the page shows as done, and the others."""
+    done = [part for part in parts_of(item) if is_done(*fitting(item, part))]
+    return done, [part for part in parts_of(item) if part not in done]
+
+
+def parts_of(item):
+    return re.findall(r"^\d\. (.*)\.$", item.state, re.MULTILINE)
+
+
+def history_of(item):
+    return re.findall(r"^- ((?:Clicked|Typed|Selected) .*)$", item.state, re.MULTILINE)
+
+
+def is_done(elements, value):
+    (element,) = elements
+    return element.value == value if value else bool(re.search("checked=|aria-pressed=", element.markup))
 
 
 def fitting(item, part):
@@ -89,24 +101,52 @@ def test_exactly_one_element_fits_the_next_step(items):
         assert (item.gold("element"), item.gold("operation"), item.gold("value")) == (
             element.id,
             operation,
-            value,
+            value or "none",
         )
         assert (
             item.questions["element"].criteria[element.id].startswith(f"[{element.id[1:]}] <{element.tag}>")
         )
         assert set(item.questions["element"].criteria) == {element.id for element in page_of(item)}
-        assert not element.options or set(item.questions["value"].criteria) <= set(element.options)
+        assert not element.options or set(item.questions["value"].criteria) <= {*element.options, "none"}
 
 
-def test_the_page_shows_what_is_done_and_nothing_more(items):
+def test_the_history_and_the_page_agree_on_what_is_done(items):
     for item in items:
-        done, pending = goal_of(item)
-        for part in done + pending:
+        for part in parts_of(item):
             (element,), value = fitting(item, part)
-            shown = (
-                element.value == value if value else bool(re.search("checked=|aria-pressed=", element.markup))
+            entry = f'"{value}" in "{element.name}"'
+            lines = [line.partition(" ")[2] for line in history_of(item)]
+            told = (
+                entry in lines or f'{entry} under "{element.heading}"' in lines
+                if value
+                else any(
+                    line[1:-1] == element.name or element.name.endswith(" " + line[1:-1]) for line in lines
+                )
             )
-            assert shown == (part in done)
+            assert told == is_done([element], value)
+
+
+def test_the_questions_do_not_tell_a_click(items):
+    forms = {
+        (tuple(i.questions), len(i.questions["value"].criteria), "none" in i.questions["value"].criteria)
+        for i in items
+    }
+    assert forms == {(("element", "operation", "value"), 4, True)}
+
+
+def test_the_length_of_the_history_does_not_tell_the_next_step(items):
+    told = [parts_of(item).index(goal_of(item)[1][0]) == len(history_of(item)) for item in items]
+    assert sum(told) / len(told) < 0.45
+
+
+def test_headings_tempt_and_do_not_mark_the_answer(items):
+    titled = {True: [], False: []}
+    for item in items:
+        for element in page_of(item):
+            if element.tag in ("input", "select"):
+                titled[element.id == item.gold("element")].append(element.heading == element.name)
+    right, others = (sum(found) / len(found) for found in titled.values())
+    assert right > 0.25 and abs(right - others) < 0.07
 
 
 def words(text):
@@ -132,7 +172,7 @@ def test_eight_domains_and_three_tiers_have_25_items_each(items):
     assert get_args(Domain) == tuple(sites()) and len(sites()) == 8
     tiers = ("easy", "medium", "hard")
     assert Counter(item.source for item in items) == {f"browser:{d}:{t}": 25 for d in sites() for t in tiers}
-    assert Counter(item.gold("operation") for item in items) == {"click": 360, "type": 120, "select": 120}
+    assert Counter(item.gold("operation") for item in items) == {"click": 200, "type": 200, "select": 200}
 
 
 @pytest.mark.parametrize(("tier", "least", "most"), [("easy", 5, 7), ("medium", 8, 14), ("hard", 15, 30)])
@@ -144,7 +184,7 @@ def test_harder_pages_are_longer(items, tier, least, most):
 def test_hard_steps_hold_every_kind_of_look_alike(items):
     hard = [(item, goal_of(item)[1][0]) for item in items if item.source.endswith(":hard")]
     for sign in ('Use "', ", set ", '" (', " price among "):
-        assert sum(sign in step for _, step in hard) >= 10
+        assert sum(sign in step for _, step in hard) >= 5
     assert sum("<span>" in item.state for item, _ in hard) >= 50
 
 

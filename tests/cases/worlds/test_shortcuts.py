@@ -34,9 +34,19 @@ def questions_by_key(path):
 @pytest.mark.parametrize("guess", GUESSES)
 def test_neither_place_nor_length_gives_the_gold_away(path, guess):
     for key, questions in questions_by_key(path).items():
-        # Three of the five kinds of step are clicks, which the docs say.
-        if questions[0][0].type != "choice" or (key == "operation" and guess not in ("first", "last")):
+        if questions[0][0].type != "choice":
             continue
+        if key == "value":  # a third of the steps are clicks, which have none; the values are tried here
+            questions = [
+                (
+                    q.model_copy(
+                        update={"criteria": {id: w for id, w in q.criteria.items() if id != "none"}}
+                    ),
+                    gold,
+                )
+                for q, gold in questions
+                if gold != "none"
+            ]
         credit = 0
         for question, gold in questions:
             scores = {

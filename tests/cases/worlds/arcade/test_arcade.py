@@ -1,5 +1,6 @@
 """Both framings of the eight games, checked from the text of their items."""
 
+from collections import Counter
 from math import sqrt
 from statistics import mean
 
@@ -110,3 +111,29 @@ def test_counts_and_splits_are_those_of_the_benchmark(framing):
     seen = {game: header.items for game, header in headers.items() if header.split == "seen_game"}
     assert seen == {"snake": 100, "dino": 100}
     assert sum(header.items for header in headers.values() if header.split == "unseen_game") == 240
+
+
+@each_game
+def test_without_its_outcome_a_question_says_nothing_of_the_gold(game):
+    """The outcome is what this framing is about. Each half is guessed from the other half's words."""
+    asked = [
+        (question.instructions.splitlines()[-1], key in best(item))
+        for item in items("question", game)
+        for key, question in item.questions.items()
+    ]
+    halves, right = (asked[: len(asked) // 2], asked[len(asked) // 2 :]), 0
+    for known, unknown in (halves, halves[::-1]):
+        counts = Counter(known)
+        right += sum((counts[words, True] > counts[words, False]) == gold for words, gold in unknown)
+    assert right / len(asked) <= max(Counter(gold for _, gold in asked).values()) / len(asked) + 0.03
+
+
+def test_a_bounce_decides_about_half_of_breakout():
+    def ignoring_bounces(state):
+        board = [line.split() for line in state.splitlines() if line and set(line) <= set("#.O= ")]
+        ((row, column),) = [(row, cells.index("O")) for row, cells in enumerate(board) if "O" in cells]
+        landing = column + (len(board) - 1 - row) * (1 if "to the right." in state else -1)
+        offset = landing - board[-1].index("=") - 1
+        return "stay" if abs(offset) <= 1 else "left" if offset < 0 else "right"
+
+    assert 0.4 <= mean(ignoring_bounces(i.state) not in best(i) for i in items("question", "breakout")) <= 0.6

@@ -20,6 +20,10 @@ def draw(dice: Dice) -> Situation | None:
     gaps = {name: abs(paddle + shift - landing) for name, shift in SHIFTS.items()}
     if min(gaps.values()) > 1:
         return None
+    straight = ball[1] + right * (floor - ball[0])
+    ignoring_bounces = min(SHIFTS, key=lambda name: abs(paddle + SHIFTS[name] - straight))
+    if gaps[ignoring_bounces] <= 1 and dice.chance(3, 5):  # so that a bounce decides about half
+        return None
     marks = dict.fromkeys(bricks, "#") | {(floor, paddle + side): "=" for side in (-1, 0, 1)} | {ball: "O"}
     position = {
         "board": picture(marks, floor + 1, WIDTH),

@@ -1,4 +1,4 @@
-"""Draws a goal of several steps, does the first few, and asks for the next."""
+"""Draws a goal of several steps, does some of them, and asks for the first that is left."""
 
 import re
 from collections.abc import Sequence
@@ -32,8 +32,8 @@ _TAGS: dict[Kind, tuple[str, ...]] = {
     "buy": (),
     "follow": ("a", "button"),
 }
-_FOOTER = ("Privacy policy", "Terms of use", "Cookie settings", "Careers", "Press")
-_VALUES_OFFERED = 4
+_FOOTER = ("Privacy policy", "Terms and conditions of use", "Accessibility statement", "Careers", "Press")
+_VALUES_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) 
     domain, tier = domain or dice.choice(get_args(Domain)), tier or dice.choice(get_args(Tier))
     page = Page(sites()[domain], headings=tier != "easy", bare=tier == "hard" and dice.chance(1, 2))
     errand = _Errand(dice, tier, page)
-    done, step, later = errand.plan()
+    goal, step, done = errand.plan()
     least, most = _ELEMENTS[tier]
     errand.pad(dice.integer(least, most))
     if not least <= page.size <= most:
@@ -65,21 +65,20 @@ def draw(dice: Dice, *, domain: Domain | None = None, tier: Tier | None = None) 
     ]
     number = 1 + [element.thing for element in elements].index(step.thing)
     options = {f"e{element['number']}": element for element in shown}
-    golds = [
+    values = {value: {"value": value} for value in errand.offered(goal, step, done)}
+    golds = (
         Gold(question="element", answer=f"e{number}", options=options),
         Gold(question="operation", answer=step.operation),
-    ]
-    if step.value:
-        values = {value: {"value": value} for value in errand.values[step.thing]}
-        golds.append(Gold(question="value", answer=step.value, options=values))
+        Gold(question="value", answer=step.value or "none", options={**values, "none": {}}),
+    )
     facts = {
         "title": page.site.title,
         "url": page.site.url,
-        "goal": [{"kind": each.kind, "value": each.value, **each.asked} for each in [*done, step, *later]],
-        "history": list(map(_as_done, done)),
+        "goal": [{"kind": each.kind, "value": each.value, **each.asked} for each in goal],
+        "history": list(map(_as_done, dice.shuffled(done + errand.slips()))),
         "elements": shown,
     }
-    return Situation(facts=facts, golds=tuple(golds), subtask=f"{domain}:{tier}", label=step.kind)
+    return Situation(facts=facts, golds=golds, subtask=f"{domain}:{tier}", label=step.operation)
 
 
 def _as_done(step: Step) -> Facts:
@@ -95,7 +94,7 @@ class _Errand:
     values: dict[Thing, list[str]] = field(default_factory=dict)  # those on offer, shared by look-alikes
 
     def plan(self) -> tuple[list[Step], Step, list[Step]]:
-        """The steps that are done, the next one, and those after it."""
+        """The goal, its first step that is not done, and those that are."""
         dice = self.dice
         kind = dice.choice(list(_TAGS))
         step, *others = self._steps(kind)
@@ -110,7 +109,28 @@ class _Errand:
             self.page.used.add(each.thing)
             if isinstance(each.thing, Control):
                 self.page.controls[each.thing] = each.value
-        return done, step, later
+        # Some were done ahead of their turn, so the length of the history does not tell the next.
+        in_turn = finished if kind == "follow" else dice.integer(0, finished)
+        return [*done[:in_turn], step, *dice.shuffled(done[in_turn:] + later)], step, done
+
+    def slips(self) -> list[Step]:
+        """Entries that did no part of the goal: a wrong value, or one in a field that it does not name."""
+        return [
+            Step("select" if control.tag == "select" else "type", control, {}, value)
+            for control, value in self.page.controls.items()
+            if value and control not in self.page.used and self.dice.chance(3, 4)
+        ]
+
+    def offered(self, goal: list[Step], step: Step, done: list[Step]) -> list[str]:
+        """A click is offered the values of another step, so that the options do not tell it."""
+        for each in (step, *(each for each in goal if each not in done), *done):
+            if each.value:
+                return self.values[each.thing]
+        return self._values(self.dice.choice([pair for pair in self.page.site.pairs if pair[0].values]))
+
+    def _values(self, pair: Pair) -> list[str]:
+        patterns = _some(self.dice, pair[0].values, _VALUES_OFFERED)
+        return [re.sub("#", lambda _: str(self.dice.integer(0, 9)), pattern) for pattern in patterns]
 
     def pad(self, size: int) -> None:
         """Other controls come in pairs too, so a pair does not mark the answer."""
@@ -152,14 +172,15 @@ class _Errand:
         dice = self.dice
         wanted, stale = ["", ""], [""]
         if pair[0].values:
-            patterns = _some(dice, pair[0].values, _VALUES_OFFERED)
-            offered = [re.sub("#", lambda _: str(dice.integer(0, 9)), pattern) for pattern in patterns]
+            offered = self._values(pair)
             self.values |= dict.fromkeys(pair, offered)
             wanted = _some(dice, offered, 2)  # in order, so that a stay ends after it begins
             stale = [value for value in offered if value not in wanted]
         shown = dice.sample(list(zip(pair, wanted, strict=True)), 1 if self.tier == "easy" else 2)
         for control, _ in shown:
-            self.page.controls[control] = dice.choice(stale) if dice.chance(1, 4) else ""
+            self.page.controls[control] = dice.choice(stale) if dice.chance(1, 3) else ""
+        if not pair[0].section and dice.chance(1, 2):
+            self.page.titled.update(control for control, _ in shown)
         return shown
 
     def _purchase(self) -> Step:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from jevc.cases.worlds.browser.sites import Control, Site
 from jevc.chance import Dice
@@ -42,36 +43,46 @@ class Page:
     offers: list[Offer] = field(default_factory=list)
     used: set[Thing] = field(default_factory=set)
     footer: list[str] = field(default_factory=list)
+    titled: set[Control] = field(default_factory=set)  # each stands under a heading that repeats its label
 
     @property
     def size(self) -> int:
         form = [control for control in self.controls if control.tag in _FORM_TAGS]
-        headings = len({control.section for control in form}) + bool(self.offers)
+        headings = len({control.section for control in form if control not in self.titled}) + bool(
+            self.offers
+        )
         captions = len(form) + len(self.offers)
         things = len(self.controls) + len(self.offers) + len(self.footer)
-        return things + headings * self.headings + captions * self.bare
+        return things + len(self.titled) + headings * self.headings + captions * self.bare
 
     def lay_out(self, dice: Dice) -> list[Element]:
         links: list[Element] = []
         buttons: list[Element] = []
         sections: dict[str, list[Element]] = {}
+        titled: list[list[Element]] = []
         # Sections that share labels list them in the same order, as real forms do.
         order = dice.shuffled(sorted({control.label for control in self.controls}))
         for control in sorted(self.controls, key=lambda control: order.index(control.label)):
-            if control.tag == "a":
-                links.append(_link(control.label, control))
-            elif control.tag == "button":
-                buttons.append(Element("button", control.label, {"type": "submit"}, thing=control))
+            elements = self._control(dice, control)
+            if control in self.titled:
+                titled.append([Element("h2", control.label), *elements])
+            elif control.tag in _FORM_TAGS:
+                sections.setdefault(control.section or self.site.heading, []).extend(elements)
             else:
-                sections.setdefault(control.section or self.site.heading, []).extend(
-                    self._field(dice, control)
-                )
+                (links if control.tag == "a" else buttons).extend(elements)
         for offer in self.offers:
             sections.setdefault(self.site.shop.heading, []).extend(self._offer(offer))
-        body = []
-        for heading in dice.shuffled(sorted(sections)):
-            body += [Element("h2", heading)] * self.headings + sections[heading]
-        return [*links, *body, *buttons, *map(_link, self.footer)]
+        groups = [[Element("h2", name)] * self.headings + sections[name] for name in sorted(sections)]
+        # A section without a heading comes first, or it would seem to belong to the one above it.
+        groups = dice.shuffled(groups + titled) if self.headings else dice.shuffled(groups) + titled
+        return [*links, *chain(*groups), *buttons, *map(_link, self.footer)]
+
+    def _control(self, dice: Dice, control: Control) -> list[Element]:
+        if control.tag == "a":
+            return [_link(control.label, control)]
+        if control.tag == "button":
+            return [Element("button", control.label, {"type": "submit"}, thing=control)]
+        return list(self._field(dice, control))
 
     def _field(self, dice: Dice, control: Control) -> Iterator[Element]:
         if self.bare:
