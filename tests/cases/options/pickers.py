@@ -1,6 +1,6 @@
 """Tries to find the gold from the four options alone.
 
-`python -m tests.cases.options.pickers` prints the figures in docs/amounts.md.
+`python -m tests.cases.options.pickers ITEMS` prints the figures in docs/amounts.md.
 """
 
 import json
@@ -24,7 +24,7 @@ def asked(path, seeds, **options):
     for seed in seeds:
         for row in jevc.compile(spec, seed=seed, **options).to_pylist():
             (question,), (target,) = (json.loads(row[name]).values() for name in ("questions", "targets"))
-            if target:
+            if row["variant"] is None:
                 rows.append((list(question["criteria"].values()), list(target.values()).index(1)))
     return rows
 
@@ -104,8 +104,12 @@ def baseline(rows):
     return max(0.25, max(Counter(texts[gold] for texts, gold in rows).values()) / len(rows))
 
 
-def leads(path, sets=5, **options):
-    """By how much the best rule, and a classifier that has learnt from other seeds, beat the baseline."""
+def leads(path, items):
+    """By how much the best rule, and a classifier that has learnt from other seeds, beat the baseline.
+
+    Each is given 2,000 items, in sets of this size.
+    """
+    sets, options = 2_000 // items, {"items": items}
     training, rows = asked(path, range(sets), **options), asked(path, range(sets, 2 * sets), **options)
     rule, best = max(by_rules(rows).items(), key=lambda pair: pair[1])
     return baseline(rows), {
@@ -115,8 +119,8 @@ def leads(path, sets=5, **options):
 
 
 if __name__ == "__main__":
-    for path in list(map(Path, sys.argv[1:])) or SPECS:
-        base, found = leads(path)
+    for path in list(map(Path, sys.argv[2:])) or SPECS:
+        base, found = leads(path, int(sys.argv[1]))
         print(
             f"{path.stem}: {base:.1%};",
             ", ".join(f"{k} {100 * v:+.1f}" for k, v in found.items()),

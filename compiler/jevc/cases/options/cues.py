@@ -40,11 +40,18 @@ def _cues(options: Counts, golds: Counts, kind: Kind) -> Iterator[tuple[str, Any
     yield "shape and rank", 4 * shape + rank
     yield "nearest to one", _standing(np.abs(gaps).min(axis=0))
     yield "nearest to the mean", _standing(np.abs(gaps.sum(axis=0)))
+    # Corners are tallied apart, or sets of another form, which are easily told from them, could offset them.
+    corners = 4_096 * (steps[0] == steps[-1])
+    yield from (("corner", corners + rank), ("corner and band", corners + 4 * (band // 3) + rank))
     for gap, other in zip(gaps, _others(small), strict=True):
-        size = 2 * np.frexp(gap)[1] + (gap > 0)
+        size = 2 * np.frexp(gap)[1] + (gap > 0) + corners
         ratio = gap / np.maximum(np.abs(real) + np.abs(real + gap), 1)
-        yield from (("gap", other - small), ("pair", other * 1_021 + small), ("size of gap", size))
-        yield from (("band and gap", 16 * size + band), ("ratio", np.rint(200 * ratio)))
+        yield from (
+            ("gap", 8_192 * (other - small) + corners),
+            ("pair", other * 1_021 + small),
+            ("size of gap", size),
+        )
+        yield from (("band and gap", 16 * size + band), ("ratio", np.rint(200 * ratio) + corners))
         yield "band and ratio", 16 * np.rint(50 * ratio) + band
     written, marks = _calendar(small) if kind is Kind.DATE else _figures(np.abs(options) % 10**15)
     for name, mark in marks.items():

@@ -5,11 +5,13 @@ four columns of amounts, with a row for each item and `EACH` tries side by side.
 """
 
 from collections.abc import Collection
+from itertools import combinations
 
 import numpy as np
 
 from jevc.cases.options.peers import Peers, others_than, spread
-from jevc.chance import Dice, Ints, Keys, Mask, below, order
+from jevc.cases.options.teams import teams
+from jevc.chance import Dice, Ints, Keys, Mask, below
 from jevc.semantics.amounts import ROOMY, Amounts, Counts
 
 OPTIONS = 4
@@ -24,33 +26,38 @@ class Forms:
     """`common` holds the golds that every item offers, and `is_usual` marks the items with such a gold."""
 
     def __init__(
-        self, amounts: Amounts, peers: Peers, keys: Keys, common: Collection[int], is_usual: Mask
+        self, amounts: Amounts, peers: Peers, keys: Keys, common: Collection[int], is_usual: Mask, due: int
     ) -> None:
         self._keys, self._gold = keys, (gold := amounts.gold[:, None])
         self._near = others_than(gold, peers.near)[:, :_SLIPS]
         self.peers = others_than(gold, np.hstack([peers.far, peers.near]))
         self.step = int(np.gcd.reduce((self.peers - gold).ravel())) or 1
-        self._slips, rarity = _slips(amounts, keys)
-        self._own = np.tile(self._slips, EACH // _SLIPS)
-        self._golds = np.sort(amounts.gold[~np.isin(amounts.gold, list(common))])
+        self._slips = _slips(amounts, keys)
+        # Where the state lacks a fact, the amounts that other values of it give take the misreadings' place.
+        filled = others_than(gold, peers.filled)
+        self.lacks_fact = filled[:, :1] != gold
+        self._slips = np.where(self.lacks_fact, self.some(filled, "filled", _SLIPS), self._slips)
+        self.own = np.tile(self._slips, EACH // _SLIPS)
         # Beside a gold that every item offers, the other options gather round another amount.
-        elsewhere = np.where(np.arange(EACH) % 2, self.some(self.peers, "centre"), self._own[:, ::-1])
+        elsewhere = np.where(np.arange(EACH) % 2, self.some(self.peers, "centre"), self.own[:, ::-1])
         self._centre = np.where(is_usual, elsewhere, gold)
-        self._teams = _teams(amounts.gold, rarity, is_usual[:, 0], keys)
-
-    @property
-    def leaders(self) -> Ints:
-        """For each item, the one whose wrong amount its team would offer; -1 if it is in no team."""
-        return self._teams[:, 0]
+        self.has_fixed_errors = _has_fixed_errors(amounts)
+        self.in_team, self._shared = teams(
+            amounts,
+            keys,
+            may_join=~(is_usual | self.lacks_fact)[:, 0] & ~peers.are_few & (not self.has_fixed_errors),
+            size=max(1, OPTIONS - 1 - len(common)),
+            due=due,
+        )
+        self._golds = np.sort(amounts.gold[~np.isin(amounts.gold, list(common)) & ~self.in_team])
 
     def some(self, pool: Counts, label: str, count: int = EACH) -> Counts:
         """From each item's row of the pool."""
         return np.take_along_axis(pool, below(spread(self._keys, count, label), pool.shape[1]), axis=1)
 
     def shared(self) -> Form:
-        """Three items' golds and a wrong amount of the first. All three items then offer just these."""
-        first, second, third = (np.tile(self._gold[members], EACH) for members in self._teams.T)
-        return [first, self._own[self.leaders], second, third]
+        """The options of the item's team."""
+        return [np.tile(column[:, None], EACH) for column in self._shared.T]
 
     def neighbours(self) -> Form:
         """Other items' golds, evenly spaced in a stretch of their order. Each would get the same set."""
@@ -79,25 +86,46 @@ class Forms:
         return [centre, *(np.take_along_axis(ordered, spot, axis=1) for spot in spots)]
 
     def misread_corners(self) -> Form:
-        """g, g + a, g + b and g + a + b, where g + a is what a misreading gives."""
-        return self._corners(self._own - self._gold, "misread")
+        """g, g + a, g + b and g + a + b, where g + a is what a misreading gives, or that turned round."""
+        turns = 1 - 2 * (np.arange(EACH) // _SLIPS)
+        return self._corners(turns * (self.own - self._gold), self._small_step("misread"))
+
+    def twice_misread_corners(self) -> Form:
+        """The same where g + b is what another gives."""
+        return self._corners(*(wrong - self._gold for wrong in self._together(2)))
+
+    def turned_corners(self) -> Form:
+        """The same with one error or both turned round, so that the gold is at another corner."""
+        turns = 1 + self._below(3, "turns")
+        a, b = (wrong - self._gold for wrong in self._together(2))
+        return self._corners(np.where(turns & 1, -a, a), np.where(turns & 2, -b, b))
 
     def any_corners(self) -> Form:
-        """The same with a misreading's error turned round, or another item's, so that the gold moves."""
-        return self._corners(self._steps("any"), "any corners")
+        """Corners with a misreading's error turned round, or another item's, so that the gold moves."""
+        b = np.where(np.arange(EACH) % 2, self._small_step("any"), self._steps("any b"))
+        return self._corners(self._steps("any a"), b)
 
     def even_steps(self) -> Form:
         step = self._steps("even")
         return [self._centre, *(self._centre + n * step for n in self._offsets("rank"))]
 
+    def two_items(self) -> Form:
+        """The item's gold and a wrong amount, and the same of another item."""
+        other = self._below(len(self._gold), "other")
+        return [np.tile(self._gold, EACH), self.own, self._gold[other, 0], self.own[other, np.arange(EACH)]]
+
     def one_misreading(self) -> Form:
         """For where the corners are amounts that no record gets."""
-        return [np.tile(self._gold, EACH), self._own, *(self.some(self.peers, label) for label in "ab")]
+        return [np.tile(self._gold, EACH), self.own, *(self.some(self.peers, label) for label in "ab")]
 
-    def misreadings(self) -> Form:
-        """For a set that is too small for its policy."""
-        others = self.some(self._slips, "c"), self.some(np.hstack([self._slips, self._near]), "d")
-        return [np.tile(self._gold, EACH), self._own, *others]
+    def three_misreadings(self) -> Form:
+        """For a set that is small for its policy."""
+        return [np.tile(self._gold, EACH), *self._together(3)]
+
+    def _together(self, count: int) -> list[Counts]:
+        """Each way to take so many of an item's wrong amounts, the rarest first."""
+        ways = sorted(combinations(range(_SLIPS), count), key=max)[:EACH]
+        return [self._slips[:, places] for places in np.transpose(ways)]
 
     def _below(self, size: int | Ints, label: str) -> Ints:
         return below(spread(self._keys, EACH, label), size)
@@ -107,11 +135,14 @@ class Forms:
         rank = self._below(OPTIONS, label)
         return [(rank + n) % OPTIONS - rank for n in range(1, OPTIONS)]
 
-    def _corners(self, a: Counts, label: str) -> Form:
-        centre = self._centre
-        closest = np.column_stack([others[:, 0] - centre[:, 0] for others in self.neighbours()[1::2]])
-        b = np.where(self._below(2, f"{label} close") == 0, self.some(closest, label), self._steps(label))
-        return [centre, centre + a, centre + b, centre + a + b]
+    def _corners(self, a: Counts, b: Counts) -> Form:
+        return [self._centre, self._centre + a, self._centre + b, self._centre + a + b]
+
+    def _small_step(self, label: str) -> Counts:
+        """To a gold that lies close by."""
+        closest = np.column_stack([others[:, 0] for others in self.neighbours()[1::2]])
+        step: Counts = self.some(closest, label) - self._centre[:, :1]
+        return step
 
     def _steps(self, label: str) -> Counts:
         """The item's errors, their opposites as sums and as ratios, other items' errors, and near peers."""
@@ -124,8 +155,8 @@ class Forms:
         return self.some(np.hstack([errors, -errors, inverse, others, -others, self._near - gold]), label)
 
 
-def _slips(amounts: Amounts, keys: Keys) -> tuple[Counts, Ints]:
-    """Some of each item's wrong amounts, those of rare misreadings first, and how rare the rarest is."""
+def _slips(amounts: Amounts, keys: Keys) -> Counts:
+    """Some of each item's wrong amounts, those of rare misreadings first."""
     gold, wrong = amounts.gold, amounts.wrong.T
     exposed = wrong != gold[:, None]
     counts = exposed.sum(axis=0)
@@ -134,24 +165,14 @@ def _slips(amounts: Amounts, keys: Keys) -> tuple[Counts, Ints]:
     for row in np.flatnonzero(exposed.any(axis=1)):
         own = wrong[row, exposed[row]][np.argsort(turns[row, exposed[row]], kind="stable")]
         slips[row] = ([*dict.fromkeys(own.tolist())] * _SLIPS)[:_SLIPS]
-    return slips, np.where(exposed, counts, len(gold) + 1).min(axis=1, initial=len(gold) + 1)
+    return slips
 
 
-def _teams(gold: Counts, rarity: Ints, is_usual: Mask, keys: Keys) -> Ints:
-    """A row for each item: the three members of its team, or -1s.
-
-    A gold that recurs, as at a cap or a threshold, comes with the same wrong amount each time. The two
-    would be learnt by heart, unless items with other golds offered them as well.
-    """
-    _, places, counts = np.unique(gold, return_inverse=True, return_counts=True)
-    rows = order(keys)
-    recurs = counts[places[rows]] >= OPTIONS
-    leaders, others = rows[recurs & ~is_usual[rows]], rows[~recurs]
-    leaders = leaders[np.argsort(rarity[leaders], kind="stable")][: len(others) // 2]
-    teams = np.column_stack([leaders, others[: 2 * len(leaders)].reshape(-1, 2)])
-    of_each = np.full((len(gold), teams.shape[1]), -1)
-    of_each[teams] = teams[:, None, :]
-    return of_each
+def _has_fixed_errors(amounts: Amounts) -> bool:
+    """Whether misreadings are out by a few fixed sums, as with fees, and not in proportion, as with rates."""
+    errors = np.abs(amounts.wrong - amounts.gold)
+    varieties = [len(np.unique(each[each != 0])) / np.count_nonzero(each) for each in errors if each.any()]
+    return bool(4 * sum(variety > 2 / 3 for variety in varieties) < len(varieties))
 
 
 def _stretches(ordered: Counts, parts: int, dice: Dice) -> Ints:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from jevc.cases.case import Cases
 from jevc.cases.search.sampler import active_facts
-from jevc.chance import Ints, Keys, absorb, below, fork, stream
+from jevc.chance import Ints, Keys, Mask, absorb, below, fork, stream
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -26,6 +27,14 @@ class Peers:
     far: Counts  # of other items' records
     near: Counts  # of its own record with one fact changed
     filled: Counts  # of its own record with other values for the facts that its state lacks
+
+    @cached_property
+    def are_few(self) -> Mask:
+        """Where amounts repeat so much that these are nearly all that the item's rule can give."""
+        known = np.sort(self.far, axis=1)
+        is_single = (known != np.roll(known, 1, axis=1)) & (known != np.roll(known, -1, axis=1))
+        few: Mask = is_single.sum(axis=1) <= 2
+        return few
 
 
 def peers(policy: Policy, question: AmountQuestion, cases: Cases, amounts: Amounts, keys: Keys) -> Peers:

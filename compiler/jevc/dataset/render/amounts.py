@@ -11,6 +11,7 @@ import numpy as np
 from jevc.cases.case import Cases
 from jevc.cases.options.choice import options_for
 from jevc.cases.options.peers import peers, spread
+from jevc.cases.search.targets import EXPOSURES
 from jevc.chance import Ints, Keys, Mask, absorb, fork, order
 from jevc.dataset.render.strings import to_json
 from jevc.ir.amounts import AmountQuestion
@@ -22,6 +23,7 @@ from jevc.semantics.mutants import Mutant
 from jevc.text.amounts import option
 
 LETTERS = "abcd"
+_ROOM = 50  # of a user's records, for each time that a misreading's amount is offered
 _TOGETHER = 2_000  # items whose options are balanced against each other
 
 
@@ -106,7 +108,10 @@ class AmountWriter:
     def _choice(self, cases: Cases, found: Amounts, keys: Keys) -> Iterator[_Row]:
         question, digits = self._question, found.digits
         around = peers(self._policy, question, cases, found, keys)
-        options = _shuffled(options_for(found, around, question.table.kind, keys), found.gold, keys)
+        # Only a search finds items for the misreadings' sake. Elsewhere they get what hiding the gold allows.
+        is_searched = cases.numbers is None
+        due = EXPOSURES if is_searched else min(EXPOSURES, len(keys) // _ROOM) * (not cases.variants)
+        options = _shuffled(options_for(found, around, question.table.kind, keys, due), found.gold, keys)
         spelled = cache(lambda count: option(question, Fraction(count, 10**digits), digits))
         for gold, wrong, four in zip(
             *(a.tolist() for a in (found.gold, found.wrong.T, options)), strict=True
