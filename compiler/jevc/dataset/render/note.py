@@ -47,5 +47,9 @@ def _misread(provenance: Provenance, node: Node, misreading: Misreading) -> Pass
     if isinstance(node, Points | Table):
         arms = node.arms[place : place + 1 + (misreading.kind == "arms_swapped")]
         return tuple(dict.fromkeys(passage for arm in arms for passage in provenance.of_arm(node, arm)))
-    is_of_a_part = isinstance(node, Junction | Unless) and misreading.kind != "and_or_swapped"
-    return (provenance.through_lets(children(node)[place]) if is_of_a_part else ()) or provenance.of(node)
+    if isinstance(node, Junction | Unless) and misreading.kind != "and_or_swapped":
+        # The passage that joins the conditions, and that of the one which is ignored, without its siblings'.
+        joining = set(provenance.of(node)) - set(provenance.through_lets(node))
+        if passages := joining.union(provenance.through_lets(children(node)[place])):
+            return tuple(sorted(passages))
+    return provenance.of(node)

@@ -11,6 +11,7 @@ from jevc.dataset.stored import Case, CaseReader, Mismatch, amounts_of, batch_fo
 from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
 from jevc.ir.amounts import AmountQuestion
+from jevc.ir.documents.provenance import Provenance
 from jevc.ir.kinds import spell
 from jevc.semantics.explanation import Reasons
 
@@ -78,6 +79,12 @@ def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -
         if line
         else f"Why, by the arms of {file}:"
     )
+    if document := policy.document:
+        provenance = Provenance(policy, document)
+        for arm in (arm for arm in question.table.arms if policy.source.line(arm.span.start) == line):
+            yield from (
+                f'  The document says: "{document.words(p)}"' for p in provenance.of_arm(question.table, arm)
+            )
     for step in reasons.steps(question):
         yield "  " * (1 + step.depth) + f"{step.mark:<5} " * bool(step.mark) + step.text
     plain = item.model_copy(update={"targets": {question.key: target_of(item, policy, question)}})

@@ -11,7 +11,7 @@ from jevc.formats.items.meta import PolicyNote
 class Piece(NamedTuple):
     text: str
     is_marked: bool
-    ending: list[int]  # the ranks of the findings that have a passage which ends here
+    ending: dict[int, bool]  # the rank of each finding with a passage that ends here; whether it is its first
 
 
 def pieces(policy: PolicyNote, findings: Sequence[Finding]) -> Iterator[Piece]:
@@ -25,6 +25,8 @@ def pieces(policy: PolicyNote, findings: Sequence[Finding]) -> Iterator[Piece]:
         if 0 <= start < end <= len(text)
     ]
     cuts = {0, len(text), *(cut for start, end, _ in marks for cut in (start, end))}
+    firsts = {rank: end for _, end, rank in sorted(marks, reverse=True)}
     for here, there in pairwise(sorted(cuts)):
         is_marked = any(start <= here < end for start, end, _ in marks)
-        yield Piece(text[here:there], is_marked, [rank for _, end, rank in marks if end == there])
+        ending = {rank: firsts[rank] == end for _, end, rank in marks if end == there}
+        yield Piece(text[here:there], is_marked, ending)

@@ -86,7 +86,11 @@ def _constants(provenance: Provenance) -> dict[Constant, Fraction]:
 def _strays(
     constants: dict[Constant, Fraction], provenance: Provenance, document: Document
 ) -> Iterator[Diagnostic]:
-    held = cache(lambda passage: _held(document.words(passage)))
+    # The figures in a param's place are not the document's: each item has others there.
+    text = document.text
+    for span in (blank.span for blank in document.blanks if any(numerals(document.words(blank.span)))):
+        text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
+    held = cache(lambda passage: _held(text[passage.start : passage.end]))
     strays = {
         node.span: passages
         for node, number in constants.items()
@@ -95,6 +99,8 @@ def _strays(
     for span, passages in strays.items():
         notes = tuple(f'{document.place(p)}: "{shortened(document.words(p), 200)}"' for p in passages[:3])
         hint = "correct it, or quote the words that give it"
+        if blank := next((b for b in document.blanks if any(_within(b.span, p) for p in passages)), None):
+            hint += f"; each item writes its own `{blank.param.name}` there"
         yield Diagnostic("the quoted passage does not hold this number", span, hint, notes, "warning")
 
 
