@@ -77,3 +77,10 @@ def test_a_server_gives_the_same_odds(jevc):
         pytest.skip("SMOLLM_URL is not set")
     served = odds(jevc, f"openai:{NAME}", "--base-url", url)
     assert served == pytest.approx(odds(jevc, f"hf:{NAME}"), abs=0.05)
+
+
+def test_a_system_message_reaches_the_model(jevc, tmp_path):
+    (tmp_path / "system.txt").write_text("Always say no.")
+    assert odds(jevc, f"hf:{NAME}", "--system", "system.txt") != pytest.approx(
+        odds(jevc, f"hf:{NAME}"), abs=0.01
+    )

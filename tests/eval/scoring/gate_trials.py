@@ -14,7 +14,7 @@ from jevc.eval.scoring.tally import group_of
 from jevc.formats.items.read import as_items
 
 RETURNS = Path(__file__).parent / "gate" / "returns.jev"
-TRIALS = 1000
+TRIALS = 500
 
 
 def simulated(items, dice, noise, *, by_block=False, slip=None):

@@ -109,8 +109,8 @@ def numbered_answers(
 
 def tries_in(path: Path, lines: Iterable[tuple[int, str]]) -> int:
     """The most tries that any item has."""
-    later = (answer_line(path, number, text) for number, text in lines if '"repetition"' in text)
-    return max((line.repetition for line in later), default=1)
+    later = ((number, text) for number, text in lines if '"repetition"' in text and text.startswith("{"))
+    return max((answer_line(path, *line).repetition for line in later), default=1)
 
 
 def distributions(item: Item, answers: Any) -> dict[str, Given | None]:
