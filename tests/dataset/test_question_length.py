@@ -21,7 +21,8 @@ number fee "What is the fee?" unit "€{}"
 
 
 @pytest.fixture
-def spec(tmp_path):
+def spec(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "shop.jev").write_text(SPEC, "utf-8")
     return tmp_path / "shop.jev"
 
