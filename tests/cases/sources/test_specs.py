@@ -87,3 +87,17 @@ def test_a_chess_item_shows_the_position_after_the_opponents_move(tmp_path):
     assert "\n7  . . . . . . . k\n" in item.state and "\n1  K R . . . . . .\n   a b c" in item.state
     assert "white's turn" in item.state
     assert item.questions["move"].criteria["b1h1"] == "rook from b1 to h1"  # a check, which it must not say
+
+
+def test_abstain_leaves_a_source_as_it_is(tmp_path):
+    plenty(tmp_path, "patent_phrases", 20)
+    spec, notes = Spec(spec_of("patent_phrases")), []
+    plain, abstaining = (
+        list(
+            compile_specs(
+                [spec], Options(4, source_dir=tmp_path, abstains=flag, notify=notes.append)
+            ).tables()
+        )
+        for flag in (False, True)
+    )
+    assert (plain == abstaining, ["leaves public sources" in note.text for note in notes]) == (True, [True])
