@@ -2,9 +2,11 @@
 
 import re
 import shlex
-import shutil
+import subprocess
 import sys
 from pathlib import Path
+
+from tests.eval.models.servers import completion, servers  # noqa: F401
 
 PAGE = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
 BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -26,8 +28,10 @@ def edit(file, diff):
     file.write_text(text.replace(before, after), encoding="utf-8")
 
 
-def test_the_tutorial(jevc, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_tutorial(jevc, tmp_path, monkeypatch, servers):  # noqa: F811
+    reply = completion()
+    reply["choices"][0]["message"]["tool_calls"] = [{"function": {"name": "refund", "arguments": "{}"}}]
+    server = servers.scripted([reply])
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     statuses = []
@@ -37,9 +41,9 @@ def test_the_tutorial(jevc, tmp_path, monkeypatch):
             edit(file, text) if language == "diff" else file.write_text(text, encoding="utf-8")
             continue
         line, _, quoted = text.partition("\n")
-        _, program, *arguments = shlex.split(line)
-        if program == "cp":
-            shutil.copy(*arguments)
+        _, program, *arguments = shlex.split(line.replace("http://localhost:8080", server.url))
+        if program != "jevc":
+            subprocess.run(text.replace("$ ", ""), shell=True, check=True)
             continue
         run = jevc(*arguments)
         sys.modules.pop("desk", None)  # a reader's next command is a new process
@@ -47,5 +51,8 @@ def test_the_tutorial(jevc, tmp_path, monkeypatch):
         assert re.fullmatch(pattern(quoted), printed), f"{line}\n{printed}"
         statuses.append((arguments[0], run.status))
     assert len(statuses) == PAGE.count("\n$ jevc ")
-    assert [command for command, status in statuses if status] == ["check", "diff"]
-    assert "days &gt; 30" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert [command for command, status in statuses if status] == ["check", "check", "eval", "diff"]
+    assert len((tmp_path / "returns.md").read_text(encoding="utf-8").split()) >= 400
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.search("<mark[^>]*>We decline any\\s+request that comes later", report)
+    assert "## Faulty items" in server.bodies[0]["messages"][0]["content"]
