@@ -84,7 +84,10 @@ def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
     for mutant in mutants(policy):
         for table in mutant.tables:
             naive = [interpret(table, batch.point(row)) for row in range(len(batch))]
-            assert column(evaluator, table) == naive
+            # A term that is left out may leave a divisor of zero, and then no value is the right one.
+            assert all(
+                theirs in (None, mine) for mine, theirs in zip(column(evaluator, table), naive, strict=True)
+            )
         exposed = evaluator.holds(mutant.exposed)[:2].tolist()
         assert [solver.possible(mutant.exposed) for solver in solvers] == exposed
 

@@ -17,12 +17,15 @@ from jevc.ir.bounds import Bounds, bounds_of, hull
 from jevc.ir.core import Expression, Input, Operation, Scalar, apply
 from jevc.ir.domains import Range
 from jevc.ir.gregorian import first_of, length_of, month_of
-from jevc.ir.nodes import NOWHERE, Node, Read, Variable
+from jevc.ir.kinds import Kind
+from jevc.ir.nodes import NOWHERE, Apply, Node, Read, Variable, walk
+from jevc.ir.operators.functions import CEIL, FLOOR, ROUND
 from jevc.semantics.instances import has_long_sum
 from jevc.semantics.lowering import lower
 
 _MOST_CASES = 64
 _MOST_DIGITS = 12  # of one factor
+_FINE = 100  # parts of a unit; rounding a finer amount is hard
 _TRUSTED_DIGITS = 10  # in all of a rule's products. Each digit doubles what the solver may have to try.
 
 _EXACTLY: dict[str, Callable[..., Fraction]] = {
@@ -66,7 +69,17 @@ class _Values:
 
 def is_tractable(*roots: Node) -> bool:
     """Whether a search may rely on the solver for these rules."""
-    return is_linear(*roots) and not has_long_sum(*roots)
+    return is_linear(*roots) and not has_long_sum(*roots) and not any(map(_is_rounded_amount, roots))
+
+
+def _is_rounded_amount(root: Node) -> bool:
+    """To show that two such amounts never differ, or where they first do, Z3 counts through the cents."""
+    roundings = (
+        node for node in walk(root) if isinstance(node, Apply) and node.operator in (ROUND, FLOOR, CEIL)
+    )
+    return root.kind is Kind.NUMBER and any(
+        bounds_of(node.operands[0]).denominator > _FINE for node in roundings
+    )
 
 
 def is_linear(*roots: Node, in_range: bool = True) -> bool:

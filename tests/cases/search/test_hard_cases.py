@@ -261,3 +261,22 @@ def test_the_options_of_an_unstated_choice_come_in_several_orders():
     """
     orders = {tuple(json.loads(row.questions)["side"]["criteria"]) for row in compiled(spec, items=60).rows}
     assert len(orders) >= 3
+
+
+def test_brackets_that_meet_under_a_rounding_do_not_stall_the_solver():
+    made = compiled(
+        """
+        fact wages: int 0..200000 step 50
+        fact interest: decimal 0.00..5000.00
+        fact gifts: list 0..3 of int 10..900
+        let income = max(0, wages + interest - 14600 - sum(g for g in gifts if g >= 250))
+        let basic = first
+            0.10 * income if income <= 11600
+            1160 + 0.12 * (income - 11600) otherwise
+        number tax "How much tax is owed?"
+            round(basic + 0.0025 * wages, 2) otherwise
+        """,
+        items=60,
+    )
+    assert len(made.rows) == 60
+    assert made.summary.boundaries.left == []
