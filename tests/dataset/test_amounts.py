@@ -81,7 +81,7 @@ def test_an_open_question_has_the_same_records_and_a_bare_amount():
     for row in fees(True).items:
         question = json.loads(row.questions)["fee"]
         assert (question["type"], "criteria" in question) == ("number", False)
-        assert question["instructions"].endswith("What is the fee? Give the amount in $.")
+        assert question["instructions"].endswith("What is the fee? Give the amount in dollars.")
         assert json.loads(row.targets) == {"fee": {row.gold: 1}}
         assert Decimal(row.gold) == fee(row.record["price"], row.record["member"])
 

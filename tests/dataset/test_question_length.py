@@ -27,7 +27,7 @@ def spec(tmp_path, monkeypatch):
     return tmp_path / "shop.jev"
 
 
-@pytest.mark.parametrize(("flags", "request_"), [([], ""), (["--open"], " Give the amount in €.")])
+@pytest.mark.parametrize(("flags", "request_"), [([], ""), (["--open"], " Give the amount in euros.")])
 def test_each_question_follows_its_own_policy(jevc, spec, flags, request_):
     assert jevc("compile", spec, "--items", 8, "-o", "items.jsonl", *flags).status == 0
     for item in package.load_items("items.jsonl"):

@@ -51,6 +51,10 @@ def condition(claim, lets=""):
         ("4 * count(p.length > 9 for p in parcels)", "$4 for each parcel whose length is more than 9 in"),
         ("4 * max(0, paid - due)", "$4 for each day by which the paid date is later than the due date"),
         ("4 * business_days(due, paid)", "$4 for each business day from the due date to the paid date"),
+        (
+            "3 * max(0, months(due, paid))",
+            "$3 for each whole month from the due date to the paid date (none if the second is the earlier)",
+        ),
         ("0.28 * price", "28% of the price"),
         ("price * 0.0025", "0.25% of the price"),
         ("share * price", "3.5% of the price"),

@@ -12,6 +12,8 @@ from jevc.text.plan import tree
 from jevc.text.plan.measures import CURRENCY
 from jevc.text.realiser.values import filled, inflected
 
+_SIGNS = {"$": "dollars", "€": "euros", "£": "pounds", "%": "percent"}
+
 
 def option(question: AmountQuestion, amount: Fraction, digits: int) -> str:
     """In the question's unit. All options of an item have the same decimal places."""
@@ -38,4 +40,4 @@ def amount_in(question: AmountQuestion, option: str) -> Value | None:
 def open_request(question: AmountQuestion) -> str:
     """Without options, nothing else may tell 28 from 0.28, or dollars from cents."""
     unit = " ".join(inflected(question.unit or "", singular=False).replace("{}", " ").split())
-    return f" Give the amount in {unit.removesuffix('.')}." if unit else ""
+    return f" Give the amount in {_SIGNS.get(unit, unit).removesuffix('.')}." if unit else ""

@@ -134,6 +134,8 @@ def _period(quantity: ir.Node, planner: Planner) -> tree.Operation | None:
         return None
     # "Each day from one date to another" might count both of them.
     words = "day by which {0} is later than {1}" if name == "day" else f"{name} from {{0}} to {{1}}"
+    if name != "day" and planner.bounds(node).low < 0:  # the convention calls such a count negative
+        words += " (none if the second is the earlier)"
     return _operation(node, None, planner)._replace(words=words)
 
 
