@@ -98,7 +98,7 @@ def test_records_are_the_same_on_every_machine():
     """A change here changes what every user's seed gives. The rare spec's records start from the solver's."""
     rows = bundled("rental").rows + compiled(RARE, items=60).rows
     shown = "".join(row.state + row.targets + json.dumps(row.params) for row in rows)
-    assert hashlib.sha256(shown.encode()).hexdigest()[:16] == "91a8229ff9dc36cd"
+    assert hashlib.sha256(shown.encode()).hexdigest()[:16] == "e2f8fee62507a06f"
 
 
 def test_no_value_comes_from_the_solvers_own_choice(monkeypatch):

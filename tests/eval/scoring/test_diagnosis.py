@@ -53,6 +53,7 @@ def test_a_finding():
             "misreading": "slip 0",
             "exposed": 8,
             "followed": 7,
+            "passages": [],
             "examples": ["s0", "s2", "s4", "s6", "s8"],
             "file": "s.jev",
             "alike": [],

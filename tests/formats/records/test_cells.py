@@ -150,7 +150,7 @@ def test_every_type_of_fact_has_a_reader():
     types = {
         cls for cls in vars(domains).values() if isinstance(cls, type) and issubclass(cls, domains.Domain)
     }
-    assert types - READERS.keys() == {domains.Domain, domains.Range, domains.Options}
+    assert types - READERS.keys() == {domains.Domain, domains.Range, domains.Options, domains.Lengths}
 
 
 def test_a_column_with_both_orders_settles_nothing(column):

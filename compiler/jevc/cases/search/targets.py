@@ -22,7 +22,8 @@ from jevc.syntax.source import Span
 EXPOSURES = 8
 _AT_ONCE = 16  # targets whose columns are held in memory together
 _NUDGED = 4  # instances of one threshold; each costs a search of its own in every round of sampling
-_NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 2, "misreading": EXPOSURES}
+# Each gets twice its need if there is room. A paired test takes five items to see a limit that is one off.
+_NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 4, "misreading": EXPOSURES}
 
 
 @dataclass(eq=False)
