@@ -34,7 +34,7 @@ def shifted(text, by):
 
 @cache
 def compiled(path, is_open):
-    return list(items_from_table(jevc.compile(path, open=is_open)))
+    return [item for item in items_from_table(jevc.compile(path, open=is_open)) if item.variant is None]
 
 
 class Bench:
@@ -86,10 +86,12 @@ class Bench:
         )
 
     def blamed_habits(self):
-        """Those that get a finding, and are not just what some slip answers."""
-        readings = list(map(self.reading, self.tried))
+        """Those that are blamed on a slip that answers otherwise on more than one item in twenty."""
         return [
-            name for name, given in self._habits().items() if given not in readings and self.findings(given)
+            name
+            for name, given in self._habits().items()
+            for found in self.findings(given)
+            if 20 * sum(a != b for a, b in zip(given, self.reading(found.index), strict=True)) > len(given)
         ]
 
     def _habits(self):
