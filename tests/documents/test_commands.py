@@ -166,7 +166,7 @@ def test_diff_shows_what_an_edit_changes(jevc, tmp_path):
 
 
 def test_a_finding_quotes_its_passage_and_the_report_marks_it(jevc, tmp_path):
-    spec = saved(tmp_path, document=DOCUMENT + "<script>alert(1)</script>")
+    spec = saved(tmp_path, document=DOCUMENT + "<script>alert(1)</script>\n" * 60)
     items, answers, report = (tmp_path / name for name in ("items.jsonl", "answers.jsonl", "report.html"))
     jevc("compile", spec, "--items", "200", "-o", items)
     spec.unlink()
@@ -186,7 +186,9 @@ def test_a_finding_quotes_its_passage_and_the_report_marks_it(jevc, tmp_path):
     )
     page = report.read_text(encoding="utf-8")
     assert [" ".join(words.split()) for words in re.findall("(?s)<mark>(.*?)</mark>", page)] == [passage]
-    assert "&lt;script&gt;alert" in page and "<script" not in page
+    document = re.search('(?s)<div class="document">(.*?)</div>', page)[1]
+    assert (document.count("&lt;script&gt;alert"), "54 more lines" in document) == (60, True)
+    assert "<script" not in page
 
 
 PARAMS = """
