@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jevc.cli.spec_options import SpecsArgument
-from jevc.cli.terminal import counted, say, tell
+from jevc.cli.terminal import counted, progress, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -53,10 +53,13 @@ def command(
     ] = False,
 ) -> None:
     """Find every mistake in specs, and write nothing."""
-    from jevc.dataset.check import examine_files
+    from jevc.dataset.check import examine_file
+    from jevc.dataset.spec_files import spec_files
 
     failed = False
-    for path, found in examine_files(paths):
+    for path in spec_files(paths):
+        with progress(f"checking {path}"):
+            found = examine_file(path)
         report, drawn = _report(path, found)
         failed |= not report.ok
         uncited = found.uncited() if coverage and not isinstance(found, JevcError) else None

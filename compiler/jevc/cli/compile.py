@@ -137,7 +137,9 @@ def command(
         if len(specs) > 1:
             raise typer.BadParameter("records belong to one spec", param_hint="--records")
         read = reader_of(records, dates, decimal, sheet, encoding)
-        _write(compile_records(specs[0], read, options), targets[0])
+        with progress(f"reading {records}"):
+            run = compile_records(specs[0], read, options)
+        _write(run, targets[0])
         return
     if exclude:
         from jevc.dataset.exclusion import Exclusion
@@ -146,7 +148,9 @@ def command(
     with workers_for(workers, scheduler) as pool:
         options = replace(options, workers=pool, public=None if public else set(map(str, paths)))
         for group, target in zip(groups, targets, strict=True):
-            _write(compile_specs(group, options, specs), target)
+            with progress("compiling"):
+                run = compile_specs(group, options, specs)
+            _write(run, target)
 
 
 def _write(run: "Run", output: Path) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
-from jevc.cli.terminal import counted, say, tell
+from jevc.cli.terminal import counted, progress, say, tell
 
 if TYPE_CHECKING:
     from jevc.dataset.diff import Difference
@@ -46,7 +46,8 @@ def command(
 
     refuse_overwriting(output, [old, new])
     policies = [policy_of(load_one(path), "`jevc diff`") for path in (old, new)]
-    comparison = Comparison(policies[0], policies[1], settings, limit, written=as_written)
+    with progress("comparing"):
+        comparison = Comparison(policies[0], policies[1], settings, limit, written=as_written)
     matching = comparison.matching
     if comparison.differences:
         say(f"{old} and {new} decide differently.")

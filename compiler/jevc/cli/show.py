@@ -7,7 +7,7 @@ import typer
 
 from jevc.cli.options import ConfigOption, SkillOption
 from jevc.cli.spec_options import AsWrittenOption, SetOption, WordingOption, load_one, settings_of
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import progress, say, tell
 
 _RULE = "\n" + "-" * 72 + "\n"
 
@@ -41,14 +41,16 @@ def command(
     from jevc.dataset.show.page import page
     from jevc.formats.items.read import read_items
 
-    if is_spec:
-        controls = (wanted or "").endswith("-control")
-        options = Options(None, seed or 0, settings, controls, as_written=as_written, wording=wording)
-        items = compiled_items(load_one(path), options, skill)
-    else:
-        items = read_items(path, config=config, skill=skill)
-    finder = ItemFinder(items, str(path))
-    shown, more = finder.first(limit) if wanted is None else ([finder.find(wanted)], False)
+    spec = load_one(path) if is_spec else None
+    with progress(f"looking through {path}"):
+        if spec:
+            controls = (wanted or "").endswith("-control")
+            options = Options(None, seed or 0, settings, controls, as_written=as_written, wording=wording)
+            items = compiled_items(spec, options, skill)
+        else:
+            items = read_items(path, config=config, skill=skill)
+        finder = ItemFinder(items, str(path))
+        shown, more = finder.first(limit) if wanted is None else ([finder.find(wanted)], False)
     for number, item in enumerate(shown):
         say(f"{_RULE}\n" * bool(number) + page(item, *finder.policy_of(item)))
     if more:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import progress, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def load_all(paths: Sequence[Path]) -> list["Spec"]:
     specs, errors = [], []
     for path in spec_files(paths):
         try:
-            specs.append(load(path))
+            with progress(f"checking {path}"):
+                specs.append(load(path))
         except JevcError as error:
             errors.append(error)
             continue

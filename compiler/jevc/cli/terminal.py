@@ -3,14 +3,20 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from threading import Timer
 
+from jevc import stages
 from jevc.errors import Notice
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEVEL = re.compile(r"^(error|warning|note):", re.MULTILINE)
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+_STARTED = time.monotonic()
+_QUIET_SECONDS = 2
 
 
 def printable(text: str) -> str:
@@ -49,16 +55,35 @@ def aligned(rows: Sequence[Sequence[str]], *, right: Container[int] = ()) -> lis
 
 
 @contextmanager
-def progress(label: str, total: int | None, *, done: int = 0) -> Iterator[Callable[[int], None]]:
-    """A progress bar on a terminal. Yields the function that advances it."""
+def progress(label: str, total: int | None = None, *, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, once the command has run for two seconds. Yields the function that advances it.
+
+    It names the stage that the work last began.
+    """
     if not sys.stderr.isatty():
         yield lambda _count: None
         return
     from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True, emoji=False), transient=True) as bar:
-        task = bar.add_task(escape(label), total=total, completed=done)
-        yield lambda count: bar.advance(task, count)
+    text = partial(TextColumn, markup=False)
+    columns = text("{task.description}"), BarColumn(20), text("{task.fields[count]}")
+    clock = TimeElapsedColumn() if total is None else TimeRemainingColumn()
+    console = Console(stderr=True, emoji=False)
+    bar = Progress(*columns, clock, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
+    task = bar.add_task(printable(label), total=total, completed=done, count="")
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        bar.update(task, completed=done, count=f"{done:,}" + (f" of {total:,}" if total else ""))
+
+    delay = Timer(_STARTED + _QUIET_SECONDS - time.monotonic(), bar.start)
+    delay.start()
+    try:
+        with stages.reported_to(lambda stage: bar.update(task, description=printable(f"{label}: {stage}"))):
+            yield advance
+    finally:
+        delay.cancel()
+        delay.join()
+        bar.live.stop()

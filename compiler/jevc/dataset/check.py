@@ -1,6 +1,5 @@
 """Finds all that is wrong with a spec, and writes nothing."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from jevc.cases.search.generator import SMALL
 from jevc.cases.shortage import Shortage
 from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.spec import Spec, checked, header_of, is_public
-from jevc.dataset.spec_files import read_spec, spec_files
+from jevc.dataset.spec_files import read_spec
 from jevc.errors import JevcError
 from jevc.ir.documents.coverage import uncited
 from jevc.ir.documents.document import Document
@@ -46,13 +45,12 @@ class Uncited:
     text: str
 
 
-def examine_files(paths: Sequence[Path]) -> Iterator[tuple[Path, Findings | JevcError]]:
-    """A file that cannot be read is a finding like any other, and the rest are still checked."""
-    for file in spec_files(paths):
-        try:
-            yield file, examine(read_spec(file), file.parent)
-        except JevcError as error:
-            yield file, error
+def examine_file(file: Path) -> Findings | JevcError:
+    """A file that cannot be read is a finding like any other, so that the rest are still checked."""
+    try:
+        return examine(read_spec(file), file.parent)
+    except JevcError as error:
+        return error
 
 
 def examine(source: Source, folder: Path | None = None) -> Findings:

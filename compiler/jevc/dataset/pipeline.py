@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jevc import limits
+from jevc import limits, stages
 from jevc.cases.search.generator import SMALL, Generator
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
@@ -105,6 +105,7 @@ class Run:
 
     def tables(self, advance: Callable[[int], None] = lambda _count: None) -> Iterator[pa.Table]:
         for part in self._parts:
+            stages.begin(f"the rows of {part.header.skill}")
             with placing_timeouts(part.policy):
                 yield from _tables(part, advance)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from jevc import limits
+from jevc import limits, stages
 from jevc.ir.calls import margin
 from jevc.ir.nodes import (
     NOWHERE,
@@ -56,6 +56,7 @@ def placing_timeouts(policy: Policy | None, span: Span | None = None) -> Iterato
 
 def prove(policy: Policy, warned: Sequence[Span] = (), *, with_warnings: bool = True) -> list[Diagnostic]:
     """`warned` holds the places that already have a warning, so that one slip is reported once."""
+    stages.begin("the proofs")
     prover = _Prover(policy)
     errors = prover.errors()
     # Which parts are dead means little while the policy is still wrong.

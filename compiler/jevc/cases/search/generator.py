@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from jevc import stages
 from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search import shortfalls
@@ -43,6 +44,7 @@ class Generator:
         fixed: Mapping[str, int],
         excluded: Batch | None,
     ) -> None:
+        stages.begin("the search")
         self._policy = policy = identity.policy
         self._identity, self.targets, self._seed = identity, targets, seed
         self._asked = items or policy.header.items
@@ -70,6 +72,7 @@ class Generator:
         self._out_of_block = self._spare_block = 0
 
     def pairs(self, *, controls: bool) -> Cases:
+        stages.begin("the missing pairs")
         policy, witnesses = self._policy, self.pool.batch
         pairs = Pairs(self._identity, self.targets.thresholds, self._seed)
         finished = self._block_sampler.finished(witnesses, stream(len(witnesses), self._seed))
@@ -86,6 +89,7 @@ class Generator:
 
     def first_items(self) -> Cases:
         """All of a small set. If nobody asked for a count, `count` falls to what there is."""
+        stages.begin("the choice of items")
         slots = self._slots(self.chunks.schedule, "items")
         Cover(self.pool, self._block_sampler, slots, self._seed).run(slots)
         self._spare_block = -(-self.count // self._block_size)
