@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
-    from jevc.api import compile, decide, load_spec
+    from jevc.api import compile, decide, evaluate, load_spec
     from jevc.chance import Dice
     from jevc.dataset.spec import Spec
-    from jevc.eval.scoring.figures import evaluate
     from jevc.formats.items.read import load_items
     from jevc.situation import Gold, Situation
 
@@ -37,7 +36,7 @@ _HOMES = {
     "Spec": "jevc.dataset.spec",
     "compile": "jevc.api",
     "decide": "jevc.api",
-    "evaluate": "jevc.eval.scoring.figures",
+    "evaluate": "jevc.api",
     "load_items": "jevc.formats.items.read",
     "load_spec": "jevc.api",
 }

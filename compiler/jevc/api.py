@@ -14,8 +14,14 @@ from jevc.cases.decisions import results
 from jevc.dataset.pipeline import Options, Wording, compile_specs
 from jevc.dataset.spec import Spec, load, policy_of
 from jevc.errors import JevcError, Notice
+from jevc.eval.scoring.figures import figures
+from jevc.eval.scoring.predictors import Decide, Function
+from jevc.eval.scoring.scores import score
+from jevc.formats.items.read import as_items
+from jevc.formats.items.row import Item
 from jevc.formats.items.schema import SCHEMA
 from jevc.formats.records.read import RecordOptions, from_mappings, read_records
+from jevc.patterns.search import explain
 
 
 def load_spec(path: str | PathLike[str]) -> Spec:
@@ -74,6 +80,12 @@ def decide(
     for note in notes:
         warnings.warn(note.text, stacklevel=2)
     return decided
+
+
+def evaluate(decide: Decide, items: Iterable[Item] | pa.Table) -> dict[str, Any]:
+    """Ask `decide(state, questions)` about each item, and return what `jevc score --json` prints."""
+    (scores,) = score(as_items(items), [Function(decide)], explain=explain)
+    return figures(scores)
 
 
 def _whole(name: str, number: int) -> int:

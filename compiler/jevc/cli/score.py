@@ -42,8 +42,10 @@ def command(
         ),
     ] = None,
     baseline: Annotated[
-        Literal["oracle", "uniform"] | None,
-        typer.Option(help="Score the gold, or a uniform guess, in place of ANSWERS."),
+        Literal["oracle", "uniform", "rule-blind"] | None,
+        typer.Option(
+            help="In place of ANSWERS: the gold, a uniform guess, or a model that never sees the rule."
+        ),
     ] = None,
     reread: Annotated[
         bool, typer.Option("--reread", help="Read the saved replies again, in place of their saved answers.")
@@ -70,6 +72,11 @@ def command(
     rows, name = read_items(items, config=config, skill=skill), items.resolve().name
     gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
     files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
+    if baseline == "rule-blind":
+        from jevc.rule_blind import RuleBlind
+
+        blind = RuleBlind()
+        rows, files = blind.ahead_of(rows), [blind]
     _, faults = score_and_print(
         rows, files or [Baseline(str(baseline))], gate, name, as_json=as_json, report=report
     )
@@ -89,8 +96,9 @@ def score_and_print(
     from jevc.cli.score_text import show
     from jevc.eval.scoring.figures import comparison, figures
     from jevc.eval.scoring.scores import score
+    from jevc.patterns.search import explain
 
-    models = score(tracked(items, "Scoring"), predictors, gate.against)
+    models = score(tracked(items, "Scoring"), predictors, gate.against, explain)
     checks = {scores.model: gate.checks(scores) for scores in models}
     every = [check for own in checks.values() for check in own]
     if as_json:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from jevc.eval.scoring.figures import evaluate
+from jevc import evaluate
 from tests.eval.scoring.rows import item, score
 
 # Even rows have the gold "yes". Each misreading is a set of rows.
@@ -57,6 +57,9 @@ def test_a_finding():
             "examples": ["s0", "s2", "s4", "s6", "s8"],
             "file": "s.jev",
             "alike": [],
+            "partial": False,
+            "rival": None,
+            "more_items": None,
         }
     ]
 

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from jevc import evaluate
 from jevc.errors import JevcError
 from jevc.eval.scoring import intervals
-from jevc.eval.scoring.figures import evaluate, figures
+from jevc.eval.scoring.figures import figures
 from jevc.eval.scoring.predictors import Baseline
 from jevc.eval.scoring.scores import score as score_models
 from tests.eval.scoring.rows import choice, item, score

@@ -50,6 +50,8 @@ class Finding:
     followed: int
     elsewhere: float | None  # the error rate on the questions that no finding touches
     examples: list[str]
+    rival: str | None = None  # the sentence of a pattern that explains its errors clearly better
+    more_items: int | None = None  # how many would tell it from what fits about as well
 
     @property
     def misreading(self) -> MisreadingNote:
@@ -67,7 +69,7 @@ class Finding:
 
     @property
     def is_partial(self) -> bool:
-        return self.followed < PARTIAL * self.expected
+        return bool(self.rival) or self.followed < PARTIAL * self.expected
 
 
 class _Matching(IntEnum):

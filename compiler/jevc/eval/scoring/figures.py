@@ -1,10 +1,8 @@
 """Scores as plain data: what `--json` prints and `jevc.evaluate` returns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
-
-import pyarrow as pa
 
 from jevc.eval.scoring.abstention import Abstentions
 from jevc.eval.scoring.changes import Changes, in_all_skills
@@ -12,19 +10,11 @@ from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.gate import Check
 from jevc.eval.scoring.intervals import Estimate
 from jevc.eval.scoring.metrics import Mean
-from jevc.eval.scoring.predictors import Decide, Function
 from jevc.eval.scoring.repeats import Repeats
-from jevc.eval.scoring.scores import Scores, SkillScore, score
+from jevc.eval.scoring.sample import Pattern
+from jevc.eval.scoring.scores import Scores, SkillScore
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import NO_ANSWER, Tally
-from jevc.formats.items.read import as_items
-from jevc.formats.items.row import Item
-
-
-def evaluate(decide: Decide, items: Iterable[Item] | pa.Table) -> dict[str, Any]:
-    """Ask `decide(state, questions)` about each item, and return what `jevc score --json` prints."""
-    (scores,) = score(as_items(items), [Function(decide)])
-    return figures(scores)
 
 
 def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
@@ -34,6 +24,7 @@ def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
         "repeats": {
             name: _repeats(s.tally.repeats) for name, s in skills.items() if s.tally.repeats.tries > 1
         },
+        "more_items": {name: skill.more_items for name, skill in skills.items() if skill.more_items},
         "usage": scores.spending.timed and _usage(scores.spending),
         "against": scores.changes and _against(scores.changes),
         "gate": [check._asdict() for check in checks],
@@ -63,6 +54,7 @@ def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
             for name, skill in skills.items()
             if skill.tally.evidence
         },
+        "patterns": {name: list(map(_pattern, skill.patterns)) for name, skill in skills.items()},
         **{key: value for key, value in where_they_apply.items() if value},
         "notes": scores.notes,
     }
@@ -167,6 +159,11 @@ def _slice(mean: Mean) -> dict[str, Any]:
     return {"n": mean.n, "accuracy": mean.value if mean.n else None}
 
 
+def _pattern(pattern: Pattern) -> dict[str, Any]:
+    keys = "kind", "facts", "sentence", "n", "wrong", "examples", "partial", "more_items"
+    return {key: getattr(pattern, key) for key in keys}
+
+
 def _finding(finding: Finding) -> dict[str, Any]:
     return {
         "line": finding.misreading.line,
@@ -176,5 +173,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "examples": finding.examples,
         "file": finding.policy.file,
         "passages": finding.passages,
+        "partial": finding.is_partial,
+        "rival": finding.rival,
+        "more_items": finding.more_items,
         "alike": [{"line": note.line, "misreading": note.text} for note in finding.alike],
     }

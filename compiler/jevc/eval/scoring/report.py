@@ -10,8 +10,10 @@ from typing import Any
 from jevc.assets import template
 from jevc.eval.replies.reasoning import split_reasoning
 from jevc.eval.scoring import tables
+from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.gate import Check
 from jevc.eval.scoring.marking import pieces
+from jevc.eval.scoring.sample import Pattern
 from jevc.eval.scoring.scores import Scores, SkillScore
 from jevc.eval.scoring.tally import NO_ANSWER, Confusion, Failure
 from jevc.files import replacing
@@ -70,7 +72,8 @@ def _matrix(labels: Sequence[str], counts: Mapping[tuple[str, str | None], int])
 
 def _shown_failures(skill: SkillScore) -> list[Failure]:
     kept = skill.tally.failures
-    examples = [name for finding in skill.findings for name in finding.examples if name in kept]
+    found: list[Finding | Pattern] = [*skill.findings, *skill.patterns]
+    examples = [name for each in found for name in each.examples if name in kept]
     others = [name for name in kept if name not in examples][:FAILURES_SHOWN]
     return [kept[name] for name in dict.fromkeys(examples + others)]
 

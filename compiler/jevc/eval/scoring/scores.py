@@ -10,6 +10,7 @@ from jevc.eval.scoring.changes import Changes, OldAnswers
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
 from jevc.eval.scoring.predictors import Predictor
+from jevc.eval.scoring.sample import SIZE, Explain, Explained, Pattern
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
 from jevc.formats.items.meta import PolicyNote
@@ -28,6 +29,9 @@ class SkillScore:
     extras: dict[str, float]
     policies: list[PolicyNote]  # those whose misreadings were tried
     findings: list[Finding]
+    patterns: list[Pattern]
+    notes: list[str]
+    more_items: int | None  # where nothing is listed, but something nearly is
 
     @property
     def n(self) -> int:
@@ -76,7 +80,13 @@ def is_pairs(skill: str) -> bool:
     return skill.rpartition("/")[2] == "missing_facts"
 
 
-def score(items: Iterable[Item], models: Sequence[Predictor], old: OldAnswers | None = None) -> list[Scores]:
+def score(
+    items: Iterable[Item],
+    models: Sequence[Predictor],
+    old: OldAnswers | None = None,
+    explain: Explain | None = None,
+) -> list[Scores]:
+    """With `explain`, patterns are looked for, and compete with the findings."""
     tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
     spent, changed = [Spending() for _ in models], [Changes(old) if old else None for _ in models]
     categories: dict[str, str] = {}
@@ -101,9 +111,12 @@ def score(items: Iterable[Item], models: Sequence[Predictor], old: OldAnswers | 
         _names(models), tallies, remarks, spent, changed, strict=True
     ):
         tried = sum(skill.tried for skill in tally.values())
+        searches = sum(len(skill.samples) for skill in tally.values())
         skills = {
-            name: _skill(name, categories[name], tally[name], policies, tried) for name in sorted(tally)
+            name: _skill(name, categories[name], tally[name], policies, tried, explain, searches)
+            for name in sorted(tally)
         }
+        notes = notes + [note for skill in skills.values() for note in skill.notes]
         scores.append(Scores(label, skills, notes + _notes(tally, policies), spending, changes))
     return scores
 
@@ -117,13 +130,35 @@ def _names(models: Sequence[Predictor]) -> list[str]:
 
 
 def _skill(
-    name: str, category: str, tally: Tally, policies: Mapping[str, PolicyNote], tried: int
+    name: str,
+    category: str,
+    tally: Tally,
+    policies: Mapping[str, PolicyNote],
+    tried: int,
+    explain: Explain | None,
+    searches: int,
 ) -> SkillScore:
     accuracy, brier = tally.groups.estimates(name) if tally.chance.n else (None, None)
     specs = [spec for spec in tally.evidence if spec in policies and policies[spec].misreadings]
     # Each spec's findings stay in their order; the spec with the most to explain comes first.
-    found = [diagnose(tally.evidence[spec], policies[spec], tried) for spec in specs]
-    found.sort(key=lambda findings: -sum(finding.followed for finding in findings))
+    by_spec: dict[str | None, Explained] = {
+        spec: Explained(diagnose(tally.evidence[spec], policies[spec], tried)) for spec in specs
+    }
+    for spec, sample in tally.samples.items():
+        if explain:
+            findings = by_spec[spec].findings if spec in by_spec else []
+            by_spec[spec] = explain(sample.answered(), policies.get(spec or ""), findings, searches)
+    found = sorted(by_spec.values(), key=lambda each: -sum(finding.followed for finding in each.findings))
+    patterns = sorted((pattern for each in found for pattern in each.patterns), key=lambda p: -p.weight)
+    tally.keep_failures({example for pattern in patterns for example in pattern.examples})
+    notes = [f"In {name} {note}" for each in found for note in each.notes]
+    if patterns and any(sample.seen > SIZE for sample in tally.samples.values()):
+        notes.append(f"The patterns of {name} count a sample of {SIZE:,} items of each spec.")
+    if more := min((each.more_items for each in found if each.more_items), default=None):
+        notes.append(
+            f"In {name} there are too few errors to tell whether they have a cause. "
+            f"About {more:,} more items would settle it."
+        )
     return SkillScore(
         category=category,
         tally=tally,
@@ -132,7 +167,10 @@ def _skill(
         ece=tally.calibration.error() if tally.chance.n else None,
         extras=tally.extras(),
         policies=[policies[spec] for spec in specs],
-        findings=[finding for findings in found for finding in findings],
+        findings=[finding for each in found for finding in each.findings],
+        patterns=patterns,
+        notes=notes,
+        more_items=more,
     )
 
 

@@ -8,6 +8,7 @@ from jevc.eval.scoring.diagnosis import Finding
 from jevc.eval.scoring.figures import difference
 from jevc.eval.scoring.intervals import Estimate
 from jevc.eval.scoring.metrics import Mean
+from jevc.eval.scoring.sample import Pattern
 from jevc.eval.scoring.scores import Scores, SkillScore, is_pairs
 from jevc.formats.items.meta import PolicyNote
 
@@ -149,7 +150,32 @@ def evidence(finding: Finding) -> str:
     return f"{sentence}."
 
 
+def pattern_evidence(pattern: Pattern) -> str:
+    sentence = f"So on {pattern.wrong:,} of the {pattern.n:,} questions where that would be an error"
+    if not pattern.names_answer:
+        sentence = f"Wrong on {pattern.wrong:,} of the {pattern.n:,} such questions"
+    if pattern.elsewhere is not None:
+        sentence += f"; elsewhere {percent(pattern.elsewhere)} of answers are wrong"
+    partial = " A partial fit: the model does this only at times, or does something near it."
+    return f"{sentence}.{partial * pattern.partial}"
+
+
+def doubt(found: Finding | Pattern) -> str | None:
+    if found.more_items is None:
+        return None
+    return f"Another explanation fits about as well. About {found.more_items:,} more items would settle it."
+
+
+def patterns_lead(skill: SkillScore) -> bool:
+    """Whether the best pattern explains more than the best finding does."""
+    if not (skill.patterns and skill.findings):
+        return bool(skill.patterns)
+    return bool(skill.findings[0].rival) or skill.patterns[0].wrong > skill.findings[0].followed
+
+
 def caveat(finding: Finding) -> str | None:
+    if finding.rival:
+        return f"A partial fit. This pattern explains its errors better: {finding.rival}"
     if not finding.is_partial:
         return None
     return (
@@ -161,7 +187,7 @@ def caveat(finding: Finding) -> str | None:
 def verdict(scores: Scores) -> str | None:
     """What to say when misreadings were tried and none is listed."""
     tried = [skill for skill in scores.skills.values() if skill.policies and skill.tally.tried]
-    if not tried or any(skill.findings for skill in tried):
+    if not tried or any(skill.findings or skill.patterns for skill in tried):
         return None
     if failing := [name for skill in tried for name in skill.tally.failures]:
         return (

@@ -1,7 +1,7 @@
 """Running totals of one model's answers in one skill. No row is kept, but for some failures to show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from jevc.eval.scoring.abstention import Abstentions
@@ -12,6 +12,7 @@ from jevc.eval.scoring.outcome import outcome_of
 from jevc.eval.scoring.pairs import Pairs, stem
 from jevc.eval.scoring.predictors import Prediction
 from jevc.eval.scoring.repeats import Repeats
+from jevc.eval.scoring.sample import Sample
 from jevc.formats.items.row import Item
 from jevc.ir.answers import CANNOT_TELL, Amount, AnswerKind
 
@@ -81,6 +82,7 @@ class Tally:
         self.repeats = Repeats()
         self.abstentions = Abstentions()
         self.evidence: dict[str, Evidence] = {}  # by spec
+        self.samples: dict[str | None, Sample] = defaultdict(Sample)  # likewise
         self.failed = 0
         self.failures: dict[str, Failure] = {}
         self.successes: list[tuple[Item, Prediction]] = []  # the first with a written reply
@@ -115,6 +117,8 @@ class Tally:
             if result.credit < 1:
                 wrong.append(key)
         self.repeats.add(item, prediction)
+        if item.variant in (None, "complete"):  # any other is nearly a copy of one of these
+            self.samples[item.meta.spec if item.meta else None].add(item, prediction)
         if item.pick:
             self._pick(item, prediction)
         self.failed += bool(wrong)
@@ -122,6 +126,17 @@ class Tally:
             self.failures[item.id] = Failure(item, prediction, wrong)
         if not wrong and prediction.replies and len(self.successes) < SUCCESSES_KEPT:
             self.successes.append((item, prediction))
+
+    def keep_failures(self, ids: Collection[str]) -> None:
+        """Add these to the failures that can be shown, from the samples."""
+        for item, prediction in (row for sample in self.samples.values() for row in sample.rows()):
+            if item.id in ids and item.id not in self.failures:
+                keys = [
+                    key
+                    for key in item.questions
+                    if item.gold(key) not in (None, prediction.answer(item, key))
+                ]
+                self.failures[item.id] = Failure(item, prediction, keys)
 
     @property
     def tried(self) -> int:

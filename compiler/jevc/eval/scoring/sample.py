@@ -1,0 +1,72 @@
+"""A bounded sample of a model's answers, and what a search for patterns makes of it.
+
+The search needs the policy itself, so it lives in jevc.patterns and is handed to `score`.
+"""
+
+import heapq
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from jevc.chance import digest
+from jevc.eval.scoring.diagnosis import Finding
+from jevc.eval.scoring.predictors import Prediction
+from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.row import Item
+
+SIZE = 2_000
+PatternKind = Literal["value", "swap", "region", "position", "load"]
+
+
+class Answered(NamedTuple):
+    item: Item
+    answers: Mapping[str, str | None]  # by question key, the top answer's id. None is a tie, or no answer.
+
+
+@dataclass(frozen=True)
+class Pattern:
+    kind: PatternKind
+    facts: list[str]  # the facts, params and lets that it names
+    sentence: str
+    n: int  # the questions that it covers
+    wrong: int  # those of them that are wrong in the way that it says
+    names_answer: bool  # or else any wrong answer counts
+    examples: list[str]
+    elsewhere: float | None  # the error rate on the questions that nothing listed covers
+    partial: bool  # it names a cause, which the model follows only at times
+    more_items: int | None  # how many would tell it from a close rival
+    weight: float  # the log likelihood that it gains, less the cost of the search
+
+
+@dataclass(frozen=True)
+class Explained:
+    findings: list[Finding]
+    patterns: list[Pattern] = field(default_factory=list)
+    more_items: int | None = None  # where nothing is listed but something nearly is
+    notes: list[str] = field(default_factory=list)
+
+
+# Takes one spec's answers, its policy and findings, and the number of such searches in the run.
+Explain = Callable[[Sequence[Answered], PolicyNote | None, Sequence[Finding], int], Explained]
+
+
+class Sample:
+    """The items whose ids have the least hashes, so the order of the rows does not matter."""
+
+    def __init__(self) -> None:
+        self.seen = 0
+        self._kept: list[tuple[int, int, Item, Prediction]] = []
+
+    def add(self, item: Item, prediction: Prediction) -> None:
+        self.seen += 1
+        keep = heapq.heappush if len(self._kept) < SIZE else heapq.heappushpop
+        keep(self._kept, (-digest(item.id), self.seen, item, prediction))
+
+    def rows(self) -> list[tuple[Item, Prediction]]:
+        return sorted((kept[2:] for kept in self._kept), key=lambda row: (len(row[0].id), row[0].id))
+
+    def answered(self) -> list[Answered]:
+        return [
+            Answered(item, {key: prediction.answer(item, key) for key in item.questions})
+            for item, prediction in self.rows()
+        ]

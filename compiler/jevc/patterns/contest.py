@@ -1,0 +1,125 @@
+"""Slips and patterns compete to explain the same errors.
+
+A list of explanations is worth its log likelihood, less the cost of each. The list starts as the slips
+that were found. A pattern joins it only if chance does not explain it and the list gains by it, and
+whatever then no longer pays its cost leaves.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from jevc.chance import Mask
+from jevc.eval.scoring.diagnosis import CLOSE
+from jevc.patterns.answers import Answers, Explanation
+
+MOST = 5  # patterns for one question
+_ENTRY = 6.0  # what any explanation costs. A slip costs no more, since its list was fixed in advance.
+_NEARLY = 0.85
+_SUGGESTIVE = math.log(10)  # by this much a p-value may miss, and still be worth more items
+
+
+class Contest:
+    def __init__(
+        self,
+        answers: Answers,
+        slips: Sequence[Explanation],
+        search: Callable[[Mask], Iterable[Explanation]],
+        level: float,
+    ) -> None:
+        """`search` gives the likeliest patterns among some questions. `level` is that of their test."""
+        self._answers, self._level = answers, math.log(level)
+        self._tried: list[Explanation] = []
+        self._significant: list[Explanation] = []
+        self._slips, self.winners = slips, list(slips)
+        searched: set[bytes] = set()
+        for _ in range(MOST):
+            # A position covers nearly every question, so it would leave none to search.
+            left = answers.left_by(each for each in self.winners if each.kind != "position")
+            for among in (answers.everywhere, left):
+                if among.tobytes() not in searched and (among & answers.wrong).any():
+                    searched.add(among.tobytes())
+                    self._test(list(search(among)), among)
+            best = max(self._lists(), key=self._worth, default=self.winners)
+            if self._worth(best) <= self._worth(self.winners):
+                break
+            self.winners = best
+
+    def weight(self, explanation: Explanation) -> float:
+        """What it is worth on its own."""
+        return self._worth([explanation]) - self._worth([])
+
+    def victor_over(self, slip: Explanation) -> Explanation | None:
+        """The pattern that took a slip's errors, if those that won took most of them."""
+        patterns = [each for each in self.winners if each.kind != "slip"]
+        taken = slip.followed & ~self._answers.left_by(patterns)
+        if slip in self.winners or 2 * taken.sum() <= slip.followed.sum():
+            return None
+        victor = max(patterns, key=lambda pattern: (pattern.followed & slip.followed).sum())
+        return None if self._is_joint_work(victor, slip) else victor
+
+    def more_items(self, winner: Explanation, others: Iterable[Explanation] = ()) -> int | None:
+        """How many would tell a winner from its close rivals, in whole sets of the present size."""
+        answers, needed = self._answers, []
+        if winner not in self.winners:
+            return None
+        for rival in (*others, *self._significant):
+            apart = int(((winner.exposed ^ rival.exposed) | (winner.followed ^ rival.followed)).sum())
+            is_other = (rival.kind, {*rival.facts}) != (
+                winner.kind,
+                {*winner.facts},
+            ) or rival.kind != "region"
+            shares = 2 * (rival.followed & winner.followed).sum() > winner.followed.sum()
+            if apart and is_other and shares and rival not in self.winners:
+                swapped = [rival if each is winner else each for each in self.winners]
+                if self._worth(swapped) > self._worth(self.winners) - CLOSE:
+                    needed.append(math.ceil(self._deciding_items(winner) / apart) * len(answers))
+        return max(needed, default=None)
+
+    def more_for_any(self, slips: Iterable[Explanation]) -> int | None:
+        """Where nothing won: how many more would make the best near miss significant, with some to spare."""
+        answers = self._answers
+        tests = [
+            (answers.log_p_value(each, answers.everywhere), each.cost) for each in (*slips, *self._tried)
+        ]
+        near = [(cost - self._level) / (cost - p) for p, cost in tests if p < self._level + _SUGGESTIVE]
+        return max(math.ceil(2 * min(near) - 1), 1) * len(answers) if near else None
+
+    def _is_joint_work(self, pattern: Explanation, slip: Explanation) -> bool:
+        """Slips that interact err together where neither does alone, and a region can fit the sum better."""
+        rate = pattern.followed.sum() / pattern.exposed.sum()
+        whole = [each for each in self._slips if each.followed.sum() >= _NEARLY * rate * each.exposed.sum()]
+        shared = pattern.followed & ~self._answers.left_by(whole)
+        is_most = 2 * shared.sum() > pattern.followed.sum()
+        return pattern.kind == "region" and slip in whole and len(whole) > 1 and bool(is_most)
+
+    def _deciding_items(self, winner: Explanation) -> float:
+        """How many questions that part two rivals it takes, on average, to put one well ahead."""
+        left = self._answers.left_by(self.winners)
+        inside = (winner.followed.sum() + 1) / (winner.exposed.sum() + 2)
+        noise = ((self._answers.wrong & left).sum() + 1) / (left.sum() + 2)
+        divergence = inside * math.log(inside / noise) + (1 - inside) * math.log((1 - inside) / (1 - noise))
+        return float(3 * CLOSE / max(divergence, 0.01))
+
+    def _test(self, patterns: Sequence[Explanation], among: Mask) -> None:
+        self._tried += patterns
+        self._significant += [
+            each for each in patterns if self._answers.log_p_value(each, among) <= self._level
+        ]
+
+    def _lists(self) -> Iterable[list[Explanation]]:
+        """The winners with one more pattern, at their head, at their end, or before the last."""
+        size = len(self.winners)
+        for pattern in self._significant:
+            for place in sorted({0, max(size - 1, 0), size}) if pattern not in self.winners else ():
+                longer = self._pruned([*self.winners[:place], pattern, *self.winners[place:]])
+                if pattern in longer:
+                    yield longer
+
+    def _pruned(self, explanations: list[Explanation]) -> list[Explanation]:
+        shorter = ([other for other in explanations if other is not each] for each in explanations)
+        best = max(shorter, key=self._worth, default=None)
+        is_better = best is not None and self._worth(best) >= self._worth(explanations)
+        return self._pruned(best or []) if is_better else explanations
+
+    def _worth(self, explanations: Sequence[Explanation]) -> float:
+        return self._answers.log_likelihood(explanations) - sum(_ENTRY + each.cost for each in explanations)

@@ -1,0 +1,40 @@
+"""Patterns that are not about any fact: a liking for one place among the options, and load."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from jevc.chance import Ints
+from jevc.patterns.answers import Answers, Explanation
+
+_PLACES = {0: "first", -1: "last", 1: "second", 2: "third", 3: "fourth"}
+_RANKS = {0: "least", -1: "greatest", 1: "second least", -2: "second greatest"}
+
+
+def positions(answers: Answers) -> Iterator[Explanation]:
+    shown = [list(options) for options in answers.options]
+    ascending = [
+        list(item.meta.ascending.get(answers.key, "") if item.meta else "") for item in answers.items
+    ]
+    cost = math.log(len(_PLACES) + len(_RANKS))
+    for orders, places, noun in ((shown, _PLACES, "option"), (ascending, _RANKS, "amount")):
+        for place, ordinal in places.items():
+            ids = [order[place] if len(order) > abs(place) + (place > 0) else None for order in orders]
+            names = {options.get(id) for options, id in zip(answers.options, ids, strict=True) if id}
+            sentence = f"Its wrong answers lean to the {ordinal} {noun}"
+            if len(names) == 1:
+                sentence += f', which is always "{names.pop()}": it may like that place, or that answer'
+            if any(ids):
+                yield Explanation("position", (), f"{sentence}.", *answers.predicted(ids), cost)
+
+
+def loads(answers: Answers, counts: Sequence[Ints]) -> Iterator[Explanation]:
+    """Each of `counts` is one way to count the conditions that matter to each case."""
+    steps = [(load[answers.rows], least) for load in counts for least in np.unique(load)[1:].tolist()]
+    for load, least in steps:
+        heavy = load >= least
+        sentence = (
+            f"Its errors grow with the number of conditions that matter, and gather at {least} or more."
+        )
+        yield Explanation("load", (), sentence, heavy, heavy & answers.wrong, math.log(len(steps)), False)

@@ -1,0 +1,145 @@
+"""Regions: up to three conditions under which errors gather. A beam search finds them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from jevc.chance import Mask
+from jevc.patterns.answers import Answers, Explanation, gains
+from jevc.patterns.features import FEWEST, Category, Condition, Feature, Quantity
+
+DEPTH = 3
+_BEAM = 12
+_CUTS = 16  # of a quantity, in the search. The best region's cuts are then made exact.
+_MOST_CONDITIONS = 4_000
+_MOST_ANSWERS = 5
+_SUSPECT = 1.0  # what a suspect costs, beside the choice among the suspects
+
+
+class _Term(NamedTuple):
+    feature: Feature
+    condition: Condition
+    cost: float
+    below: bool = False  # which side of a quantity's cut
+
+
+class Regions:
+    """The conditions that the features allow, on `size` questions."""
+
+    def __init__(self, features: Sequence[Feature], size: int) -> None:
+        suspects = sum(isinstance(feature, Category) and feature.is_suspect for feature in features)
+        terms = [term for feature in features for term in _terms(feature, len(features), suspects)]
+        self._terms = [term for term in terms if FEWEST <= term.condition.holds.sum() < size]
+        del self._terms[_MOST_CONDITIONS:]
+        self._holds = np.array([term.condition.holds for term in self._terms], np.float32).reshape(-1, size)
+        self._costs = np.array([term.cost for term in self._terms])
+
+    def best(self, answers: Answers, among: Mask) -> Iterator[Explanation]:
+        """The region of any error, and that of each common wrong answer."""
+        errors = np.flatnonzero(among & answers.wrong)
+        given = Counter(answers.options[row].get(answers.given[row], answers.given[row]) for row in errors)
+        common = [name for name, count in given.most_common(_MOST_ANSWERS) if count >= FEWEST]
+        for name in (None, *common):
+            exposed, followed = answers.towards(name) if name else (answers.everywhere, answers.wrong)
+            if terms := self._search(exposed & among, followed & among, DEPTH):
+                where = _joined(terms)
+                sentence = (
+                    f'It answers "{name}" where {where}.' if name else f"Its errors gather where {where}."
+                )
+                holds, cost = _all(terms), _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1))
+                yield Explanation(
+                    "region", _names(terms), sentence, exposed & holds, followed & holds, cost, bool(name)
+                )
+
+    def within(self, slip: Explanation) -> Iterator[Explanation]:
+        """The part of a slip's questions on which the model follows it, if one condition marks that out."""
+        if terms := self._search(slip.exposed, slip.followed, 1):
+            sentence = f"Only where {_joined(terms)} does it answer as this slip would: {slip.sentence}"
+            holds, cost = _all(terms), slip.cost + _cost(terms)
+            yield Explanation(
+                "region", _names(terms), sentence, slip.exposed & holds, slip.followed & holds, cost
+            )
+
+    def _search(self, rows: Mask, hits: Mask, depth: int) -> list[_Term]:
+        if not self._terms:
+            return []
+        holds, is_hit = self._holds[:, rows], hits[rows].astype(np.float32)
+        beam: list[tuple[int, ...]] = [()]
+        best: tuple[float, tuple[int, ...]] = -math.inf, ()
+        for size in range(1, depth + 1):
+            inside = np.array([holds[list(chosen)].prod(axis=0) for chosen in beam])
+            costs = np.array([self._costs[list(chosen)].sum() for chosen in beam])[:, None] + self._costs
+            gain = gains((inside * is_hit) @ holds.T, inside @ holds.T, int(is_hit.sum()), len(is_hit))
+            scores = np.where(gain > 0, gain - costs + math.lgamma(size + 1), -math.inf).ravel()
+            # One entry for each set of features, or the cuts of one quantity would fill the beam.
+            found: dict[object, tuple[float, tuple[int, ...]]] = {}
+            for place in np.argsort(-scores, kind="stable")[: 40 * _BEAM].tolist():
+                if len(found) == _BEAM or scores[place] == -math.inf:
+                    break
+                chosen = (*beam[place // len(self._terms)], place % len(self._terms))
+                sides = frozenset((self._terms[index].feature, self._terms[index].below) for index in chosen)
+                found.setdefault(sides, (scores[place], chosen))
+            if not found:
+                break
+            best, beam = max(best, *found.values(), key=lambda each: each[0]), [c for _, c in found.values()]
+        terms = [self._terms[index] for index in best[1]]
+        for place in range(len(terms)):
+            terms[place] = _exact(terms[place], _all([*terms[:place], *terms[place + 1 :]]), rows, hits)
+        return terms
+
+
+def _terms(feature: Feature, features: int, suspects: int) -> Iterator[_Term]:
+    if isinstance(feature, Category):
+        for condition in feature.conditions:
+            usual = math.log(features * len(feature.conditions))
+            yield _Term(feature, condition, _SUSPECT + math.log(suspects) if feature.is_suspect else usual)
+        return
+    known = np.sort(feature.values[~np.isnan(feature.values)])
+    values = np.unique(known)
+    if len(values) > _CUTS:
+        marks = known[(np.linspace(0, 1, _CUTS + 1) * (len(known) - 1)).astype(int)]
+        places = np.searchsorted(values, [*marks, known[FEWEST], known[-FEWEST - 1], 0])
+        places = np.unique([*places, places[-1] - 1])
+    else:
+        places = np.arange(len(values))
+    for place in places[(places >= 0) & (places < len(values) - 1)]:
+        for below in (True, False):
+            # Only `_exact` words it.
+            holds = feature.values <= values[place] if below else feature.values > values[place]
+            yield _Term(feature, Condition("", holds), math.log(features * 2 * (len(values) - 1)), below)
+
+
+def _exact(term: _Term, others: Mask | np.bool_, rows: Mask, hits: Mask) -> _Term:
+    """The best of all the cuts of a quantity, with the other conditions as they are."""
+    if not isinstance(quantity := term.feature, Quantity):
+        return term
+    known = ~np.isnan(quantity.values)
+    inside = rows & others & known
+    if len(np.unique(quantity.values[inside])) < 2:
+        inside = known
+    values, places = np.unique(quantity.values[inside], return_inverse=True)
+    counts = (np.bincount(places, (mask & others)[inside]) for mask in (hits, rows))
+    followed, exposed = (np.cumsum(c)[:-1] if term.below else c.sum() - np.cumsum(c)[:-1] for c in counts)
+    cut = int(np.argmax(gains(followed, exposed, int(hits.sum()), int(rows.sum()))))
+    return term._replace(condition=quantity.split(values[cut], values[cut + 1], below=term.below))
+
+
+def _all(terms: Sequence[_Term]) -> Mask:
+    holds: Mask = np.all([term.condition.holds for term in terms], axis=0)
+    return holds
+
+
+def _cost(terms: Sequence[_Term]) -> float:
+    return sum(term.cost for term in terms) - math.lgamma(len(terms) + 1)
+
+
+def _names(terms: Sequence[_Term]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for term in terms for name in term.feature.names))
+
+
+def _joined(terms: Sequence[_Term]) -> str:
+    *first, last = (term.condition.words for term in terms)
+    return f"{', '.join(first)} and {last}" if first else last
