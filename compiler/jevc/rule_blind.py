@@ -32,6 +32,7 @@ class RuleBlind(Predictor):
     """Random forests, cross-validated: no item is answered by one that learnt from it or from its block."""
 
     name = "rule-blind"
+    reads_rule = False
 
     def __init__(self) -> None:
         self._ensemble = import_extra("sklearn.ensemble", "baseline", "--baseline rule-blind")
@@ -56,6 +57,12 @@ class RuleBlind(Predictor):
 
     def predict(self, item: Item) -> Prediction:
         return Prediction(self._answers[item.id])
+
+    def finish(self) -> list[str]:
+        return [
+            "The rule-blind baseline is a random forest that learns from other items' records and golds. "
+            "A model that scores no better need not have read the rule."
+        ]
 
     def _answer(self, group: tuple[str, str | None, str], items: Sequence[Item]) -> None:
         key, examples, forests = group[-1], self._examples[group], self._forests[group]

@@ -89,7 +89,7 @@ class Bench(Compiled):
         answers = self.answers(failure, dice)
         found = self.explained(answers, NOISE, dice)
         firm = [finding for finding in found.findings if not finding.is_partial]
-        causes = [each for each in found.patterns if each.kind in ("value", "swap") and not each.partial]
+        causes = [each for each in found.patterns if each.is_firm]
         accused = any(not self.is_made(failure, finding.index, answers) for finding in firm) or any(
             not self.describes(failure, pattern) for pattern in causes
         )

@@ -1,6 +1,7 @@
 """A model's answers to one question, as columns, and how well an explanation fits them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from jevc.formats.items.row import Item
 from jevc.ir.answers import Noul
 
 Floats = NDArray[np.float64]
+_MOSTLY = 0.8
 _OPEN = 9  # an open question counts as having this many wrong answers
 
 
@@ -29,6 +31,7 @@ class Explanation:
     followed: Mask  # those that have that error
     cost: float  # the logarithm of how many like it were tried
     names_answer: bool = True  # or else any wrong answer follows it
+    is_habit: bool = False  # a liking for one place or one answer, whatever the case
 
 
 class Answers:
@@ -48,6 +51,10 @@ class Answers:
         self.wrong: Mask = self.gold != self.given
         self.options = [options_of(item, key) for item in self.items]
         self._others = np.array([max(len(o) - 1, 1) if o else _OPEN for o in self.options], np.int64)
+        self._names = np.array(
+            [o.get(id, id) for o, id in zip(self.options, self.given, strict=True)], object
+        )
+        self._towards: dict[str, tuple[Mask, Mask]] = {}
         self.everywhere = np.ones(len(kept), bool)
 
     def __len__(self) -> int:
@@ -61,8 +68,16 @@ class Answers:
 
     def towards(self, name: str) -> tuple[Mask, Mask]:
         """The same for one answer, by its name, wherever it can be given."""
-        ids = ({text: id for id, text in each.items()}.get(name) if each else name for each in self.options)
-        return self.predicted(ids)
+        if name not in self._towards:
+            ids = (
+                {text: id for id, text in each.items()}.get(name) if each else name for each in self.options
+            )
+            self._towards[name] = self.predicted(ids)
+        return self._towards[name]
+
+    def given_in(self, rows: Mask) -> Counter[str]:
+        """The model's answers there, by name."""
+        return Counter(self._names[rows].tolist())
 
     def left_by(self, explanations: Iterable[Explanation]) -> Mask:
         left = self.everywhere
@@ -97,8 +112,20 @@ class Answers:
             total, errors, exposed, followed = (int(mask.sum()) for mask in masks)
             places = total * others if explanation.names_answer else total
             contrasts.append(Contrast(places, errors, exposed, followed))
-        chance = p_value(contrasts)
+        chance = max(p_value(contrasts), self._by_fondness(explanation, among))
         return math.log(chance) + explanation.cost if chance else -math.inf
+
+    def _by_fondness(self, explanation: Explanation, among: Mask) -> float:
+        """Where its errors are mostly one answer: the chance that a liking for that answer made them."""
+        given = self.given_in(explanation.followed & among)
+        for name, count in (
+            given.most_common(1) if explanation.names_answer and not explanation.is_habit else ()
+        ):
+            if count >= _MOSTLY * given.total():
+                places, errors = (mask & among for mask in self.towards(name))
+                masks = places, errors, places & explanation.exposed, errors & explanation.followed
+                return p_value([Contrast(*(int(mask.sum()) for mask in masks))])
+        return 0.0
 
 
 def fit(*counts: ArrayLike) -> Any:

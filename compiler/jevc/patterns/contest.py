@@ -33,8 +33,8 @@ class Contest:
         self._slips, self.winners = slips, list(slips)
         searched: set[bytes] = set()
         for _ in range(MOST):
-            # A position covers nearly every question, so it would leave none to search.
-            left = answers.left_by(each for each in self.winners if each.kind != "position")
+            # A habit covers nearly every question, so it would leave none to search.
+            left = answers.left_by(each for each in self.winners if not each.is_habit)
             for among in (answers.everywhere, left):
                 if among.tobytes() not in searched and (among & answers.wrong).any():
                     searched.add(among.tobytes())

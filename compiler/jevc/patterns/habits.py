@@ -1,4 +1,4 @@
-"""Patterns that are not about any fact: a liking for one place among the options, and load."""
+"""Patterns that are not about any fact: a liking for one place or one answer, and load."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from jevc.patterns.answers import Answers, Explanation
 
 _PLACES = {0: "first", -1: "last", 1: "second", 2: "third", 3: "fourth"}
 _RANKS = {0: "least", -1: "greatest", 1: "second least", -2: "second greatest"}
+_COST = math.log(len(_PLACES) + len(_RANKS))
 
 
 def positions(answers: Answers) -> Iterator[Explanation]:
@@ -17,7 +18,6 @@ def positions(answers: Answers) -> Iterator[Explanation]:
     ascending = [
         list(item.meta.ascending.get(answers.key, "") if item.meta else "") for item in answers.items
     ]
-    cost = math.log(len(_PLACES) + len(_RANKS))
     for orders, places, noun in ((shown, _PLACES, "option"), (ascending, _RANKS, "amount")):
         for place, ordinal in places.items():
             ids = [order[place] if len(order) > abs(place) + (place > 0) else None for order in orders]
@@ -26,7 +26,20 @@ def positions(answers: Answers) -> Iterator[Explanation]:
             if len(names) == 1:
                 sentence += f', which is always "{names.pop()}": it may like that place, or that answer'
             if any(ids):
-                yield Explanation("position", (), f"{sentence}.", *answers.predicted(ids), cost)
+                yield Explanation(
+                    "position", (), f"{sentence}.", *answers.predicted(ids), _COST, is_habit=True
+                )
+
+
+def favourites(answers: Answers) -> Iterator[Explanation]:
+    """The commonest wrong answer, as a region with no condition. If it keeps its place, that costs less."""
+    given = answers.given_in(answers.wrong)
+    for name, _ in given.most_common(1):
+        sentence, cost = (
+            f'Its wrong answers lean to "{name}", whatever the case.',
+            _COST + math.log(len(given) + 1),
+        )
+        yield Explanation("region", (), sentence, *answers.towards(name), cost, is_habit=True)
 
 
 def loads(answers: Answers, counts: Sequence[Ints]) -> Iterator[Explanation]:

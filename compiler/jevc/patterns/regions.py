@@ -1,7 +1,6 @@
 """Regions: up to three conditions under which errors gather. A beam search finds them."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -39,8 +38,7 @@ class Regions:
 
     def best(self, answers: Answers, among: Mask) -> Iterator[Explanation]:
         """The region of any error, and that of each common wrong answer."""
-        errors = np.flatnonzero(among & answers.wrong)
-        given = Counter(answers.options[row].get(answers.given[row], answers.given[row]) for row in errors)
+        given = answers.given_in(among & answers.wrong)
         common = [name for name, count in given.most_common(_MOST_ANSWERS) if count >= FEWEST]
         for name in (None, *common):
             exposed, followed = answers.towards(name) if name else (answers.everywhere, answers.wrong)

@@ -20,7 +20,7 @@ from jevc.patterns.answers import Answers, Explanation
 from jevc.patterns.cases import Cases, plain_features
 from jevc.patterns.contest import Contest
 from jevc.patterns.features import FEWEST, Feature, category, either, taken
-from jevc.patterns.habits import loads, positions
+from jevc.patterns.habits import favourites, loads, positions
 from jevc.patterns.readings import Readings
 from jevc.patterns.regions import Regions
 
@@ -85,7 +85,11 @@ class Search:
     def _contest(self, answers: Answers, slips: Sequence[Explanation], level: float) -> Contest:
         features = [*(taken(feature, answers.rows) for feature in self._features), *_of_question(answers)]
         regions, readings = Regions(features, len(answers)), self._readings_of(answers.key)
-        fixed = [*positions(answers), *(part for slip in slips for part in regions.within(slip))]
+        fixed = [
+            *positions(answers),
+            *favourites(answers),
+            *(part for slip in slips for part in regions.within(slip)),
+        ]
         fixed += loads(answers, self._cases.loads) if self._cases else ()
 
         def search(among: Mask) -> Iterator[Explanation]:

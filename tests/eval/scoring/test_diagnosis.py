@@ -5,6 +5,7 @@ import pytest
 from jevc import evaluate
 from tests.eval.scoring.rows import item, score
 
+SPEC = 'fact so: bool\nnoul q "Is it so?"\n    yes if so\n    no otherwise\n'
 # Even rows have the gold "yes". Each misreading is a set of rows.
 EXPOSED = [
     range(0, 16, 2),
@@ -18,7 +19,7 @@ EXPOSED = [
 
 def policy(count, file="test.jev"):
     notes = [{"line": index + 1, "kind": "made up", "text": f"slip {index}"} for index in range(count)]
-    return {"file": file, "text": "line\n" * count, "misreadings": notes}
+    return {"file": file, "text": "# line\n" * count + SPEC, "misreadings": notes}
 
 
 def nouls(spec="s", carrier=399):

@@ -68,8 +68,12 @@ class Finding:
         return self.exposed * (1 - (self.elsewhere or 0))
 
     @property
+    def is_followed(self) -> bool:
+        return self.followed >= PARTIAL * self.expected
+
+    @property
     def is_partial(self) -> bool:
-        return bool(self.rival) or self.followed < PARTIAL * self.expected
+        return bool(self.rival) or not self.is_followed
 
 
 class _Matching(IntEnum):

@@ -100,13 +100,15 @@ def _findings(scores: Scores) -> Check:
             "--fail-on-finding", False, f"{scores.model} answers no question that exposes a misreading"
         )
     firm = [finding for skill in skills for finding in skill.findings if not finding.is_partial]
-    lines = [
-        f"{scores.model} has {len(firm) or 'no'} firm finding{'s' * (len(firm) > 1)}",
-    ]
+    # A better explanation of the same errors is no reason to pass.
+    rivals = {found.rival for skill in skills for found in skill.findings if found.is_followed}
+    causes = [p.sentence for skill in skills for p in skill.patterns if p.is_firm or p.sentence in rivals]
+    count = len(firm) + len(causes)
+    lines = [f"{scores.model} has {count or 'no'} firm finding{'s' * (count > 1)}", *causes]
     for found in firm:
         lines.append(f"{found.policy.file}:{found.misreading.line}: {found.misreading.text}")
         lines += [f'  The document says: "{words}"' for words in found.passages]
-    return Check("--fail-on-finding", not firm, "\n  ".join(lines))
+    return Check("--fail-on-finding", not count, "\n  ".join(lines))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -65,6 +65,7 @@ class Prediction:
 class Predictor(ABC):
     name: str
     path: Path | None = None
+    reads_rule = True  # or else it has no misreadings to name
 
     @abstractmethod
     def predict(self, item: Item) -> Prediction: ...

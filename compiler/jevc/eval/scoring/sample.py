@@ -37,6 +37,11 @@ class Pattern:
     more_items: int | None  # how many would tell it from a close rival
     weight: float  # the log likelihood that it gains, less the cost of the search
 
+    @property
+    def is_firm(self) -> bool:
+        """It names a cause, as a finding does, and the model mostly follows it."""
+        return self.kind in ("value", "swap") and not self.partial
+
 
 @dataclass(frozen=True)
 class Explained:

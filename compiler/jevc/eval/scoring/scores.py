@@ -107,13 +107,14 @@ def score(
     if old:
         old.finish()
     scores = []
-    for label, tally, notes, spending, changes in zip(
-        _names(models), tallies, remarks, spent, changed, strict=True
+    for model, label, tally, notes, spending, changes in zip(
+        models, _names(models), tallies, remarks, spent, changed, strict=True
     ):
         tried = sum(skill.tried for skill in tally.values())
         searches = sum(len(skill.samples) for skill in tally.values())
+        known, search = (policies, explain) if model.reads_rule else ({}, None)
         skills = {
-            name: _skill(name, categories[name], tally[name], policies, tried, explain, searches)
+            name: _skill(name, categories[name], tally[name], known, tried, search, searches)
             for name in sorted(tally)
         }
         notes = notes + [note for skill in skills.values() for note in skill.notes]
