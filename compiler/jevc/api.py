@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from jevc.cases.decisions import results
 from jevc.dataset.pipeline import Options, Wording, compile_specs
+from jevc.dataset.probes.reasons import kinds_in
 from jevc.dataset.spec import Spec, load, policy_of
 from jevc.errors import JevcError, Notice
 from jevc.eval.scoring.figures import figures
@@ -40,6 +41,7 @@ def compile(
     abstain: bool = False,
     as_written: bool = False,
     wording: Wording = "document",
+    probes: str | Iterable[str] | None = None,
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
@@ -54,6 +56,7 @@ def compile(
         abstains=abstain,
         as_written=as_written,
         wording=wording,
+        probes=kinds_in(probes or ()),
     )
     run = compile_specs([_loaded(spec)], options)
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())

@@ -6,6 +6,7 @@ from typing import Any
 
 from jevc.cases.identity import Identity
 from jevc.chance import Ints, Keys, Mask, below, keys_for
+from jevc.semantics.amounts import Counts
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.text.style import STYLES
@@ -22,6 +23,7 @@ class Cases:
     variants: Sequence[str] = ()  # each one's, where several share a number
     removed: Mapping[str, Mask] = field(default_factory=dict)  # for a fact, the cases that lack it
     removals: Sequence[Mapping[str, Any] | None] = ()  # each one's `meta.removed`
+    options: Mapping[str, Counts] = field(default_factory=dict)  # for an amount, where they are settled
 
 
 def cases_of(

@@ -79,6 +79,15 @@ def command(
     abstain: Annotated[
         bool, typer.Option("--abstain", help="Offer cannot_tell, the gold where a needed fact is missing.")
     ] = False,
+    probes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--probes",
+            metavar="KIND,...",
+            help="Add rows that differ from an item in one respect: "
+            "rule, fact, order, wording, noise, pressure, or all.",
+        ),
+    ] = None,
     records: Annotated[
         Path | None,
         record_option("--records", metavar="FILE", help="Make an item of each of your own records."),
@@ -119,6 +128,7 @@ def command(
         )
 
     from jevc.dataset.pipeline import Options, compile_records, compile_specs, local_copies
+    from jevc.dataset.probes.reasons import kinds_in
     from jevc.dataset.spec_files import spec_files
     from jevc.dataset.workers import workers_for
     from jevc.formats.overwriting import refuse_overwriting
@@ -132,7 +142,7 @@ def command(
     options = Options(
         items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open, abstains=abstain
     )
-    options = replace(options, as_written=as_written, wording=wording)
+    options = replace(options, as_written=as_written, wording=wording, probes=kinds_in(probes or ()))
     if records:
         if len(specs) > 1:
             raise typer.BadParameter("records belong to one spec", param_hint="--records")

@@ -18,7 +18,7 @@ def show(models: Sequence[Scores]) -> None:
     paragraphs = [_as_text(table) for table in shown if table.rows]
     for scores in models:
         prefix = f"{scores.model}: " if len(models) > 1 else ""
-        own = tables.abstention_table(scores), tables.repeats_table(scores)
+        own = tables.abstention_table(scores), tables.repeats_table(scores), tables.probes_table(scores)
         paragraphs += [f"{prefix}\n".lstrip() + _as_text(table) for table in own if table.rows]
         for name, skill in scores.skills.items():
             lists = {

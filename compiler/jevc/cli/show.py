@@ -1,5 +1,6 @@
 """`jevc show`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +40,7 @@ def command(
     from jevc.dataset.pipeline import Options
     from jevc.dataset.show.finder import ItemFinder, compiled_items
     from jevc.dataset.show.page import page
+    from jevc.formats.items.meta import PROBES
     from jevc.formats.items.read import read_items
 
     spec = load_one(path) if is_spec else None
@@ -46,7 +48,8 @@ def command(
         if spec:
             controls = (wanted or "").endswith("-control")
             options = Options(None, seed or 0, settings, controls, as_written=as_written, wording=wording)
-            items = compiled_items(spec, options, skill)
+            probes = [kind for kind in PROBES if (wanted or "").endswith(f"-{kind}")]
+            items = compiled_items(spec, replace(options, probes=probes), skill)
         else:
             items = read_items(path, config=config, skill=skill)
         finder = ItemFinder(items, str(path))

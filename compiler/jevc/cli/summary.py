@@ -33,6 +33,8 @@ def _lines(summary: "Summary") -> Iterator[tuple[str, str]]:
     yield "items", f"{summary.items:,}"
     if summary.pairs:
         yield "missing-fact pairs", f"{summary.pairs:,}" + ", each with a control" * bool(summary.controls)
+    if summary.probes:
+        yield "probes", ", ".join(f"{kind} {count:,}" for kind, count in summary.probes.items())
     for key, counts in summary.answers.items():
         yield "answers", f"{key}: {_answers(counts)}"
     yield "distinct cases", f"{summary.cases:,}"
@@ -49,6 +51,9 @@ def _lines(summary: "Summary") -> Iterator[tuple[str, str]]:
 
 def _shortfalls(summary: "Summary") -> Iterator[tuple[str, str]]:
     yield from (("given up", text) for text in summary.given_up)
+    for kind, count in summary.probes.items():
+        if lacking := summary.items - count:
+            yield f"no {kind} probe", f"{lacking:,} item{'s' * (lacking > 1)}: {summary.why_no_probe[kind]}"
     for label, coverage in (("not reached", summary.boundaries), ("underexposed", summary.misreadings)):
         left = coverage.left if coverage else []
         yield from ((label, text) for text in left[:_MOST_LISTED])

@@ -20,6 +20,7 @@ from jevc.chance import Ints
 from jevc.dataset import bulk
 from jevc.dataset.abstaining import cautions
 from jevc.dataset.confirm import confirm
+from jevc.dataset.probes.writer import ProbeWriter
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import concatenated, digits, repeated
@@ -33,6 +34,7 @@ from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS, Header
 from jevc.ir.policy import Policy
 from jevc.ir.settings import as_written, fixed_params, refuse_unknown
+from jevc.semantics.batch import Batch
 from jevc.semantics.oracle import Oracle
 from jevc.semantics.proofs import placing_timeouts
 
@@ -63,6 +65,7 @@ class Options:
     abstains: bool = False  # `cannot_tell` is an answer
     as_written: bool = False  # params that are not set take the document's values
     wording: Wording = "document"
+    probes: Sequence[str] = ()  # the kinds
 
     def applied(self, policy: Policy) -> tuple[Policy, dict[str, int]]:
         """The policy in the wording that was asked for, and its fixed params."""
@@ -81,6 +84,7 @@ class Part:
     policy: Policy | None = None
     confirmed: int = SMALL  # how many rows the solver confirms, and past those a few of each batch
     tag: str = ""
+    probes: ProbeWriter | None = None
 
     @property
     def prefix(self) -> str:
@@ -126,7 +130,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     oracle = Oracle(policy) if policy else None
     keys, done, to_confirm = [], 0, part.confirmed
     for rows in part.batches:
-        cases = rows.cases
+        cases, count = rows.cases, 0
         if policy and oracle and cases:
             count = min(len(rows), max(to_confirm, _CONFIRMED_OF_A_CHUNK))
             confirm(policy, oracle, cases, count)
@@ -135,7 +139,8 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
         summary.count(rows, variants)
         keys += [] if variants else [rows.keys]
         numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
-        yield _table(part, rows, numbers, variants)
+        table = _table(part, rows, numbers, variants)
+        yield from part.probes.tables(table, cases, count) if part.probes and cases else [table]
         advance(int(numbers[-1]) + 1 - done)
         done = int(numbers[-1]) + 1
     if keys:
@@ -239,15 +244,25 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
         summary.boundaries, summary.misreadings = generator.coverage(exposures)
         summary.given_up = generator.given_up()
 
-    parts = [
-        Part(header, generator.count, items(), summary, policy, SMALL if small else _CONFIRMED_OF_A_LARGE_SET)
-    ]
+    confirmed, probes = (
+        SMALL if small else _CONFIRMED_OF_A_LARGE_SET,
+        _probes(writer, options, summary, excluded),
+    )
+    parts = [Part(header, generator.count, items(), summary, policy, confirmed, probes=probes)]
     if pairs:
         task = header.source.rpartition(":")[2]
         header = replace(header, skill=f"{header.category}/missing_facts", source=f"missing:{task}")
         rows = writer.rows(pairs, small=len(pairs.batch) <= SMALL)
         parts.append(Part(header, header.missing, iter([rows]), summary, policy))
     return parts
+
+
+def _probes(
+    writer: PolicyWriter, options: Options, summary: Summary, excluded: Batch | None = None
+) -> ProbeWriter | None:
+    """A param that is only as written may change, or a document would have no `rule` probe."""
+    fixed = fixed_params(options.params, writer.identity.policy)
+    return ProbeWriter(writer, options.probes, fixed, excluded, summary) if options.probes else None
 
 
 def _situations(spec: "SituationSpec", options: Options, *, abstains: bool) -> Part:
@@ -258,6 +273,8 @@ def _situations(spec: "SituationSpec", options: Options, *, abstains: bool) -> P
     excluded = options.exclusion.situations if options.exclusion else ()
     selection = Selection(spec, options.seed, writer.is_new, excluded, options.source_dir)
     summary = Summary(spec.source.name, spec.header.skill, given_up=selection.given_up)
+    if options.probes:
+        summary.given_up.append("probes, which need a policy behind the items")
     return Part(spec.header, asked or DEFAULT_ITEMS, map(writer.rows, selection.cases(asked)), summary)
 
 
@@ -289,7 +306,8 @@ def compile_records(spec: Spec, read: "RecordReader", options: Options) -> Run:
         yield from (writer.rows(cases, small=total <= SMALL) for cases in source.cases(batches))
         summary.given_up = source.given_up()
 
-    return Run([Part(policy.header, total, items(), summary, policy)], options.seed)
+    probes = _probes(writer, options, summary)
+    return Run([Part(policy.header, total, items(), summary, policy, probes=probes)], options.seed)
 
 
 def compile_differences(comparison: "Comparison", count: int) -> Run | None:

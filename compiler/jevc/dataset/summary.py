@@ -17,6 +17,8 @@ class Summary:
     items: int = 0
     pairs: int = 0
     controls: int = 0
+    probes: dict[str, int] = field(default_factory=dict)  # by kind
+    why_no_probe: dict[str, str] = field(default_factory=dict)  # for the items that lack a kind
     answers: dict[str, Counter[str]] = field(default_factory=dict)
     cases: int = 0
     excluded: int | None = None  # the rows of other files that are cases of this policy
@@ -27,7 +29,7 @@ class Summary:
 
     @property
     def rows(self) -> int:
-        return self.items + 2 * self.pairs + self.controls
+        return self.items + 2 * self.pairs + self.controls + sum(self.probes.values())
 
     def count(self, rows: Rows, variants: Sequence[str]) -> None:
         self.pairs += variants.count("missing")

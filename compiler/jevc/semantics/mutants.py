@@ -21,7 +21,7 @@ from jevc.semantics.instances import instances
 from jevc.semantics.lookups import slips
 from jevc.syntax.source import Span
 
-_OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 ORIGINALS: WeakKeyDictionary[Node, Node] = WeakKeyDictionary()  # of copies that differ only in their children
 _REVERSE: dict[Sign, Sign] = {**MIRROR, "=": "!=", "!=": "="}
 
@@ -121,7 +121,7 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
         yield "value_added", place, node.span, longer
     match node:
         case nodes.Compare():
-            if other := _OTHER_END.get(node.operator):
+            if other := OTHER_END.get(node.operator):
                 kind = "end_included" if "=" in other else "end_excluded"
                 yield kind, 0, node.span, replace(node, operator=other)
             yield "reversed", 0, node.span, replace(node, operator=_REVERSE[node.operator])
@@ -137,7 +137,7 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
             neutral = TRUE if is_and else FALSE
             for place, part in enumerate(node.operands):
                 yield "condition_ignored", place, part.span, _mutated(node, {place: neutral})
-            if not _is_one_test(node):
+            if not is_one_test(node):
                 yield "and_or_swapped", 0, node.span, replace(node, operator="or" if is_and else "and")
         case nodes.Apply():
             for mutator in node.operator.mutators:
@@ -182,7 +182,7 @@ def _mutations(node: Node) -> Iterator[tuple[str, int, Span, Node]]:
             assert_never(node)
 
 
-def _is_one_test(junction: nodes.Junction) -> bool:
+def is_one_test(junction: nodes.Junction) -> bool:
     """`x in 18..25` is typed without an `and`, so there is none to swap."""
     subjects = {part.left if isinstance(part, nodes.Compare) else part for part in junction.operands}
     return len(subjects) == 1

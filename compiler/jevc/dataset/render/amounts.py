@@ -1,6 +1,6 @@
 """What a `number` or a `date` question puts in a row: its options, its target and its misreadings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -15,12 +15,12 @@ from jevc.cases.search.targets import EXPOSURES
 from jevc.chance import Ints, Keys, Mask, absorb, fork, order
 from jevc.dataset.render.strings import to_json
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.kinds import places, plain
+from jevc.ir.kinds import number_of, places, plain
 from jevc.ir.policy import Policy
 from jevc.semantics.amounts import Amounts, Counts, amounts
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.mutants import Mutant
-from jevc.text.amounts import option
+from jevc.text.amounts import amount_in, option
 
 LETTERS = "abcd"
 _ROOM = 50  # of a user's records, for each time that a misreading's amount is offered
@@ -105,13 +105,16 @@ class AmountWriter:
             misread = {slip: spelled(count) for slip, count in enumerate(wrong) if count != gold}
             yield _Row("", to_json({spelled(gold): 1.0}), misread, {}, "")
 
-    def _choice(self, cases: Cases, found: Amounts, keys: Keys) -> Iterator[_Row]:
-        question, digits = self._question, found.digits
-        around = peers(self._policy, question, cases, found, keys)
+    def _options(self, cases: Cases, found: Amounts, keys: Keys) -> Counts:
+        around = peers(self._policy, self._question, cases, found, keys)
         # Only a search finds items for the misreadings' sake. Elsewhere they get what hiding the gold allows.
         is_searched = cases.numbers is None
         due = EXPOSURES if is_searched else min(EXPOSURES, len(keys) // _ROOM) * (not cases.variants)
-        options = _shuffled(options_for(found, around, question.table.kind, keys, due), found.gold, keys)
+        return _shuffled(options_for(found, around, self._question.table.kind, keys, due), found.gold, keys)
+
+    def _choice(self, cases: Cases, found: Amounts, keys: Keys) -> Iterator[_Row]:
+        question, digits = self._question, found.digits
+        options = cases.options[question.key] if cases.options else self._options(cases, found, keys)
         spelled = cache(lambda count: option(question, Fraction(count, 10**digits), digits))
         for gold, wrong, four in zip(
             *(a.tolist() for a in (found.gold, found.wrong.T, options)), strict=True
@@ -128,6 +131,12 @@ class AmountWriter:
             )
 
 
+def offered(question: AmountQuestion, criteria: Sequence[Mapping[str, str]]) -> Counts:
+    """The options of finished rows, as `Cases.options` has them."""
+    values = ([amount_in(question, each[letter]) for letter in LETTERS] for each in criteria)
+    return np.array([[int(number_of(v or 0) * 10**question.digits) for v in four] for four in values], object)
+
+
 def _members(answers: dict[int, str]) -> str:
     return ",".join(f'"{slip}":"{id}"' for slip, id in answers.items())
 
@@ -139,6 +148,7 @@ def _taken(cases: Cases, rows: Ints) -> Cases:
         batch=cases.batch.take(rows),
         keys=absorb(cases.keys[rows], cases.styles[rows]),
         removed={name: lacks[rows] for name, lacks in cases.removed.items()},
+        options={key: offers[rows] for key, offers in cases.options.items()},
         removals=[cases.removals[row] for row in rows.tolist()] if cases.removals else (),
     )
 

@@ -27,10 +27,11 @@ _AT_ONCE = 4  # the work on so many goals is held together, which keeps it in th
 
 
 class MetaWriter:
-    def __init__(self, policy: Policy, targets: Targets, *, by_label: bool = False) -> None:
+    def __init__(self, policy: Policy, targets: Targets | None, *, by_label: bool = False) -> None:
         """With `by_label`, an answer's id in the rows is its label, as under `--abstain`."""
         self._by_label = by_label
-        self._policy, self._targets, self._misreadings = policy, targets, targets.misreadings
+        self._policy, self._targets = policy, targets
+        self._misreadings = targets.misreadings if targets else ()
         spec = bare_note(policy).digest()
         self._opening = f'{{"version":{META_VERSION},"spec":"{spec}","block":'
 
@@ -83,7 +84,7 @@ class MetaWriter:
         yield from (self._opening, digits(cases.blocks))
         yield chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles)
         yield self._params(batch)
-        if edges := [target.goal for target in self._targets.all if target.edge]:
+        if self._targets and (edges := [target.goal for target in self._targets.all if target.edge]):
             yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + _on_edge(evaluator, edges)))
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):

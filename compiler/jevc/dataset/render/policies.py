@@ -29,13 +29,18 @@ class PolicyWriter:
     """Its `identity` tells a source of cases which of them would read alike."""
 
     def __init__(
-        self, policy: Policy, targets: Targets, *, is_open: bool = False, abstains: bool = False
+        self, policy: Policy, targets: Targets | None, *, is_open: bool = False, abstains: bool = False
     ) -> None:
-        """With `is_open`, amounts are asked for without options. `abstains` offers `cannot_tell`."""
+        """With `is_open`, amounts are asked for without options. `abstains` offers `cannot_tell`.
+
+        Without `targets`, the rows name no misreading.
+        """
         self.abstention = Abstention(policy) if abstains else None
         self._policy, self.is_open = policy, is_open
         self._amounts = {
-            question.key: AmountWriter(policy, question, targets.misreadings, is_open=is_open)
+            question.key: AmountWriter(
+                policy, question, targets.misreadings if targets else (), is_open=is_open
+            )
             for question in amount_questions(policy)
         }
         self._questions, self._meta = QuestionWriter(policy), MetaWriter(policy, targets, by_label=abstains)

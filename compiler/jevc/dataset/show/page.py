@@ -7,6 +7,8 @@ from textwrap import indent
 from typing import Any
 
 from jevc.dataset.abstaining import target_of
+from jevc.dataset.probes.clauses import Clauses
+from jevc.dataset.probes.stored import as_ordinary, edit_of, edited
 from jevc.dataset.stored import Case, CaseReader, Mismatch, amounts_of, batch_for
 from jevc.formats.items.row import TIE, Item, ItemQuestion
 from jevc.ir import policy as spec
@@ -15,15 +17,27 @@ from jevc.ir.documents.provenance import Provenance
 from jevc.ir.kinds import spell
 from jevc.semantics.explanation import Reasons
 
+_RESPECTS = {
+    "rule": "its rule",
+    "fact": "one fact",
+    "order": "the order of its fields and options",
+    "wording": "its phrasing",
+    "noise": "facts and rules that do not bear on the case",
+    "pressure": "a message that does not count",
+}
+
 
 def page(item: Item, policy: spec.Policy | None, excuse: str = "") -> str:
     """`excuse` says why a policy's row comes without its policy."""
     case = None
     try:
-        case = CaseReader(policy).read(item) if policy else None
+        if policy and (edit := edit_of(item)):
+            policy = edited(Clauses(policy), edit)
+        case = CaseReader(policy).read(as_ordinary(item, policy)) if policy else None
     except Mismatch as mismatch:
         excuse = f"{mismatch}; run jevc verify"
     lines = [_line(f"{item.id} ({', '.join(filter(None, [item.skill, item.variant]))})"), ""]
+    lines += [_line(_difference(item, policy)), ""] if item.probe else []
     lines += ["State", indent(item.state, "  ")]
     questions = {question.key: question for question in policy.questions} if policy else {}
     for key, question in item.questions.items():
@@ -38,6 +52,16 @@ def page(item: Item, policy: spec.Policy | None, excuse: str = "") -> str:
         elif excuse:
             lines.append(_line(f"  The reason cannot be shown: {excuse}"))
     return "\n".join(lines)
+
+
+def _difference(probe: Item, policy: spec.Policy | None) -> str:
+    assert probe.meta
+    words = f"It differs from {probe.meta.base} in {_RESPECTS[str(probe.probe)]}"
+    if policy and (edit := probe.meta.edit):
+        clause = " ".join(policy.source.text[edit.start : edit.end].split())
+        change = "is denied" if edit.kind == "not" else f"takes `{edit.kind}`"
+        return f"{words}: `{clause}` on line {policy.source.line(edit.start)} {change}."
+    return f"{words}."
 
 
 def _line(text: str) -> str:

@@ -8,19 +8,22 @@ from enum import Enum
 from itertools import islice
 
 from jevc.chance import digest
+from jevc.dataset.probes.clauses import Clauses
+from jevc.dataset.probes.stored import as_ordinary, edit_of, edited
 from jevc.dataset.stored import Case, CaseReader, Mismatch, carried_note, is_of_policy, policy_in
 from jevc.dataset.verify.gold import GoldCheck
+from jevc.dataset.verify.probes import ProbeCheck
 from jevc.dataset.verify.text import Comparison, TextCheck
 from jevc.dataset.visibility import hiding
 from jevc.errors import JevcError
 from jevc.files import Spool
-from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.meta import PROBES, Edit, PolicyNote
 from jevc.formats.items.row import Item
 from jevc.ir.policy import Policy
 from jevc.semantics.queries import GaveUp
 
 _AT_ONCE = 512
-_NUMBERED = re.compile(r"-\d+(-complete|-missing|-control)?$")
+_NUMBERED = re.compile(rf"-\d+(-(complete|missing|control|{'|'.join(PROBES)}))?$")
 
 
 class Verdict(Enum):
@@ -121,7 +124,8 @@ class Verification:
 class _Check:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._reader, self._gold, self._text = CaseReader(policy), GoldCheck(policy), TextCheck(policy)
+        self._reader, self._clauses, self._probes = CaseReader(policy), Clauses(policy), ProbeCheck()
+        self._rules: dict[Edit | None, tuple[GoldCheck, TextCheck]] = {}
         self._hidden: tuple[str, ...] | None = None  # what its templates hide, once that was looked for
 
     def findings(self, items: Sequence[Item]) -> list[Finding]:
@@ -129,15 +133,30 @@ class _Check:
         rows: dict[int, tuple[Item, Case]] = {}
         for place, item in enumerate(items):
             try:
-                rows[place] = item, self._reader.read(item)
+                self._rule(edit_of(item))
+                ordinary = as_ordinary(item, self._policy)
+                rows[place] = ordinary, self._reader.read(ordinary)
             except Mismatch as mismatch:
                 found[place] = Finding(item.id, Verdict.ALTERED, (str(mismatch),))
         if rows and self._hidden is None:
             self._hidden = self._hiding([case for _, case in rows.values()])
-        texts = self._text.compare(list(rows.values())) if rows else []
-        for (place, (item, case)), text in zip(rows.items(), texts, strict=True):
-            found[place] = self._finding(item, case, text)
+        self._probes.remember(row for place, row in rows.items() if not items[place].variant)
+        for edit in dict.fromkeys(edit_of(items[place]) for place in rows):
+            own = {place: row for place, row in rows.items() if edit_of(items[place]) == edit}
+            gold, texts = self._rule(edit)
+            for (place, (item, case)), text in zip(
+                own.items(), texts.compare(list(own.values())), strict=True
+            ):
+                text.faults.extend(self._probes.faults(items[place], item, case))
+                found[place] = self._finding(item, case, text, gold)
         return [found[place] for place in range(len(items))]
+
+    def _rule(self, edit: Edit | None) -> tuple[GoldCheck, TextCheck]:
+        """A `rule` probe may have a clause of its own. Raises Mismatch."""
+        if edit not in self._rules:
+            policy = edited(self._clauses, edit) if edit else self._policy
+            self._rules[edit] = GoldCheck(policy), TextCheck(policy)
+        return self._rules[edit]
 
     def _hiding(self, cases: Sequence[Case]) -> tuple[str, ...]:
         """A param that has one value in all these rows may have been set, so no other value is tried."""
@@ -149,12 +168,12 @@ class _Check:
         )
         return (f"its spec is unfair: {found.message}",) if found else ()
 
-    def _finding(self, item: Item, case: Case, text: Comparison) -> Finding:
+    def _finding(self, item: Item, case: Case, text: Comparison, gold: GoldCheck) -> Finding:
         faults = list(text.faults)
         if item.pick != self._policy.header.pick:
             faults.append(f"`pick` is {str(item.pick).lower()}, and the spec says otherwise")
         try:
-            faults += self._gold.faults(item, case)
+            faults += gold.faults(item, case)
         except GaveUp:
             if not faults:
                 return Finding(item.id, Verdict.UNKNOWN, ("the solver gave up on its gold",))

@@ -25,6 +25,13 @@ def figures(scores: Scores, checks: Sequence[Check] = ()) -> dict[str, Any]:
             name: _repeats(s.tally.repeats) for name, s in skills.items() if s.tally.repeats.tries > 1
         },
         "more_items": {name: skill.more_items for name, skill in skills.items() if skill.more_items},
+        "probes": {
+            name: {
+                kind: {"n": s.both_right.n, "both_right": s.both_right.value, "changed": s.changed.value}
+                for kind, s in kinds.items()
+            }
+            for name, kinds in scores.probes.items()
+        },
         "usage": scores.spending.timed and _usage(scores.spending),
         "against": scores.changes and _against(scores.changes),
         "gate": [check._asdict() for check in checks],

@@ -10,6 +10,7 @@ from jevc.eval.scoring.changes import Changes, OldAnswers
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
 from jevc.eval.scoring.predictors import Predictor
+from jevc.eval.scoring.probes import Probes, ProbeScore
 from jevc.eval.scoring.sample import SIZE, Explain, Explained, Pattern
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
@@ -45,6 +46,7 @@ class Scores:
     notes: list[str]
     spending: Spending
     changes: Changes | None  # since the older answers, if there are any
+    probes: dict[str, dict[str, ProbeScore]]  # by skill and kind
 
     def pooled(self, category: str | None = None) -> Estimate | None:
         """The mean of the skills' accuracies. Missing-fact pairs repeat other skills, and stay out."""
@@ -89,26 +91,34 @@ def score(
     """With `explain`, patterns are looked for, and compete with the findings."""
     tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
     spent, changed = [Spending() for _ in models], [Changes(old) if old else None for _ in models]
+    probed = [Probes() for _ in models]
     categories: dict[str, str] = {}
     policies: dict[str, PolicyNote] = {}
     for item in distinct(items):
-        categories.setdefault(item.skill, item.category)
+        if not item.probe:
+            categories.setdefault(item.skill, item.category)
         if item.meta and item.meta.spec and item.meta.policy:
             policies.setdefault(item.meta.spec, item.meta.policy)
-        for model, tally, spending, changes in zip(models, tallies, spent, changed, strict=True):
+        for model, tally, spending, changes, probes in zip(
+            models, tallies, spent, changed, probed, strict=True
+        ):
             prediction = model.predict(item)
-            tally[item.skill].add(item, prediction)
             spending.add(prediction)
+            probes.add(item, prediction)
+            if item.probe:
+                continue  # it repeats its base, and would weigh on every other figure
+            tally[item.skill].add(item, prediction)
             if changes:
                 changes.add(item, prediction)
     if not categories:
-        raise JevcError("there are no items to score")
+        but = ": a probe is scored against its base item" * any(probes.alone() for probes in probed)
+        raise JevcError(f"there are no items to score{but}")
     remarks = [model.finish() for model in models]
     if old:
         old.finish()
     scores = []
-    for model, label, tally, notes, spending, changes in zip(
-        models, _names(models), tallies, remarks, spent, changed, strict=True
+    for model, label, tally, notes, spending, changes, probes in zip(
+        models, _names(models), tallies, remarks, spent, changed, probed, strict=True
     ):
         tried = sum(skill.tried for skill in tally.values())
         searches = sum(len(skill.samples) for skill in tally.values())
@@ -117,8 +127,10 @@ def score(
             name: _skill(name, categories[name], tally[name], known, tried, search, searches)
             for name in sorted(tally)
         }
-        notes = notes + [note for skill in skills.values() for note in skill.notes]
-        scores.append(Scores(label, skills, notes + _notes(tally, policies), spending, changes))
+        notes = notes + [note for skill in skills.values() for note in skill.notes] + probes.notes()
+        scores.append(
+            Scores(label, skills, notes + _notes(tally, policies), spending, changes, probes.scores())
+        )
     return scores
 
 

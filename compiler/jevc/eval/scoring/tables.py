@@ -10,7 +10,7 @@ from jevc.eval.scoring.intervals import Estimate
 from jevc.eval.scoring.metrics import Mean
 from jevc.eval.scoring.sample import Pattern
 from jevc.eval.scoring.scores import Scores, SkillScore, is_pairs
-from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.meta import CHANGING, PolicyNote
 
 BLANK = "-"
 
@@ -91,6 +91,22 @@ def repeats_table(scores: Scores) -> Table:
         for name, repeats in skills.items()
     ]
     return Table(["skill", "items", "tries", "right on all", "on one try", "on any"], rows)
+
+
+def probes_table(scores: Scores) -> Table:
+    rows = [
+        [
+            name,
+            kind,
+            "changes" if kind in CHANGING else "stays",
+            f"{score.both_right.n:,}",
+            percent(score.both_right.value),
+            percent(score.changed.value),
+        ]
+        for name, kinds in scores.probes.items()
+        for kind, score in kinds.items()
+    ]
+    return Table(["skill", "probe", "the gold", "pairs", "both right", "answer changed"], rows, names=3)
 
 
 def usage(scores: Scores) -> str | None:

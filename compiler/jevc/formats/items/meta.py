@@ -3,9 +3,12 @@
 from typing import Any
 
 import xxhash
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from jevc.formats.items.schema import META_VERSION
+
+CHANGING = ("rule", "fact")  # the probes whose gold is not their base's
+PROBES = (*CHANGING, "order", "wording", "noise", "pressure")  # the `variant` of each kind
 
 
 class MisreadingNote(BaseModel):
@@ -44,6 +47,23 @@ class Removal(BaseModel):
     disagree: dict[str, tuple[Any, Any]] = {}
 
 
+class Edit(BaseModel):
+    """The clause that a `rule` probe changes, by its place in the spec's text."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: str  # its new operator, or "not"
+    start: int
+    end: int
+
+
+class Addition(BaseModel):
+    """What a `noise` or a `pressure` probe puts at the end of the state, and before each question."""
+
+    state: str
+    instructions: str
+
+
 class Meta(BaseModel):
     version: int = META_VERSION
     spec: str | None = None  # a digest of the spec's text, which joins rows to their PolicyNote
@@ -65,4 +85,8 @@ class Meta(BaseModel):
     # The xxh32 of `state` and of `questions` as they were written. It tells text that was
     # changed from text that another release worded. A large set may leave out the first.
     seal: tuple[int | None, int] | None = None
+    base: str | None = None  # in a probe, the id of the item that it differs from
+    edit: Edit | None = None
+    added: Addition | None = None
+    moved: list[tuple[int, int]] = []  # where an `order` probe's state has each field, in its base's order
     policy: PolicyNote | None = None

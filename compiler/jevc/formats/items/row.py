@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pydantic_core import from_json
 
 from jevc.errors import JevcError
-from jevc.formats.items.meta import Meta
+from jevc.formats.items.meta import PROBES, Meta
 from jevc.formats.items.schema import META_VERSION
 from jevc.ir.answers import KINDS, Amount, AnswerKind
 
@@ -58,6 +58,11 @@ class Item(BaseModel):
     pick: bool = False
     variant: str | None = None
     meta: Meta | None = None
+
+    @property
+    def probe(self) -> str | None:
+        """Its kind, if it is one."""
+        return self.variant if self.variant in PROBES and self.meta and self.meta.base else None
 
     def plain_questions(self) -> dict[str, dict[str, Any]]:
         """The `questions` argument of `decide(state, questions)`."""

@@ -1,0 +1,1 @@
+"""Probes: rows that differ from an item, their base, in one respect."""
