@@ -35,30 +35,38 @@ class Explanation:
 
 
 class Answers:
-    """Ties, gaps and undecidable questions are left out. Each column has a cell for each of `items`."""
+    """Each column has a cell for each of `items`, which leaves out undecidable questions.
+
+    Only those of `everywhere` have an answer. The others count for nothing, but an explanation says what it
+    expects of them too, so a hunt can choose which to ask.
+    """
 
     def __init__(self, answered: Sequence[Answered], key: str) -> None:
         self.key = key
         kept = [
-            (row, item, gold, given)
+            (row, item, gold, answers.get(key))
             for row, (item, answers) in enumerate(answered)
-            if (given := answers.get(key)) is not None and (gold := item.gold(key)) is not None
+            if key in item.questions and (gold := item.gold(key)) is not None
         ]
         self.rows = np.array([row for row, *_ in kept], np.int64)  # in `answered`
         self.items = [item for _, item, *_ in kept]
         self.gold = np.array([gold for *_, gold, _ in kept], object)
         self.given = np.array([given for *_, given in kept], object)
-        self.wrong: Mask = self.gold != self.given
+        self.everywhere = np.array([given is not None for given in self.given], bool)
+        self.wrong: Mask = self.everywhere & (self.gold != self.given)
         self.options = [options_of(item, key) for item in self.items]
         self._others = np.array([max(len(o) - 1, 1) if o else _OPEN for o in self.options], np.int64)
         self._names = np.array(
             [o.get(id, id) for o, id in zip(self.options, self.given, strict=True)], object
         )
         self._towards: dict[str, tuple[Mask, Mask]] = {}
-        self.everywhere = np.ones(len(kept), bool)
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def count(self, rows: Mask) -> int:
+        """How many of these have an answer."""
+        return int(np.count_nonzero(rows & self.everywhere))
 
     def predicted(self, ids: Iterable[str | None]) -> tuple[Mask, Mask]:
         """Where these answers are wrong, and where the model gave them too. None predicts nothing."""

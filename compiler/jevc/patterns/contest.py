@@ -27,7 +27,8 @@ class Contest:
         level: float,
     ) -> None:
         """`search` gives the likeliest patterns among some questions. `level` is that of their test."""
-        self._answers, self._level = answers, math.log(level)
+        self.answers, self._level = answers, math.log(level)
+        self._size = answers.count(answers.everywhere)
         self._tried: list[Explanation] = []
         self._significant: list[Explanation] = []
         self._slips, self.winners = slips, list(slips)
@@ -51,59 +52,70 @@ class Contest:
     def victor_over(self, slip: Explanation) -> Explanation | None:
         """The pattern that took a slip's errors, if those that won took most of them."""
         patterns = [each for each in self.winners if each.kind != "slip"]
-        taken = slip.followed & ~self._answers.left_by(patterns)
+        taken = slip.followed & ~self.answers.left_by(patterns)
         if slip in self.winners or 2 * taken.sum() <= slip.followed.sum():
             return None
         victor = max(patterns, key=lambda pattern: (pattern.followed & slip.followed).sum())
         return None if self._is_joint_work(victor, slip) else victor
 
+    def rivals(self, winner: Explanation, others: Iterable[Explanation] = ()) -> list[Explanation]:
+        """Those that explain most of its errors too, and lost. The closest comes first."""
+        shared = (
+            rival
+            for rival in (*others, *self._significant)
+            if rival not in self.winners
+            and 2 * (rival.followed & winner.followed).sum() > winner.followed.sum()
+        )
+        return sorted(shared, key=lambda rival: self._lead(winner, rival))
+
     def more_items(self, winner: Explanation, others: Iterable[Explanation] = ()) -> int | None:
         """How many would tell a winner from its close rivals, in whole sets of the present size."""
-        answers, needed = self._answers, []
-        if winner not in self.winners:
-            return None
-        for rival in (*others, *self._significant):
-            apart = int(((winner.exposed ^ rival.exposed) | (winner.followed ^ rival.followed)).sum())
-            is_other = (rival.kind, {*rival.facts}) != (
-                winner.kind,
-                {*winner.facts},
-            ) or rival.kind != "region"
-            shares = 2 * (rival.followed & winner.followed).sum() > winner.followed.sum()
-            if apart and is_other and shares and rival not in self.winners:
-                swapped = [rival if each is winner else each for each in self.winners]
-                if self._worth(swapped) > self._worth(self.winners) - CLOSE:
-                    needed.append(math.ceil(self._deciding_items(winner) / apart) * len(answers))
+        answers, needed = self.answers, []
+        for rival in self.rivals(winner, others) if winner in self.winners else ():
+            apart = answers.count((winner.exposed ^ rival.exposed) | (winner.followed ^ rival.followed))
+            is_same = rival.kind == winner.kind == "region" and {*rival.facts} == {*winner.facts}
+            if apart and not is_same and self._lead(winner, rival) < CLOSE:
+                needed.append(math.ceil(self._deciding_items(winner) / apart) * self._size)
         return max(needed, default=None)
 
     def more_for_any(self, slips: Iterable[Explanation]) -> int | None:
         """Where nothing won: how many more would make the best near miss significant, with some to spare."""
-        answers = self._answers
+        answers = self.answers
         tests = [
             (answers.log_p_value(each, answers.everywhere), each.cost) for each in (*slips, *self._tried)
         ]
-        near = [(cost - self._level) / (cost - p) for p, cost in tests if p < self._level + _SUGGESTIVE]
-        return max(math.ceil(2 * min(near) - 1), 1) * len(answers) if near else None
+        near = [(cost - self._level) / (cost - p) for p, cost in tests if abs(p - self._level) < _SUGGESTIVE]
+        return max(math.ceil(2 * min(near) - 1), 1) * self._size if near else None
+
+    def _lead(self, winner: Explanation, rival: Explanation) -> float:
+        return self._worth(self.winners) - self._worth(
+            [rival if each is winner else each for each in self.winners]
+        )
 
     def _is_joint_work(self, pattern: Explanation, slip: Explanation) -> bool:
         """Slips that interact err together where neither does alone, and a region can fit the sum better."""
-        rate = pattern.followed.sum() / pattern.exposed.sum()
-        whole = [each for each in self._slips if each.followed.sum() >= _NEARLY * rate * each.exposed.sum()]
-        shared = pattern.followed & ~self._answers.left_by(whole)
+        rate = pattern.followed.sum() / self.answers.count(pattern.exposed)
+        whole = [
+            each
+            for each in self._slips
+            if each.followed.sum() >= _NEARLY * rate * self.answers.count(each.exposed)
+        ]
+        shared = pattern.followed & ~self.answers.left_by(whole)
         is_most = 2 * shared.sum() > pattern.followed.sum()
         return pattern.kind == "region" and slip in whole and len(whole) > 1 and bool(is_most)
 
     def _deciding_items(self, winner: Explanation) -> float:
         """How many questions that part two rivals it takes, on average, to put one well ahead."""
-        left = self._answers.left_by(self.winners)
-        inside = (winner.followed.sum() + 1) / (winner.exposed.sum() + 2)
-        noise = ((self._answers.wrong & left).sum() + 1) / (left.sum() + 2)
+        left = self.answers.left_by(self.winners)
+        inside = (winner.followed.sum() + 1) / (self.answers.count(winner.exposed) + 2)
+        noise = ((self.answers.wrong & left).sum() + 1) / (left.sum() + 2)
         divergence = inside * math.log(inside / noise) + (1 - inside) * math.log((1 - inside) / (1 - noise))
         return float(3 * CLOSE / max(divergence, 0.01))
 
     def _test(self, patterns: Sequence[Explanation], among: Mask) -> None:
         self._tried += patterns
         self._significant += [
-            each for each in patterns if self._answers.log_p_value(each, among) <= self._level
+            each for each in patterns if self.answers.log_p_value(each, among) <= self._level
         ]
 
     def _lists(self) -> Iterable[list[Explanation]]:
@@ -122,4 +134,4 @@ class Contest:
         return self._pruned(best or []) if is_better else explanations
 
     def _worth(self, explanations: Sequence[Explanation]) -> float:
-        return self._answers.log_likelihood(explanations) - sum(_ENTRY + each.cost for each in explanations)
+        return self.answers.log_likelihood(explanations) - sum(_ENTRY + each.cost for each in explanations)

@@ -171,7 +171,7 @@ class Readings:
         return np.array(
             [
                 as_float(kind.number(id))
-                if isinstance(kind, Amount)
+                if isinstance(kind, Amount) and id is not None
                 else self._offered[row].get(id, math.nan)
                 for id, kind, row in zip(ids, kinds, answers.rows, strict=True)
             ]

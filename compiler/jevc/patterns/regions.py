@@ -41,7 +41,9 @@ class Regions:
         given = answers.given_in(among & answers.wrong)
         common = [name for name, count in given.most_common(_MOST_ANSWERS) if count >= FEWEST]
         for name in (None, *common):
-            exposed, followed = answers.towards(name) if name else (answers.everywhere, answers.wrong)
+            exposed, followed = (
+                answers.towards(name) if name else (np.ones(len(answers), bool), answers.wrong)
+            )
             if terms := self._search(exposed & among, followed & among, DEPTH):
                 where = _joined(terms)
                 sentence = (
@@ -52,9 +54,9 @@ class Regions:
                     "region", _names(terms), sentence, exposed & holds, followed & holds, cost, bool(name)
                 )
 
-    def within(self, slip: Explanation) -> Iterator[Explanation]:
+    def within(self, slip: Explanation, among: Mask) -> Iterator[Explanation]:
         """The part of a slip's questions on which the model follows it, if one condition marks that out."""
-        if terms := self._search(slip.exposed, slip.followed, 1):
+        if terms := self._search(slip.exposed & among, slip.followed, 1):
             sentence = f"Only where {_joined(terms)} does it answer as this slip would: {slip.sentence}"
             holds, cost = _all(terms), slip.cost + _cost(terms)
             yield Explanation(

@@ -42,11 +42,6 @@ def explain(
     return replace(found, notes=notes)
 
 
-def patterns(answered: Sequence[Answered], policy: Policy | None = None) -> list[Pattern]:
-    """The patterns in a model's errors, best first, with no slips to compete."""
-    return Search([item for item, _ in answered], policy).explain(answered).patterns
-
-
 class Search:
     """What can be worked out from the items alone, for any number of sets of answers to them."""
 
@@ -55,25 +50,34 @@ class Search:
         self._items, self._cases = items, cases or None
         self._readings: dict[str, Readings | None] = {}
 
-    def explain(
+    def contests(
         self, answered: Sequence[Answered], findings: Sequence[Finding] = (), searches: int = 1
-    ) -> Explained:
+    ) -> Iterator[tuple[Contest, list[Explanation]]]:
+        """For each question with errors enough: its contest, and each finding as an explanation."""
         answered = [answered[row] for row in self._cases.kept] if self._cases else answered
         asked = len({key for _, answers in answered for key in answers})
         level = FALSE_ALARMS / (_KINDS * max(searches * asked, 1))
-        verdicts, found, wanted = [(0, finding) for finding in findings], list[Pattern](), []
         for key in _keys(answered):
             answers = Answers(answered, key)
-            slips = [_slip(answers, finding.index, finding.misreading.text) for finding in findings]
-            contest = self._contest(answers, [slip for slip in slips if slip.followed.any()], level)
+            slips = [slip_of(answers, finding.index, finding.misreading.text) for finding in findings]
+            yield self._contest(answers, [slip for slip in slips if slip.followed.any()], level), slips
+
+    def explain(
+        self, answered: Sequence[Answered], findings: Sequence[Finding] = (), searches: int = 1
+    ) -> Explained:
+        verdicts, found, wanted = [(0, finding) for finding in findings], list[Pattern](), []
+        for contest, slips in self.contests(answered, findings, searches):
+            answers = contest.answers
             found += _patterns(answers, contest)
             for place, (slip, finding) in enumerate(zip(slips, findings, strict=True)):
                 # A finding is judged on the question where it has the most to explain.
                 if (followed := int(slip.followed.sum())) > verdicts[place][0]:
                     verdicts[place] = followed, _judged(finding, slip, answers, contest)
             if not (contest.winners or findings):
-                exposed = sorted({index for item in answers.items for index in _misread(item, key)})
-                unlisted = (replace(_slip(answers, index), cost=math.log(len(exposed))) for index in exposed)
+                exposed = sorted({index for item in answers.items for index in _misread(item, answers.key)})
+                unlisted = (
+                    replace(slip_of(answers, index), cost=math.log(len(exposed))) for index in exposed
+                )
                 wanted.append(contest.more_for_any(unlisted))
         more = None if found else min(filter(None, wanted), default=None)
         return Explained([finding for _, finding in verdicts], _merged(found), more)
@@ -88,7 +92,7 @@ class Search:
         fixed = [
             *positions(answers),
             *favourites(answers),
-            *(part for slip in slips for part in regions.within(slip)),
+            *(part for slip in slips for part in regions.within(slip, answers.everywhere)),
         ]
         fixed += loads(answers, self._cases.loads) if self._cases else ()
 
@@ -136,7 +140,7 @@ def _misread(item: Item, key: str) -> dict[int, str]:
     return item.meta.nearest.get(key, {}) | item.meta.misread.get(key, {}) if item.meta else {}
 
 
-def _slip(answers: Answers, index: int, sentence: str = "") -> Explanation:
+def slip_of(answers: Answers, index: int, sentence: str = "") -> Explanation:
     wrong = (_misread(item, answers.key).get(index) for item in answers.items)
     return Explanation("slip", (), sentence, *answers.predicted(wrong), cost=0.0)
 
@@ -145,7 +149,7 @@ def _judged(finding: Finding, slip: Explanation, answers: Answers, contest: Cont
     if slip.followed.sum() < min(finding.followed / 2, 2 * FEWEST):
         return finding  # the sample holds too little of it
     victor = contest.victor_over(slip)
-    alike = (_slip(answers, finding.policy.misreadings.index(note)) for note in finding.alike)
+    alike = (slip_of(answers, finding.policy.misreadings.index(note)) for note in finding.alike)
     return replace(
         finding, rival=victor.sentence if victor else None, more_items=contest.more_items(slip, alike)
     )

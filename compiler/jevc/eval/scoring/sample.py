@@ -5,7 +5,7 @@ The search needs the policy itself, so it lives in jevc.patterns and is handed t
 
 import heapq
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from jevc.chance import digest
@@ -49,6 +49,12 @@ class Explained:
     patterns: list[Pattern] = field(default_factory=list)
     more_items: int | None = None  # where nothing is listed but something nearly is
     notes: list[str] = field(default_factory=list)
+
+    def without_advice(self) -> "Explained":
+        """With no count of further items."""
+        findings = [replace(finding, more_items=None) for finding in self.findings]
+        patterns = [replace(pattern, more_items=None) for pattern in self.patterns]
+        return Explained(findings, patterns, None, self.notes)
 
 
 # Takes one spec's answers, its policy and findings, and the number of such searches in the run.

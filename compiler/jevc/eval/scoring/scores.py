@@ -162,10 +162,13 @@ def _skill(
             findings = by_spec[spec].findings if spec in by_spec else []
             by_spec[spec] = explain(sample.answered(), policies.get(spec or ""), findings, searches)
     found = sorted(by_spec.values(), key=lambda each: -sum(finding.followed for finding in each.findings))
+    notes = [f"In {name} {note}" for each in found for note in each.notes]
+    is_sampled = any(sample.seen > SIZE for sample in tally.samples.values())
+    if is_sampled:  # more items would not reach the search
+        found = [each.without_advice() for each in found]
     patterns = sorted((pattern for each in found for pattern in each.patterns), key=lambda p: -p.weight)
     tally.keep_failures({example for pattern in patterns for example in pattern.examples})
-    notes = [f"In {name} {note}" for each in found for note in each.notes]
-    if patterns and any(sample.seen > SIZE for sample in tally.samples.values()):
+    if patterns and is_sampled:
         notes.append(f"The patterns of {name} count a sample of {SIZE:,} items of each spec.")
     if more := min((each.more_items for each in found if each.more_items), default=None):
         notes.append(
