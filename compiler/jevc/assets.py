@@ -1,4 +1,4 @@
-"""Finds the grammar, the templates and the bundled specs, and holds the one Jinja environment."""
+"""Finds the grammar, the templates, the bundled specs and domains, and holds the one Jinja environment."""
 
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.p
 
 GRAMMAR = _ROOT / "grammars" / "jev.lark"
 SPECS = _ROOT / "specs"
+DOMAINS = _ROOT / "domains"
 TEMPLATES = _ROOT / "templates"
 
 

@@ -12,6 +12,7 @@ from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.instances import instances
 from jevc.semantics.lookups.headings import dead_lines
+from jevc.semantics.mcdc import conditions
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
 from jevc.syntax.diagnostics import Diagnostic, warning
@@ -22,10 +23,24 @@ _PATIENCE = 3  # warnings are dropped after so many queries that the solver coul
 
 
 def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline: float) -> list[Diagnostic]:
-    batch = Batch(_SAMPLE, drawn(policy.variables, stream(_SAMPLE, "dead parts")))
-    sample = Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
-    search = _Search(policy, solver, sample, list(warned), deadline)
+    search = _Search(policy, solver, _sample(policy), list(warned), deadline)
     return [*search.constant_conditions(), *search.dead_arms(), *search.dead_lines()]
+
+
+def idle_conditions(policy: Policy) -> Iterator[Node]:
+    """Those that change no answer on any record, whichever way they go."""
+    sample, solver = _sample(policy), Solver(policy)
+    in_headings = heading_parts(policy.clauses)
+    for condition in conditions(policy):
+        decides = goals.any_of(*condition.ways)
+        first = condition.instances[0]
+        if first not in in_headings and not sample.holds(decides).any() and not solver.possible(decides):
+            yield first
+
+
+def _sample(policy: Policy) -> Evaluator:
+    batch = Batch(_SAMPLE, drawn(policy.variables, stream(_SAMPLE, "dead parts")))
+    return Evaluator(policy, batch.take(admissible(policy, batch)), pinned=False)
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Invents policies from domains, as ordinary specs."""

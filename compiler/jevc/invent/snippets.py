@@ -1,0 +1,48 @@
+"""Pieces of .jev text with blanks. A blank, such as `{14, 30}` or `{1..6}`, lists the values it may take."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_BLANK = re.compile(_STRING + r"|#.*|\{([^{}\n]*)\}")
+_NAME = re.compile(_STRING + r"|#.*|(?<![\w.])([^\W\d][\w.]*)")
+_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)(?:\s+step\s+(\d+(?:\.\d+)?))?")
+_MOST_VALUES = 100
+
+
+def values_of(blank: str) -> list[str]:
+    if not (found := _RANGE.fullmatch(blank.strip())):
+        values = [value.strip() for value in blank.split(",")]
+        if not all(values) or ".." in blank:
+            raise ValueError(f"`{{{blank}}}` is no blank; write `{{14, 30, 60}}` or `{{10..50 step 5}}`")
+        return values
+    low, high, step = Decimal(found[1]), Decimal(found[2]), Decimal(found[3] or 1)
+    if not step or not 0 <= (high - low) / step < _MOST_VALUES:
+        raise ValueError(f"`{{{blank}}}` must run upwards, through at most {_MOST_VALUES} values")
+    return [str(low + step * place) for place in range(int((high - low) / step) + 1)]
+
+
+def blanks_in(text: str) -> list[list[str]]:
+    return [values_of(found[1]) for found in _BLANK.finditer(text) if found[1] is not None]
+
+
+def before_blank(text: str) -> str:
+    return next(text[: found.start()] for found in _BLANK.finditer(text) if found[1] is not None)
+
+
+def filled(text: str, choose: Callable[[Sequence[str]], str]) -> str:
+    return _BLANK.sub(lambda found: found[0] if found[1] is None else choose(values_of(found[1])), text)
+
+
+def names_in(text: str) -> list[str]:
+    """Every word outside the strings, keywords too."""
+    return [found[1] for found in _NAME.finditer(text) if found[1]]
+
+
+def outermost(text: str) -> str:
+    """The text, with as many `_` in place of each string and each parenthesis."""
+    text = re.sub(_STRING, lambda found: "_" * len(found[0]), text)
+    while (flatter := re.sub(r"\([^()]*\)", lambda found: "_" * len(found[0]), text)) != text:
+        text = flatter
+    return text

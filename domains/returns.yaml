@@ -1,0 +1,141 @@
+# A shop decides what a customer gets for a returned item.
+subject: the return
+facts: |
+  fact customer: person
+  fact order: code "ORD-######"
+  fact price: decimal 20.00..1500.00 step 0.50 called "the price" unit "${}"
+questions: |
+  noul refunded "Does the customer get a refund?"
+      no
+      yes
+  choice decision "What should the shop do?"
+      refuse "Refuse the return"
+      credit "Give store credit only"
+      restocking_fee "Refund, less a restocking fee"
+      refund "Refund in full"
+  choice route "Who handles this return?"
+      loss_prevention "The loss prevention team"
+      supervisor "A supervisor"
+      agent "Any agent"
+  number refund "How much is refunded?" unit "${}"
+      0
+      price * 0.5
+      price - {5, 8}
+      price
+topics:
+  timing:
+    facts: |
+      fact return_cancelled: bool says "the return was cancelled"
+      fact delivered: date 2026-02-01..2026-04-30 called "the delivery date"
+      fact requested: date 2026-02-01..2026-07-31 called "the date of the request"
+      assume delivered <= requested
+      fact days_to_post: int 0..40 says "the customer took {} [day|days] to post the item"
+      fact missed_pickups: int 0..5 says "the customer missed {} [pickup|pickups]"
+      fact label_expired: bool says "the label has expired" else "the label has not expired"
+      fact gift: bool says "the item was a gift"
+      fact membership: one of "guest", "silver", "gold" called "the membership"
+    bars: return_cancelled
+    concerns: |
+      requested > delivered + {14, 21, 28, 30, 45, 60, 90} days
+      days_to_post > {5, 7, 10, 14, 21, 30}
+      missed_pickups > {1..3}
+      label_expired
+    merits: |
+      gift
+      membership = "gold"
+  condition:
+    facts: |
+      fact tampered: bool says "the item was tampered with"
+      fact days_used: int 0..30 says "the item was used for {} [day|days]"
+      fact scratches: int 0..9 says "the item has {} [scratch|scratches]"
+      fact cleaning_cost: int 0..80 called "the cleaning cost" unit "${}"
+      fact tags_attached: bool says "the tags are attached"
+      fact faulty: bool says "the item is faulty"
+      fact damaged_in_transit: bool says "the item was damaged in transit"
+    bars: tampered
+    concerns: |
+      days_used > {1, 2, 3, 5, 7, 14}
+      scratches > {1..6}
+      cleaning_cost > {10, 15, 20, 25, 30, 50}
+      not tags_attached
+    merits: |
+      faulty
+      damaged_in_transit
+  completeness:
+    facts: |
+      fact serial_matches: bool says "the serial number matches" else "the serial number does not match"
+      fact missing_parts: list 0..3 of int 2..60 unit "${}" called "the missing parts"
+      fact weight_short_percent: int 0..40 says "the parcel's weight is short by {}" unit "{}%"
+      fact packaging: one of "intact", "opened", "torn", "missing" called "the packaging"
+      fact manual_included: bool says "the manual is included"
+      fact arrived_incomplete: bool says "the item arrived incomplete" else "the item arrived complete"
+      fact display_model: bool says "the item was a display model"
+      let missing_value = sum(p for p in missing_parts) called "the value of the missing parts"
+    bars: not serial_matches
+    concerns: |
+      missing_value > {10, 20, 25, 40, 50, 75}
+      weight_short_percent > {3, 5, 10, 15, 20, 25}
+      packaging in ("torn", "missing")
+      not manual_included
+    merits: |
+      arrived_incomplete
+      display_model
+  product:
+    facts: |
+      fact gift_card: bool says "the item is a gift card"
+      fact discount_percent: int 0..80 step 5 called "the discount" unit "{}%"
+      fact personalised: bool says "the item is personalised"
+      fact quantity: int 1..30 called "the quantity"
+      fact category: one of "clothing", "electronics", "furniture" called "the category"
+      fact wrong_item_sent: bool says "the shop sent the wrong item" else "the shop sent the right item"
+      fact recalled: bool default false says "the product was recalled"
+      let price_cap = table by category
+          | "clothing"    | {200, 300}   |
+          | "electronics" | {500, 750}   |
+          | "furniture"   | {1000, 1200} |
+          called "the price cap"
+    bars: gift_card
+    concerns: |
+      discount_percent > {25, 30, 40, 50, 60, 70}
+      personalised
+      quantity > {3, 5, 8, 10, 15, 20}
+      price > price_cap
+    merits: |
+      wrong_item_sent
+      recalled
+  account history:
+    facts: |
+      fact account_banned: bool says "the account is banned"
+      fact returns_this_year: int 0..25 says "the customer has made {} [return|returns] this year"
+      fact chargebacks: int 0..5 says "the customer has had {} [chargeback|chargebacks]"
+      fact account_age_days: int 0..400 says "the account is {} [day|days] old"
+      fact unpaid_balance: int 0..800 step 10 called "the unpaid balance" unit "${}"
+      fact yearly_spend: int 1500..8000 step 100 called "the yearly spend" unit "${}"
+      fact business_account: bool says "the customer has a business account"
+    bars: account_banned
+    concerns: |
+      returns_this_year > {3, 5, 8, 10, 12, 15}
+      chargebacks > {1..3}
+      account_age_days < {7, 14, 30, 60, 90, 180}
+      unpaid_balance > {50, 100, 150, 200, 300, 500}
+    merits: |
+      yearly_spend >= {3000, 4000, 5000}
+      business_account
+  proof of purchase:
+    facts: |
+      fact reported_stolen: bool says "the item was reported stolen"
+      fact receipt: bool says "the customer has a receipt"
+      fact paid_by: one of "card", "cash", "voucher" says "the item was paid for by {}"
+      fact order_match_score: int 20..100 called "the order match score"
+      fact returns_without_receipt: int 0..8 called "the number of earlier returns without a receipt"
+      fact product_registered: bool says "the product is registered"
+      fact id_shown: bool says "the customer showed ID" else "the customer showed no ID"
+    bars: reported_stolen
+    concerns: |
+      not receipt
+      paid_by != "card"
+      order_match_score < {40..90 step 10}
+      returns_without_receipt > {1..6}
+    merits: |
+      product_registered
+      id_shown
