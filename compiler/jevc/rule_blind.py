@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from jevc.chance import digest
@@ -43,8 +42,7 @@ class RuleBlind(Predictor):
 
     def ahead_of(self, items: Iterable[Item]) -> Iterator[Item]:
         """The same items, each once it has been answered."""
-        stream = iter(items)
-        while chunk := list(islice(stream, _CHUNK)):
+        for chunk in _chunks(items):
             groups = defaultdict(list)
             for item in chunk:
                 item.refuse_open("the rule-blind baseline needs options")
@@ -68,7 +66,7 @@ class RuleBlind(Predictor):
         key, examples, forests = group[-1], self._examples[group], self._forests[group]
         rows = [(item, _features(item), digest(group_of(item)) % FOLDS) for item in items]
         for item, features, fold in rows:
-            if len(examples) < _CHUNK and (gold := item.gold(key)) is not None:
+            if len(examples) < _CHUNK and not item.probe and (gold := item.gold(key)) is not None:
                 examples.append(_Example(features, options_of(item, key)[gold], fold))
                 forests.clear()
         for fold in sorted({fold for *_, fold in rows}):
@@ -94,6 +92,18 @@ class RuleBlind(Predictor):
             DictVectorizer(), self._ensemble.RandomForestClassifier(_TREES, random_state=0)
         )
         return forest.fit([each.features for each in examples], [each.answer for each in examples])
+
+
+def _chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Probes stay with the item before them, so that the same forest answers both."""
+    chunk, count = list[Item](), 0
+    for item in items:
+        if count == _CHUNK and not item.probe:
+            yield chunk
+            chunk, count = [], 0
+        chunk.append(item)
+        count += not item.probe
+    yield chunk
 
 
 def _features(item: Item) -> dict[str, float]:

@@ -33,6 +33,11 @@ def command(
             f"note: left out {counted(done.questions_left_out, 'question')} with an empty target, which "
             f"{to} cannot hold, and so {counted(done.items_left_out, 'whole item')}"
         )
+    if done.probes_left_out:
+        tell(
+            f"note: left out {counted(done.probes_left_out, 'probe')}, which {to} would pool with the items; "
+            "jevc eval and jevc score take them in pairs"
+        )
     if done.undecidable:
         tell(
             f"note: wrote {counted(done.undecidable, 'undecidable question')} with a uniform `target`; "

@@ -25,7 +25,7 @@ def why_absent(kind: str, policy: Policy, *, is_open: bool) -> str:
     unedited = why_unedited(policy)
     return {
         "rule": f"no free param gives {another}, and {unedited or 'no one clause does'}",
-        "fact": f"no one fact gives {another}",
+        "fact": f"no one fact{', within the assumptions,' * bool(policy.assumptions)} gives {another}",
         "order": "neither the fields nor the options can change places",
         "wording": "jevc has no other words for them",
         "noise": "the state is empty, or the policy uses the words that would be added",

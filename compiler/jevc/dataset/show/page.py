@@ -60,7 +60,8 @@ def _difference(probe: Item, policy: spec.Policy | None) -> str:
     if policy and (edit := probe.meta.edit):
         clause = " ".join(policy.source.text[edit.start : edit.end].split())
         change = "is denied" if edit.kind == "not" else f"takes `{edit.kind}`"
-        return f"{words}: `{clause}` on line {policy.source.line(edit.start)} {change}."
+        line = policy.source.line(edit.start)
+        return f"{words}: `{clause}` on line {line} {change}. The reasons quote that line unchanged."
     return f"{words}."
 
 

@@ -65,6 +65,7 @@ class Exported:
     questions: int = 0
     items_left_out: int = 0  # none of their questions has a gold
     questions_left_out: int = 0
+    probes_left_out: int = 0  # a harness would pool them with the items
     undecidable: int = 0  # questions that were written with no gold
     warnings: list[str] = field(default_factory=list)
     skills: set[str] = field(default_factory=set)
@@ -123,6 +124,9 @@ def _write_lines(items: Iterable[Item], form: Format, path: Path) -> Exported:
     exported, budget = Exported(), form.budget() if form.budget else None
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for item in items:
+            if item.probe and form.harness:
+                exported.probes_left_out += 1
+                continue
             keys = [key for key in item.questions if form.holds_undecidable or item.gold(key) is not None]
             exported.questions_left_out += len(item.questions) - len(keys)
             if not keys:

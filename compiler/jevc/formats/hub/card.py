@@ -17,6 +17,7 @@ import yaml
 from jevc.assets import template
 from jevc.formats.catalog import SOURCES
 from jevc.formats.hub import benchmark
+from jevc.formats.items.meta import PROBES
 from jevc.formats.items.schema import SCHEMA
 
 _SEAL = "<!-- jevc dataset 1 {} -->\n"  # the version of the folder's layout, and a hash of the card
@@ -34,6 +35,7 @@ class SkillStats:
     def __init__(self, skill: str) -> None:
         self.skill, self.category = skill, skill.partition("/")[0]
         self.origins: Counter[tuple[str, str]] = Counter()  # (source without subtask, licence) -> rows
+        self.probes = 0  # among those rows
         self._options: Counter[int] = Counter()  # number of options -> questions that have a target
         # A hasher for each column's lengths and one for its text, so that batch ends do not show.
         self.hashers = {name: (xxhash.xxh3_128(), xxhash.xxh3_128()) for name in SCHEMA.names}
@@ -48,7 +50,9 @@ class SkillStats:
         origins = pa.table(batch).group_by(["source", "license"]).aggregate([([], "count_all")])
         for origin in origins.to_pylist():
             self.origins[origin["source"].partition(":")[0], origin["license"]] += origin["count_all"]
-        for entry in pc.value_counts(batch["targets"]).to_pylist():
+        is_probe = pc.is_in(batch["variant"], pa.array(PROBES))
+        self.probes += is_probe.true_count
+        for entry in pc.value_counts(batch["targets"].filter(pc.invert(is_probe))).to_pylist():
             for target in filter(None, json.loads(entry["values"]).values()):
                 self._options[len(target)] += entry["counts"]
         for name, (lengths, texts) in self.hashers.items():
@@ -59,7 +63,7 @@ class SkillStats:
 
     @property
     def rows(self) -> int:
-        return self.origins.total()
+        return self.origins.total() - self.probes
 
     @property
     def questions(self) -> int:
