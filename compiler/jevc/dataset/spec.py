@@ -1,6 +1,6 @@
 """Takes a spec through every check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,12 +8,12 @@ from jevc.dataset.spec_files import read_spec
 from jevc.errors import JevcError
 from jevc.ir.header import Header
 from jevc.ir.policy import Policy
-from jevc.ir.resolve import resolve
+from jevc.ir.resolve import Resolved, resolve
 from jevc.semantics.proofs import prove
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, draw, has_errors, in_order, refuse_errors
 from jevc.syntax.documents import with_document
-from jevc.syntax.parse import parse
+from jevc.syntax.parse import Parsed, parse
 from jevc.syntax.source import Source
 from jevc.text.prose import ambiguities
 from jevc.text.templates import UserTemplate
@@ -46,18 +46,27 @@ def checked(source: Source, folder: Path | None = None) -> Spec:
     parsed = parse(source)
     if parsed.abandoned:
         raise SpecError(source, parsed.diagnostics)
-    if any(map(_names_an_origin, parsed.declarations)):
+    if has_origin(parsed):
         from jevc.cases.situations.checks import check
 
         return Spec(check(source, parsed.declarations, parsed.diagnostics), parsed.diagnostics)
-    resolved = resolve(with_document(parsed, folder), UserTemplate)
+    resolved = unproved(with_document(parsed, folder))
     diagnostics = list(resolved.diagnostics)
-    if resolved.policy.is_prose:
-        diagnostics += ambiguities(resolved.policy)
     if resolved.provable:
         diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))
     refuse_errors(source, diagnostics)
     return Spec(resolved.policy, in_order(diagnostics))
+
+
+def unproved(parsed: Parsed) -> Resolved:
+    """A policy, with all that can be found in it without the solver."""
+    resolved = resolve(parsed, UserTemplate)
+    unclear = ambiguities(resolved.policy) if resolved.policy.is_prose else ()
+    return replace(resolved, diagnostics=(*resolved.diagnostics, *unclear))
+
+
+def has_origin(parsed: Parsed) -> bool:
+    return any(map(_names_an_origin, parsed.declarations))
 
 
 def _names_an_origin(declaration: ast.Declaration) -> bool:

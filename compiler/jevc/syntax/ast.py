@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -336,3 +337,20 @@ class Unreadable(Node):
 
 
 Declaration = Setting | Origin | Variable | Let | QuestionDeclaration | Assume | Expect | Unreadable
+
+
+def children(value: object) -> Iterator[Node]:
+    """The nodes right below a node, or in a tuple."""
+    for part in value if isinstance(value, tuple) else vars(value).values():
+        if isinstance(part, Node):
+            yield part
+        elif isinstance(part, tuple):
+            yield from children(part)
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Every node, before its children. It does not recurse, as a long sum is a deep tree."""
+    waiting = list(reversed(roots))
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(list(children(node)))

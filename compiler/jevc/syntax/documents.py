@@ -41,7 +41,8 @@ def with_document(parsed: Parsed, folder: Path | None) -> Parsed:
     return replace(parsed, diagnostics=(*parsed.diagnostics, fault))
 
 
-def _read(name: ast.String, folder: Path) -> str:
+def document_path(name: ast.String, folder: Path) -> Path:
+    """Raises a Mistake unless a spec in this folder may read the file."""
     if not (name.text.lower().endswith(_SUFFIXES) and name.text.isprintable()):
         raise Mistake("a document is a .md or a .txt file", name.span, _SAVE_AS_TEXT)
     typed = PureWindowsPath(name.text)  # which takes either slash, so a spec means the same everywhere
@@ -57,6 +58,11 @@ def _read(name: ast.String, folder: Path) -> str:
         )
     if real.suffix.lower() not in _SUFFIXES:
         raise Mistake("this is a link to a file that is no .md or .txt", name.span)
+    return path
+
+
+def _read(name: ast.String, folder: Path) -> str:
+    path = document_path(name, folder)
     text = read_source(path, "document", limits.DOCUMENT_BYTES).text.rstrip()
     if not text:
         raise Mistake(f"{path} is empty", name.span)

@@ -26,8 +26,15 @@ class Parsed:
     abandoned: bool = False  # past a limit, the rest of the file was not read
 
 
+@dataclass(frozen=True)
+class Lexeme:
+    terminal: str  # as the grammar names it
+    text: str
+    span: Span
+
+
 def parse(source: Source) -> Parsed:
-    tokens = list(_lark().lex(source.text, dont_ignore=True))
+    tokens = _tokens(source.text)
     comments = tuple(span_of(token) for token in tokens if token.type == "COMMENT")
     groups, diagnostics = layout.declarations(tokens)
     declarations: list[ast.Declaration] = []
@@ -51,6 +58,15 @@ def parse(source: Source) -> Parsed:
                 break
     abandoned = len(declarations) < len(groups)
     return Parsed(source, tuple(declarations), comments, tuple(diagnostics), abandoned)
+
+
+def lexemes(text: str) -> list[Lexeme]:
+    """The words, values, signs and comments of any text, whether or not it parses."""
+    return [Lexeme(t.type, t.value, span_of(t)) for t in _tokens(text) if t.type != "SPACE"]
+
+
+def _tokens(text: str) -> list[Token]:
+    return list(_lark().lex(text, dont_ignore=True))
 
 
 @cache

@@ -9,6 +9,7 @@ from jevc import limits
 from jevc.errors import JevcError
 from jevc.files import decode
 
+LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\f\x1a]")
 # The marks that reorder text could make a rule look like another one.
@@ -50,27 +51,40 @@ class NotText(JevcError):
 
 def read_source(path: Path, noun: str = "spec", most: int = limits.SPEC_BYTES) -> Source:
     """Read a spec or its document, however an editor saved it."""
+    return source_of(str(path), read_text(path, noun, most), noun)
+
+
+def read_text(path: Path, noun: str, most: int) -> str:
+    """The text as an editor shows it."""
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)
     except OSError as error:
         raise JevcError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > most:
-        raise JevcError(f"{path} is larger than a {noun} may be ({most:,} bytes)")
+    refuse_size(str(path), len(data), noun, most)
     try:
-        text = _tidied(decode(data))
+        return decode(data)
     except UnicodeDecodeError:
-        before = _tidied(decode(data, errors="replace")).partition("\ufffd")[0]
+        before = tidied(decode(data, errors="replace")).partition("\ufffd")[0]
         raise NotText(
             str(path), before, f"this is not UTF-8 or UTF-16 text; save the {noun} as UTF-8"
         ) from None
+
+
+def refuse_size(name: str, size: int, noun: str = "spec", most: int = limits.SPEC_BYTES) -> None:
+    if size > most:
+        raise JevcError(f"{name} is larger than a {noun} may be ({most:,} bytes)")
+
+
+def source_of(name: str, typed: str, noun: str = "spec") -> Source:
+    text = tidied(typed)
     if control := _CONTROL.search(text):
         reason = f"a {noun} is plain text, and this is the control character U+{ord(control[0]):04X}"
-        raise NotText(str(path), text[: control.start()], reason)
+        raise NotText(name, text[: control.start()], reason)
     # A file's name need not be valid Unicode, and it goes into the rows.
-    return Source(str(path).encode(errors="replace").decode(), unicodedata.normalize("NFC", text))
+    return Source(name.encode(errors="replace").decode(), text)
 
 
-def _tidied(text: str) -> str:
-    lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return _INVISIBLE.sub("", _ODD_SPACES.sub(" ", lines))
+def tidied(text: str) -> str:
+    lines = LINE_END.sub("\n", text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _ODD_SPACES.sub(" ", lines)))

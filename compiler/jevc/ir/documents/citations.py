@@ -93,12 +93,14 @@ class _Citer:
         arms: dict[Span, Passages] = defaultdict(tuple)
         lets: dict[str, Passages] = defaultdict(tuple)
         params: dict[str, Passages] = defaultdict(tuple)
+        found: dict[Span, Span] = {}
         for owner, string in quotes:
             passage = NOWHERE
             try:
                 passage = self._passage(owner, string) if self._errors < limits.DIAGNOSTICS else passage
             except Mistake as mistake:
                 self._fail(mistake.diagnostic)
+            found[string.span] = passage
             if isinstance(owner, ast.Variable):
                 params.update({name.text: (*params[name.text], passage) for name in owner.names})
             elif isinstance(owner, ast.Let):
@@ -118,6 +120,7 @@ class _Citer:
             blanks=tuple(blank for blank, _ in blanks),
             written=self._written,
             is_whole=not self._errors,
+            quotes=found,
         )
 
     def _fail(self, diagnostic: Diagnostic) -> None:

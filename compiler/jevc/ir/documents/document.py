@@ -1,7 +1,7 @@
 """A policy's document, with the spec's quotes found in it. A passage is a span of the document's text."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
@@ -30,6 +30,7 @@ class Document:
     blanks: tuple[Blank, ...]  # in order
     written: Mapping[str, int]  # for each param that it shows, the place of its own value in the domain
     is_whole: bool  # every quote was found
+    quotes: Mapping[Span, Span] = field(default_factory=dict)  # the passage of each, by its place in the spec
 
     @property
     def cited(self) -> list[Span]:

@@ -41,8 +41,8 @@ def rule(question: Question) -> Iterator[Passage]:
         if isinstance(first := group[0], ir.Place):
             yield Passage(partial(_numbering, first), _picks(*first.keys[:1]), tuple(group))
         elif isinstance(first, ir.Term):
-            yield from _defined(first, tuple(group))
-    yield Passage(partial(_question_rules, question), _picks(table), (table,))
+            yield from defined(first, tuple(group))
+    yield Passage(partial(question_rules, question), _picks(table), (table,))
 
 
 def conventions(question: Question) -> Iterator[Passage]:
@@ -86,16 +86,16 @@ def _can_be_vacuous(node: ir.Node) -> Hashable:
     return isinstance(node, ir.Aggregate) and node.reduction.name == "all" and node.element.list
 
 
-def _defined(term: ir.Term, uses: tuple[ir.Node, ...]) -> Iterator[Passage]:
+def defined(term: ir.Term, uses: tuple[ir.Node, ...]) -> Iterator[Passage]:
     name, body = _as_defined(term), term.body
     if name.elements[1:]:
         yield fixed(tree.ForEach(name.elements), *uses)
     if isinstance(body, ir.Points):
         yield fixed(tree.PointsHeading(name), *uses)
         for arm in body.arms:
-            yield Passage(partial(_points_line, term, arm), _picks(arm.value, arm.condition), uses)
+            yield Passage(partial(points_line, term, arm), _picks(arm.value, arm.condition), uses)
     else:
-        yield Passage(partial(_definition, term), _picks(body), uses)
+        yield Passage(partial(definition, term), _picks(body), uses)
     yield fixed(tree.Gloss(name), *uses)
 
 
@@ -110,7 +110,7 @@ def _numbering(place: ir.Place, planner: Planner) -> tree.Numbering:
     return tree.Numbering(place, planner.noun(place.keys[0]) if place.keys else None)
 
 
-def _question_rules(question: Question, planner: Planner) -> tree.Rules:
+def question_rules(question: Question, planner: Planner) -> tree.Rules:
     amounts: list[tree.Part] = []
     if isinstance(question, AmountQuestion):
         amounts = [planner.noun(arm.value, question.unit) for arm in question.table.arms]
@@ -134,7 +134,7 @@ def _picks(*roots: ir.Node) -> tuple[ir.Variable, ...]:
     return tuple(dict.fromkeys(node.variable for node in seen if isinstance(node, ir.Pick)))
 
 
-def _definition(term: ir.Term, planner: Planner) -> tree.Plan:
+def definition(term: ir.Term, planner: Planner) -> tree.Plan:
     name, body = _as_defined(term), term.body
     value = planner.clause if term.kind is Kind.BOOL else partial(_noun, term, planner)
     if isinstance(body, ir.Table):
@@ -161,7 +161,7 @@ def _opposite(node: ir.Node) -> ir.Node | None:
     return node.operands[0] if node.operator is NEGATE else None
 
 
-def _points_line(term: ir.Term, arm: ir.Arm, planner: Planner) -> tree.PointsLine:
+def points_line(term: ir.Term, arm: ir.Arm, planner: Planner) -> tree.PointsLine:
     value = planner.resolved(arm.value)
     subtracts, value = (True, opposite) if (opposite := _opposite(value)) else (False, value)
     amount = _noun(term, planner, value)

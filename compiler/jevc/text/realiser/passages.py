@@ -50,7 +50,8 @@ def realised(plan: tree.Plan, realiser: Realiser) -> str:
             assert_never(plan)
 
 
-def _rules(plan: tree.Rules, realiser: Realiser) -> str:
+def results_of(plan: tree.Rules, realiser: Realiser) -> tuple[str | None, list[str]]:
+    """What the rules decide, unless that is a question, and what follows from each arm."""
     subject, phrase = plan.subject, realiser.phrase
     if not isinstance(subject, tree.Name):
         topic, results = None, [f"the answer is {phrase(v).alone}" for v in plan.values] or outcomes(subject)
@@ -70,6 +71,11 @@ def _rules(plan: tree.Rules, realiser: Realiser) -> str:
             holds if v is True else fails if v is False else f"[{holds} exactly when {phrase(v).text}]"
             for v in plan.values
         ]
+    return topic, results
+
+
+def _rules(plan: tree.Rules, realiser: Realiser) -> str:
+    (topic, results), phrase = results_of(plan, realiser), realiser.phrase
     # After "$5, plus $2 for each bag", an "if" could be taken for a part of the last term.
     is_open = any(
         isinstance(value, tree.Sum | tree.Share | tree.Each | tree.Excess | tree.Reduction)

@@ -8,8 +8,12 @@ from jevc.text.templates.vocabulary import GLOBALS
 
 
 def names_read(tree: nodes.Template) -> frozenset[str]:
+    return frozenset(node.name for node in reads(tree))
+
+
+def reads(tree: nodes.Template) -> Iterator[nodes.Name | nodes.NSRef]:
     # Jinja's own search counts a name that is set inside an `if`, and misses a fact called `range`.
-    return frozenset(_read(tree.body, {macro.name for macro in tree.find_all(nodes.Macro)}))
+    return _read(tree.body, {macro.name for macro in tree.find_all(nodes.Macro)})
 
 
 def names_set_apart(tree: nodes.Template) -> frozenset[str]:
@@ -30,7 +34,7 @@ def names_set_apart(tree: nodes.Template) -> frozenset[str]:
     return frozenset(names - rebound)
 
 
-def _read(parts: Iterable[nodes.Node | None], bound: set[str]) -> Iterator[str]:
+def _read(parts: Iterable[nodes.Node | None], bound: set[str]) -> Iterator[nodes.Name | nodes.NSRef]:
     """Yield the names that the parts read before they set them, and add those that they set to `bound`."""
     for node in parts:
         match node:
@@ -38,7 +42,7 @@ def _read(parts: Iterable[nodes.Node | None], bound: set[str]) -> Iterator[str]:
                 bound.add(node.name)
             case nodes.Name() | nodes.NSRef():
                 if node.name not in bound:
-                    yield node.name
+                    yield node
             case nodes.Call(node=nodes.Name(name=name)) if name in GLOBALS:
                 yield from _read(node.iter_child_nodes(exclude=("node",)), bound)
             case nodes.Assign():
