@@ -71,7 +71,8 @@ def completions(spec: Analysis, offset: int) -> tuple[Span, list[Offer]]:
         return span, _keywords(STARTERS)
     before = [lexeme for lexeme in before if lexeme.span.end <= span.start]
     offers = _values(spec, before) + list(_in_code(spec, _words(before), _words(around), word))
-    return span, list({offer.text: offer for offer in reversed(offers)}.values())[::-1]
+    unique: dict[str, Offer] = {}
+    return span, [offer for offer in offers if unique.setdefault(offer.text, offer) is offer]
 
 
 def _declaration(spec: Analysis, offset: int) -> list[Lexeme]:
@@ -112,7 +113,8 @@ def _in_code(spec: Analysis, before: str, whole: str, word: str) -> Iterator[Off
         yield from _keywords(_TYPES)
     elif keyword in ("assume", "expect") or (keyword in _KEYWORDS and re.search('[:="]', rest)):
         yield from _locals(spec, whole, word)
-        yield from _names(spec, answers=keyword == "expect")
+        itself = rest.partition(" ")[0] if keyword == "let" else None
+        yield from (offer for offer in _names(spec, answers=keyword == "expect") if offer.text != itself)
         yield from (Offer(name, Kind.Function) for name in _FUNCTIONS)
         yield from _keywords((*RESERVED, "for", *_KEYWORDS.get(keyword, ())))
 
