@@ -301,3 +301,42 @@ def test_alike_is_about_the_answers(diff):
     run = diff(FINES, edited(FINES, "80 otherwise", "90 otherwise"))
     assert run.status == 0
     assert "That is about the answers" in run.out
+
+
+DEFAULTS = """\
+fact weight: int 1..40 default 10
+fact kind: one of "letter", "parcel" default "letter"
+fact extras: list 0..2
+    fragile: bool default false
+noul dear "Is it dear?"
+    yes if weight > 20 or kind != "letter" or any(x.fragile for x in extras)
+    no otherwise
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        (("default 10", "default 30"), "weight"),
+        (('"parcel" default "letter"', '"parcel", "crate" default "crate"'), "kind"),
+        (("default false", "default true"), "extras[1].fragile"),
+    ],
+)
+def test_another_default_decides_a_record_that_leaves_the_fact_out(diff, change, name):
+    run = diff(DEFAULTS, edited(DEFAULTS, *change), "--limit", "1")
+    assert run.status == 1
+    assert f"  {name} is left out\n" in run.out
+    assert "dear: no -> yes" in run.out
+
+
+def test_items_leave_out_the_fact_whose_default_changed(diff, tmp_path):
+    diff(DEFAULTS, edited(DEFAULTS, "default 10", "default 30"), "-o", "items.jsonl")
+    states = [json.loads(line)["state"] for line in (tmp_path / "items.jsonl").read_text().splitlines()]
+    assert states
+    assert not any("weight" in state for state in states)
+
+
+def test_another_default_may_change_no_answer(diff):
+    run = diff(DEFAULTS, edited(DEFAULTS, "default 10", "default 20"))
+    assert run.status == 0
+    assert "fact `weight` had the `default` 10, and has 20" in run.out

@@ -22,6 +22,9 @@ class Cases:
     numbers: Ints | None = None  # for their ids; None counts on from the cases before
     variants: Sequence[str] = ()  # each one's, where several share a number
     removed: Mapping[str, Mask] = field(default_factory=dict)  # for a fact, the cases that lack it
+    defaulted: Mapping[str, Mask] = field(
+        default_factory=dict
+    )  # where it is settled which leave a default out
     removals: Sequence[Mapping[str, Any] | None] = ()  # each one's `meta.removed`
     options: Mapping[str, Counts] = field(default_factory=dict)  # for an amount, where they are settled
 

@@ -1,6 +1,7 @@
 """Finds records on which two versions of a policy differ."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -64,8 +65,12 @@ class Search:
                 break
             batch = joined([batch, batch_of([point], joint.policy.variables)])
             taken.append(identity.case_point(batch, len(batch) - 1))
-        batch = batch.take(~repeats(identity.items(batch))).only(identity.policy.variables)
-        return cases_of(identity, batch, np.arange(len(batch)), 0, "diff")
+        batch = batch.take(~repeats(identity.items(batch)))
+        evaluator = Evaluator(self._policy, batch, pinned=False)
+        cases = cases_of(identity, batch.only(identity.policy.variables), np.arange(len(batch)), 0, "diff")
+        return replace(
+            cases, defaulted={name: evaluator.holds(claim) for name, claim in joint.left_out.items()}
+        )
 
     def _plainer(self, record: Batch, goal: Node, turn: int) -> Batch:
         """Give each name the roundest value that still meets the goal."""

@@ -79,7 +79,9 @@ def _lines(number: int, difference: "Difference") -> Iterator[str]:
     yield f"Record {number}" + (
         f", outside the ranges or assumptions of {outside.source.name}" if outside else ""
     )
-    yield from (f"  {name} = {value}" for name, value in difference.facts)
+    yield from (
+        f"  {name} = {value}" if value else f"  {name} is left out" for name, value in difference.facts
+    )
     yield from (f"  param {name} = {value}" for name, value in difference.params)
     yield from (f"  let {name}: {before} -> {after}" for name, before, after in difference.lets)
     for key, old, new in difference.outcomes:

@@ -39,7 +39,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Difference:
-    facts: tuple[tuple[str, str], ...]  # those that either rule reads, as the language spells them
+    facts: tuple[tuple[str, str | None], ...]  # those that either rule reads, as spelled; None if left out
     params: tuple[tuple[str, str], ...]
     lets: tuple[tuple[str, str, str], ...]  # those whose values differ: a name, the old value and the new
     outcomes: tuple[tuple[str, Outcome, Outcome], ...]  # a question's key, the old outcome and the new
@@ -154,10 +154,12 @@ def described(joint: Joint, record: Batch) -> Difference:
     for key, value in {**before, **after}.items():
         earlier = before.get(key, value)
         values[key[0]].append((key[1], value if earlier == value else f"{earlier} (old), {value} (new)"))
+    absent = {name for name, claim in joint.left_out.items() if evaluator.holds(claim)[0]}
+    facts = tuple((name, None if name in absent else value) for name, value in values[True])
     outside = None if evaluator.holds(joint.guest_allows)[0] else joint.guest.policy
     old_lets, new_lets = (_lets(side, questions, evaluator) for side, questions in sides)
     lets = tuple((n, old_lets[n], value) for n, value in new_lets.items() if old_lets.get(n, value) != value)
-    return Difference(tuple(values[True]), tuple(values[False]), lets, tuple(outcomes), outside)
+    return Difference(facts, tuple(values[False]), lets, tuple(outcomes), outside)
 
 
 def _values(side: Side, questions: list[Question], evaluator: Evaluator) -> dict[tuple[bool, str], str]:

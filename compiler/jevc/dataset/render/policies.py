@@ -53,7 +53,8 @@ class PolicyWriter:
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, cases.removed)
         stated = {
-            name: shown.get(name, True) & ~mask for name, mask in left_out(policy, batch, cases.keys).items()
+            name: shown.get(name, True) & ~cases.defaulted.get(name, mask)
+            for name, mask in left_out(policy, batch, cases.keys).items()
         }
         given = {**shown, **stated}
         state = states(policy, batch, given, (cases.blocks, cases.styles))

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from jevc.ir.domains import OneOf, Range
-from jevc.ir.kinds import Kind
+from jevc.ir.domains import Flag, OneOf, Range
+from jevc.ir.kinds import Kind, scalar
 from jevc.ir.nodes import (
     FALSE,
     NOWHERE,
@@ -69,19 +69,24 @@ class Joint:
         variables = _stand_ins(matching, host, guest)
         roots = [*guest.tables, *guest.guards, *guest.assumptions]
         self.host = Side(host, {variable: variable for variable in host.variables}, {})
-        self.guest = Side(guest, variables, _rebound(roots, variables))
+        shared = [(fact, variables[fact]) for fact in guest.facts if fact.name in matching.facts]
+        # A record that leaves a fact out gives each version its own default.
+        self.left_out = {theirs.name: _left_out(mine) for theirs, mine in shared if _disagree(theirs, mine)}
+        self.guest = Side(guest, variables, _rebound(roots, variables, self.left_out))
         self.old, self.new = (self.guest, self.host) if host_is_new else (self.host, self.guest)
         stands_for = {**self.host.variables, **variables}
         self.fixed = {stands_for[variable].name: place for variable, place in fixed.items()}
-        shared = [(fact, variables[fact]) for fact in guest.facts if fact.name in matching.facts]
         self.contests = [self._contest(old, new) for old, new in matching.questions]
         self.differs = goals.any_of(*(contest.differs for contest in self.contests))
         assumed = [self.guest.node(assumption) for assumption in guest.assumptions]
-        self.guest_allows = goals.all_of(*assumed, *(_allows(theirs, mine) for theirs, mine in shared))
+        allowed = {theirs.name: _allows(theirs, mine) for theirs, mine in shared}
+        allowed |= {name: goals.any_of(absent, allowed[name]) for name, absent in self.left_out.items()}
+        self.guest_allows = goals.all_of(*assumed, *allowed.values())
         # Both versions must allow the draw of the params.
         of_params = [node for node in assumed if not any(v.is_fact for v in variables_in([node]))]
         links = [_linked(link, stands_for) for link in matching.links]
-        extra = [variable for variable in variables.values() if variable not in host.variables]
+        extra = [*variables.values(), *variables_in(self.left_out.values())]
+        extra = [variable for variable in extra if variable not in host.variables]
         claims = [self.differs, self.guest_allows, *map(self.guest.node, guest.guards)]
         self.policy = replace(
             host,
@@ -148,7 +153,25 @@ def _stand_ins(matching: Matching, host: Policy, guest: Policy) -> dict[Variable
     }
 
 
-def _rebound(roots: list[Node], variables: Mapping[Variable, Variable]) -> dict[Node, Node]:
+def _disagree(theirs: Variable, mine: Variable) -> bool:
+    return None not in (theirs.default, mine.default) and theirs.default != mine.default
+
+
+def _default(fact: Variable) -> Constant:
+    assert fact.default is not None
+    return Constant(NOWHERE, fact.domain.kind or Kind.SYMBOL, scalar(fact.default))
+
+
+def _left_out(fact: Variable) -> Node:
+    """Where a fact has the host's default, one more bool says whether the record gave it."""
+    default, is_absent = _default(fact), Variable(f"{fact.name}?", NOWHERE, True, Flag(), Wording())
+    has_default = goals.compared(Read(NOWHERE, default.kind, fact), "=", default)
+    return goals.all_of(Read(NOWHERE, Kind.BOOL, is_absent), has_default)
+
+
+def _rebound(
+    roots: list[Node], variables: Mapping[Variable, Variable], left_out: Mapping[str, Node]
+) -> dict[Node, Node]:
     new: dict[Node, Node] = {}
     for node in walk(*roots):
         copy = with_children(node, dict(enumerate(new[child] for child in children(node))))
@@ -160,6 +183,9 @@ def _rebound(roots: list[Node], variables: Mapping[Variable, Variable]) -> dict[
             # The guest's rule has no value for a symbol that only the host knows.
             is_known = _within(node.variable, variables[node.variable])
             copy = Table(node.span, node.kind, (Arm(node.span, copy, is_known),))
+        if isinstance(node, Read) and (absent := left_out.get(node.variable.name)):
+            arms = Arm(node.span, _default(node.variable), absent), Arm(node.span, copy, TRUE)
+            copy = Table(node.span, node.kind, arms)
         new[node] = copy
     return new
 

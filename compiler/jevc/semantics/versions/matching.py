@@ -11,7 +11,7 @@ from jevc.errors import JevcError
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Score
 from jevc.ir.domains import Domain, FreeText, OneOf, Options, Range
-from jevc.ir.kinds import spell
+from jevc.ir.kinds import Value, spell
 from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question
 from jevc.ir.settings import as_written
@@ -70,7 +70,7 @@ class Matching:
         yield from _come_and_gone("fact", before, after, "")
         for old, new in _namesakes(before, after):
             if old.default != new.default:
-                yield f"fact `{old.name}` has another `default`; only records that give it are compared"
+                yield f"fact `{old.name}` {_default_change(old.default, new.default)}"
             if change := _change(old.domain, new.domain):
                 yield f"fact `{old.name}` {change}"
             if _guard(self.old, old) != _guard(self.new, new):
@@ -121,6 +121,14 @@ def _declared(policy: Policy) -> tuple[Variable, ...]:
             *(replace(field, name=f"{fact.name}[].{field.name}".rstrip(".")) for field in fact.fields),
         )
     )
+
+
+def _default_change(old: Value | None, new: Value | None) -> str:
+    if old is None or new is None:
+        return (
+            f"{'gains a' if old is None else 'loses its'} `default`; only records that give it are compared"
+        )
+    return f"had the `default` {spell(old)}, and has {spell(new)}"
 
 
 def _param_changes(old: Domain, new: Domain, link: Link | None) -> Iterator[str]:
