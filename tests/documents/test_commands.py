@@ -45,6 +45,12 @@ def test_a_document_is_read_as_it_was_saved(tmp_path, encoding):
     assert package.compile(odd).equals(package.compile(saved(tmp_path / "plain")))
 
 
+def test_a_document_in_another_encoding_is_refused_at_its_place(jevc, tmp_path):
+    run = jevc("check", saved(tmp_path, document="# Returns\nCafé terms\n".encode("cp1252")))
+    assert run.status == 1
+    assert "returns.md:2:4: this is not UTF-8 or UTF-16 text; save the document as UTF-8" in run.err
+
+
 def test_a_document_is_never_a_template(tmp_path):
     text = DOCUMENT + '\n{{ days }} {% if %} {} [a|b] \\ "x"'
     rows = package.compile(saved(tmp_path, document=text), as_written=True).to_pylist()

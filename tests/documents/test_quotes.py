@@ -60,6 +60,10 @@ def test_a_quote_is_whole_words(document, quote):
         ("the third night", "3", True),
         ("twice the price", "2", True),
         ("when it is late", "2", False),
+        ("in July or August", "8", True),
+        ("in July or August", "9", False),
+        ("you may be late", "5", False),
+        ("the heaviest pet", "1", True),
     ],
 )
 def test_a_number_must_be_in_its_passage(passage, number, is_held):

@@ -34,6 +34,7 @@ def aligned(table: ast.Lookup, spell: Spell) -> Iterator[Line]:
             if place == len(first) - 1:
                 padded = zip([text, *cells], widths, strict=False)
                 text = " ".join(f"{cell}{' ' * (each - width(cell))} |" for cell, each in padded)
+                text += _quotes(line, spell)
             yield Line(span, ("  " if place else "| ") + text)
 
 
@@ -62,6 +63,12 @@ def _cells(line: ast.TableLine, spell: Spell) -> list[str]:
         case ast.Titles():
             return list(line.titles[1:])
     return []
+
+
+def _quotes(line: ast.TableLine, spell: Spell) -> str:
+    if not (isinstance(line, ast.Row) and line.citation):
+        return ""
+    return " per " + ", ".join(_flat(spell(quote)) for quote in line.citation.texts)
 
 
 def _tests(heading: ast.Heading, spell: Spell) -> list[str]:

@@ -271,6 +271,7 @@ class Heading(Node):
 class Row(Node):
     heading: Heading
     cells: tuple[Expression, ...]
+    citation: Phrase | None
 
 
 @dataclass(frozen=True)

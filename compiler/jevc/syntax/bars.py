@@ -53,7 +53,7 @@ def _first_line(line: list[Token], keys: int, is_ruled: bool) -> list[Token]:
     if keys == 1 and is_ruled and (is_title or end == 1):
         return [_merged("TITLES", line)]
     if end == 1 or (keys > 1 and is_title):
-        return [_merged("CORNER", line[:end]), *_with_bars(line[end:])]
+        return [_merged("CORNER", line[:end]), *_with_bars(line[end:], per="PER")]
     return _row(line)
 
 
@@ -61,11 +61,15 @@ def _row(line: list[Token]) -> list[Token]:
     return [line[0].update("ROW"), *_with_bars(line[1:])]
 
 
-def _with_bars(line: list[Token]) -> list[Token]:
-    return [
-        token.update("_ROW_END" if token is line[-1] else "_BAR") if token.value == "|" else token
-        for token in line
+def _with_bars(line: list[Token], per: str = "ROW_PER") -> list[Token]:
+    """A quote after a row's cells is that row's, where one on a line of its own is the table's."""
+    quotes = (place for place, (a, b) in enumerate(pairwise(line)) if (a.type, b.type) == ("PER", "STRING"))
+    end = next(quotes, len(line)) if any(token.value == "|" for token in line) else len(line)
+    cells = [
+        token.update("_ROW_END" if place == end - 1 else "_BAR") if token.value == "|" else token
+        for place, token in enumerate(line[:end])
     ]
+    return [*cells, *(word.update(per) for word in line[end : end + 1]), *line[end + 1 :]]
 
 
 def _merged(terminal: str, tokens: list[Token]) -> Token:

@@ -80,7 +80,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "value_arm": partial(_arm, ast.ValueArm),
     "lookup_let": _lookup_let,
     "keys": lambda span, _opening, *keys: (span, keys),
-    "row": lambda span, _bar, heading, *cells: ast.Row(span, heading, cells),
+    "row": lambda span, _bar, heading, *rest: ast.Row(span, heading, rest[:-1], rest[-1]),
     "columns": lambda span, corner, *headings: ast.Columns(span, _titles(corner), headings),
     "titles": lambda span, line: ast.Titles(span, _titles(line)),
     "rule": lambda span, _line: ast.Rule(span),

@@ -6,8 +6,8 @@ from pathlib import PurePath
 from jevc.formats.items.meta import MisreadingNote, PolicyNote
 from jevc.ir.documents.document import Passages
 from jevc.ir.documents.provenance import Provenance
-from jevc.ir.nodes import Junction, Node, Points, Table, Unless, children
-from jevc.ir.policy import Misreading, Policy
+from jevc.ir.nodes import Junction, Lookup, Node, Points, Table, Unless, children
+from jevc.ir.policy import Policy
 from jevc.semantics.mutants import Mutant
 from jevc.text.misreadings import described
 
@@ -28,7 +28,7 @@ def note_of(policy: Policy, mutants: Sequence[Mutant]) -> PolicyNote:
     for mutant in mutants:
         misreading = mutant.misreading
         text, code = described(policy, misreading, mutant.span)
-        passages = _misread(provenance, policy.clauses[misreading.clause], misreading) if provenance else ()
+        passages = _misread(provenance, policy.clauses[misreading.clause], mutant) if provenance else ()
         notes.append(
             MisreadingNote(
                 line=policy.source.line(mutant.span.start),
@@ -41,9 +41,12 @@ def note_of(policy: Policy, mutants: Sequence[Mutant]) -> PolicyNote:
     return bare_note(policy).model_copy(update={"misreadings": notes})
 
 
-def _misread(provenance: Provenance, node: Node, misreading: Misreading) -> Passages:
+def _misread(provenance: Provenance, node: Node, mutant: Mutant) -> Passages:
     """The passages that a model with this slip has got wrong."""
-    place = misreading.place
+    misreading, place = mutant.misreading, mutant.misreading.place
+    if isinstance(node, Lookup):
+        rows = (row for row in node.axes[0].headings if row.span.start <= mutant.span.start < row.span.end)
+        return provenance.quoted_by(next(rows, None)) or provenance.of(node)
     if isinstance(node, Points | Table):
         arms = node.arms[place : place + 1 + (misreading.kind == "arms_swapped")]
         return tuple(dict.fromkeys(passage for arm in arms for passage in provenance.of_arm(node, arm)))

@@ -19,7 +19,7 @@ from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened
 from jevc.syntax.documents import document_line, is_block
 from jevc.syntax.source import Span
 
-_Owner = ast.Variable | ast.Let | ast.QuestionDeclaration | ast.ValueArm | ast.AnswerArm
+_Owner = ast.Variable | ast.Let | ast.QuestionDeclaration | ast.ValueArm | ast.AnswerArm | ast.Row
 
 
 class _Quote(NamedTuple):
@@ -70,8 +70,12 @@ def _quotes(lines: Sequence[ast.Node]) -> Iterator[_Quote]:
                 below = line.citations
             case ast.Variable():
                 below = (*line.phrases, *line.fields)
+            case ast.Row(citation=ast.Phrase() as citation):
+                below = (citation,)
+            case ast.Let(value=ast.ValueTable(arms=rules) | ast.Lookup(lines=rules)):
+                below = (*line.phrases, *rules)
             case ast.Let():
-                below = (*line.phrases, *(line.value.arms if isinstance(line.value, ast.ValueTable) else ()))
+                below = line.phrases
             case ast.QuestionDeclaration():
                 below = line.lines
             case _:
@@ -106,7 +110,7 @@ class _Citer:
             elif isinstance(owner, ast.Let):
                 lets[owner.name.text] += (passage,)
             else:
-                arms[owner.span] += (passage,)
+                arms[owner.heading.span if isinstance(owner, ast.Row) else owner.span] += (passage,)
         blanks = sorted(self._blanks.values(), key=lambda pair: pair[0].span)
         for (one, _), (other, quote) in pairwise(blanks):
             if other.span.start < one.span.end:

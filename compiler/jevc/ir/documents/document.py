@@ -24,7 +24,7 @@ class Document:
     text: str
     file: str  # the one that holds the text, which is the spec's own for a block
     first_line: int  # of the text, in that file
-    arms: Mapping[Span, Passages]  # by the arm's place in the spec
+    arms: Mapping[Span, Passages]  # by the place in the spec of an arm, or of a row's heading
     lets: Mapping[str, Passages]
     params: Mapping[str, Passages]
     blanks: tuple[Blank, ...]  # in order

@@ -20,7 +20,7 @@ Write = Callable[[Value], str]
 _MONEY = re.compile(r"[$€£¥₹] ?$|^ ?[$€£¥₹]|\b(USD|EUR|GBP|dollars?|euros?|pounds?)\b")
 _PERCENT = re.compile(r"[*_]*\s*(%|per\s?cent)")
 _SUFFIX = re.compile(r"(st|nd|rd|th)\b")
-_MONTHS = (
+MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
@@ -30,8 +30,8 @@ _FIELDS = {
     "dd": "[0-9]{2}",
     "day": "[0-9]{1,2}",
     "nth": "[0-9]{1,2}(?:st|nd|rd|th)",
-    "month": "|".join(_MONTHS),
-    "mon": "|".join(month[:3] for month in _MONTHS),
+    "month": "|".join(MONTHS),
+    "mon": "|".join(month[:3] for month in MONTHS),
     "hh": "[0-9]{2}",
     "hour": "[0-9]{1,2}",
     "twelve": "[0-9]{1,2}",
@@ -154,7 +154,7 @@ def _moment(fields: dict[str, str]) -> datetime:
         return next((int(re.sub(r"\D", "", fields[name])) for name in names if fields.get(name)), otherwise)
 
     name = fields.get("month") or fields.get("mon")
-    month = [month[:3] for month in _MONTHS].index(name[:3]) + 1 if name else number("mm")
+    month = [month[:3] for month in MONTHS].index(name[:3]) + 1 if name else number("mm")
     hour = number("hh", "hour", otherwise=number("twelve", otherwise=0) % 12)
     hour += 12 * (fields.get("half", "").lower() == "p")
     minute = number("minute", "past", otherwise=0)
@@ -164,7 +164,7 @@ def _moment(fields: dict[str, str]) -> datetime:
 def _dated(form: str, value: Value) -> str:
     fields: dict[str, object] = {}
     if isinstance(value, date):
-        month, day = _MONTHS[value.month - 1], value.day
+        month, day = MONTHS[value.month - 1], value.day
         fields |= {"year": f"{value.year:04}", "mm": f"{value.month:02}", "month": month, "mon": month[:3]}
         fields |= {"dd": f"{day:02}", "day": day, "nth": f"{day}{_suffix(day)}"}
     if isinstance(value, datetime | time):

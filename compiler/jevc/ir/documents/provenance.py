@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from jevc.ir.documents.document import Document, Passages
-from jevc.ir.nodes import Arm, Node, Points, Table, Term, children, walk
+from jevc.ir.nodes import Arm, Heading, Lookup, Node, Points, Table, Term, children, walk
 from jevc.ir.policy import Policy
 
 
@@ -22,19 +22,23 @@ class Provenance:
         }
         self._above: dict[Node, Passages] = defaultdict(tuple)
         for node in reversed(self.nodes):
-            for place, child in enumerate(children(node)):
-                given = self.of_arm(node, node.arms[place // 2]) if isinstance(node, Points | Table) else ()
+            for line, child in _lines(node):
+                given = self.of_arm(node, line) if isinstance(line, Arm) else self.quoted_by(line)
                 given = given or self._own(node) or self._above[node]
                 self._above[child] = _merged([self._above[child], given])
 
     def of(self, node: Node) -> Passages:
-        """The quotes of the nearest arm or let around it that has any."""
+        """The quotes of the nearest arm, row or let around it that has any."""
         return self._above[node]
 
     def of_arm(self, table: Node, arm: Arm) -> Passages:
         """Its own quotes, or else its let's, or else those of the lets that it reads."""
-        own = self._document.arms.get(arm.span) or self._of_lets.get(table)
+        own = self.quoted_by(arm) or self._of_lets.get(table)
         return own or _merged(map(self.through_lets, (arm.value, arm.condition)))
+
+    def quoted_by(self, line: Arm | Heading | None) -> Passages:
+        """The quotes of that very arm, or of the row under that heading."""
+        return self._document.arms.get(line.span, ()) if line else ()
 
     def through_lets(self, node: Node) -> Passages:
         return self._below.get(node, ())
@@ -43,9 +47,21 @@ class Provenance:
         return self._document.lets.get(node.name, ()) if isinstance(node, Term) else ()
 
     def _parts_below(self, node: Node) -> Iterable[Passages]:
-        for place, child in enumerate(children(node)):
-            arm = node.arms[place // 2] if isinstance(node, Points | Table) else None
-            yield (arm and self._document.arms.get(arm.span)) or self._below[child]
+        return (self.quoted_by(line) or self._below[child] for line, child in _lines(node))
+
+
+def _lines(node: Node) -> list[tuple[Arm | Heading | None, Node]]:
+    """Each child, after the arm or the row's heading that it belongs to."""
+    if isinstance(node, Points | Table):
+        return [(arm, part) for arm in node.arms for part in (arm.value, arm.condition)]
+    if isinstance(node, Lookup):
+        rows = zip(node.axes[0].headings, node.rows, strict=True)
+        return [
+            *((None, axis.key) for axis in node.axes),
+            *((None, heading.condition) for axis in node.axes[1:] for heading in axis.headings),
+            *((heading, part) for heading, cells in rows for part in (heading.condition, *cells)),
+        ]
+    return [(None, child) for child in children(node)]
 
 
 def _merged(groups: Iterable[Passages]) -> Passages:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from jevc import limits
 from jevc.ir.documents.coverage import ENUMERATOR
 from jevc.ir.documents.document import Document
-from jevc.ir.documents.notations import is_number
+from jevc.ir.documents.notations import MONTHS, is_number
 from jevc.ir.documents.numerals import numerals
 from jevc.ir.documents.provenance import Provenance
 from jevc.ir.documents.quotes import Finder, span_of, tokens
@@ -30,6 +30,9 @@ _FACTORS = {
     r"\bmillion|[0-9] ?m\b": (1_000_000,),
     r"\bbillion": (10**9,),
     r"\b(an?|any|each|every|once|per|single|next|last)\b": (1,),
+    r"\b(high|low|larg|small|great|bigg|long|short|heavi|light|cheap|dear|old|young|new|earli|lat)est\b": (
+        1,
+    ),
     r"\b(twice|doubled?|both|half|halved|pair)\b": (2,),
     r"\b(thrice|tripled?|thirds?)\b": (3,),
     r"\bquarter": (3, 4),
@@ -115,7 +118,10 @@ def _held(words: str) -> set[Fraction]:
         scaled |= {abs(whole + sign * n / 100) for n in own for whole in (0, 1) for sign in (1, -1)} | {
             Fraction(1)
         }
-    return own | factors | scaled
+    months = {
+        Fraction(n) for n, name in enumerate(MONTHS, 1) if re.search(rf"\b({name}|{name[:3]})\b", words)
+    }
+    return own | factors | scaled | months
 
 
 def _repeats(
