@@ -99,3 +99,18 @@ def test_a_default_is_stated_as_its_sentence():
 def test_a_sentence_with_two_readings_is_an_error(facts):
     with pytest.raises(SpecError, match="could tell"):
         policy(f'state prose\n{facts}\nfact c: bool\nnoul q "?"\n  yes if c\n  no otherwise')
+
+
+def test_names_that_are_no_nouns_are_worded():
+    rows = compiled("""
+        state prose
+        items 4
+        fact today, born: date 2026-01-01..2026-12-31
+        fact checks: list 1..1 of bool
+        noul ok "Is it fine?"
+            yes if today > born and all(c for c in checks)
+            no otherwise
+    """).rows
+    for row in rows:
+        assert "The current date is 2026" in row.state and "The date of birth is 2026" in row.state
+        assert re.search("- Check 1: The check is (true|false).$", row.state)

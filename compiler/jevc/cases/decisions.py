@@ -75,7 +75,8 @@ def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
         answers[question.key][row] = _number(amount, question.table.kind)
     needs: list[Result] = [()] * len(records)
     for row in np.flatnonzero(decisions.needs.any(axis=0)).tolist():
-        needs[row] = tuple(fact.name for fact in compress(policy.rule_facts, decisions.needs[:, row]))
+        facts = compress(policy.rule_facts, decisions.needs[:, row])
+        needs[row] = tuple(dict.fromkeys(_to_ask_for(fact, decisions.evaluator.batch, row) for fact in facts))
     values = {
         let.name: [
             value if is_certain else None
@@ -86,6 +87,12 @@ def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
         for let in policy.lets
     }
     return Results(records, answers, needs, values)
+
+
+def _to_ask_for(fact: Variable, batch: Batch, row: int) -> str:
+    """Of a list that is unknown as a whole, the list."""
+    name = fact.slot.list if fact.slot else fact.name
+    return name if batch.lists[name][batch.columns[name][row]] is None else fact.name
 
 
 def values_of(evaluator: Evaluator, node: Node) -> list[Result]:

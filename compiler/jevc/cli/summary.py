@@ -63,7 +63,9 @@ def _shortfalls(summary: "Summary") -> Iterator[tuple[str, str]]:
 
 def _answers(counts: "Counter[str]") -> str:
     if len(counts) <= _MOST_LISTED:
-        return ", ".join(f"{label} {count:,}" for label, count in counts.items())
+        # After a label such as "line 88", a bare count would read as more of it.
+        form = "{} ({:,})" if any(label[-1:].isdigit() for label in counts) else "{} {:,}"
+        return ", ".join(form.format(*pair) for pair in counts.items())
     least, most = min(counts.values()), max(counts.values())
     return f"{len(counts):,} answers, {least:,}{f' to {most:,}' * (most > least)} items each"
 

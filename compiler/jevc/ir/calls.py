@@ -56,8 +56,10 @@ def function(call: ast.Call, check: Check, comparer: Comparer) -> Apply:
     if not entries:
         hint = times.FUNCTIONS.get(name.lower()) or suggest(name, _FUNCTIONS)
         if name in REDUCTIONS:
-            hint = f"it goes over a list: {name}(... for x in LIST)"
-        elif name in ("len", "length", "size"):
+            raise Mistake(
+                f"`{name}` goes over a list", call.function.span, f"write {name}(... for x in LIST)"
+            )
+        if name in ("len", "length", "size"):
             hint = "the length of a list is count(LIST)"
         hint = hint or "the functions are " + ", ".join(_FUNCTIONS)
         raise Mistake(f"there is no function `{name}`", call.function.span, hint)

@@ -103,12 +103,22 @@ class Scope:
             raise Reported
         if text not in self.declared:
             self._broken.add(text)
-            hint = f'write "{text}", in quotes' if text in self._strings else suggest(text, self.declared)
-            hint = hint or f"declare it, with `fact {shortened(text)}: TYPE` or the like"
-            raise Mistake(f"`{shortened(text)}` is not declared", name.span, hint)
+            raise Mistake(f"`{shortened(text)}` is not declared", name.span, self._meant(text))
         if text not in self.meanings:
             self.meanings |= self.defined(name, {})
         return self.meanings[text]
+
+    def _meant(self, text: str) -> str:
+        if text in self._strings:
+            return f'write "{text}", in quotes'
+        owner, _, field = text.rpartition(".")
+        declaration = self.declared[owner][1] if owner in self.declared else None
+        if isinstance(declaration, ast.Variable) and declaration.fields:
+            return f"each element has its own, so go over the list: sum(x.{field} for x in {owner})"
+        grouped = (name for name in self.declared if text in name.split("."))
+        if name := next(grouped, None):
+            return f"a fact in a group goes by its whole name, such as `{name}`"
+        return suggest(text, self.declared) or f"declare it, with `fact {shortened(text)}: TYPE` or the like"
 
     def defined(self, name: ast.Name, arguments: Mapping[str, Node | Element]) -> dict[str, Meaning]:
         """Check the declaration of a name. It sees its own arguments, and no other local name."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lark import Token
 
-from jevc.syntax import bars, habits, layout
+from jevc.syntax import bars, habits, layout, times
 from jevc.syntax.diagnostics import Mistake, shortened, suggest
 from jevc.syntax.habits import span_of
 from jevc.syntax.source import Source, Span
@@ -22,7 +22,7 @@ _KINDS = {
     **dict.fromkeys(("ROW", "CORNER", "TITLES", "RULE", "_BAR", "_ROW_END"), "`|`"),
 }
 _OPERATORS = {*layout.JOINS_BELOW, "LPAR", "TIME_UNIT"} - {"IF", "COMMA"}
-_PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT", "TELLS", "PER"}
+_PHRASES = {"SAYS", "ELSE", "CALLED", "UNIT", "TELLS", "PER", "ROW_PER"}
 _RANGES = {
     "INT": "int 0..100",
     "DECIMAL": "decimal 0.00..9.99",
@@ -39,6 +39,12 @@ _SHAPES = {
 _TYPES = (
     "bool, int, decimal, date, time, datetime, one of, city, country, person, company, code, list and pick"
 )
+_IN_AN_AGGREGATE = {
+    "for": "it goes over one list; for pairs, write any(any(... for y in LIST) for x in LIST)",
+    "where": "write `if`",
+    **dict.fromkeys(("ascending", "asc"), "leave this out: `by` alone puts the least first"),
+    "desc": "write `descending`",
+}
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,8 @@ class Stumble:
             return span, "this word is reserved; choose another name"
         if hint := self._about_a_list():
             return span, hint
+        if (last.type, token.type) == ("LPAR", "RPAR") and self.before[-2].value in times.FUNCTIONS:
+            return span, times.FUNCTIONS[self.before[-2].value]
         if "BOOL" in self.accepted:
             return span, habits.TYPES.get(token.value.lower(), near)
         if correction := habits.correction(self.source, token):
@@ -135,6 +143,10 @@ class Stumble:
             return "give its least and greatest length: list 0..5 of int 0..9"
         if token.value == "[" and token.start_pos == self.before[-1].end_pos:
             return "reach an element by its place: sum(x for x, n in LIST if n = 1)"
+        if "FOR" in kinds and token.value in _IN_AN_AGGREGATE:
+            return _IN_AN_AGGREGATE[token.value]
+        if token.value == "where" and kinds[-2:] == ["LPAR", "NAME"]:
+            return f"name each element: count(CONDITION for x in {self.before[-1].value})"
         if "FOR" in kinds and ("IF" in self.accepted or token.type == "BY"):
             return "write sum(VALUE for x, place in LIST by KEY descending if FILTER), in that order"
         return ""

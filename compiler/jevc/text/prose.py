@@ -47,7 +47,9 @@ class Teller:
             return (_opening(words),)
         if wording.says:
             return (f"It is not the case that {self._names.tagged(wording.says, name)}",)
-        label = wording.noun(fact.slot.field if fact.slot else fact.name).removeprefix("the ") or "value"
+        if fact.slot and not fact.slot.field:
+            return (f"The {self.element(fact.slot.list)} is {plain(holds)}",)
+        label = wording.noun(fact.slot.field if fact.slot else fact.name).removeprefix("the ")
         return (f"{_opening(self._names.tagged(label, name))}: {'yes' if holds else 'no'}",)
 
     def element(self, list_name: str) -> str:

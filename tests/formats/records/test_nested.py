@@ -101,6 +101,10 @@ def test_a_bad_list_is_refused_with_its_cause(bags, cause):
         decided([RECORDS[0] | {"bags": bags}])
 
 
+def test_a_list_that_is_unknown_is_needed_as_a_whole():
+    assert decided([RECORDS[2] | {"bags": None}])[0][1] == ["bags"]
+
+
 def test_records_become_items_that_verify(jevc, tmp_path):
     (spec := tmp_path / "bags.jev").write_text(SPEC)
     records = [*RECORDS, RECORDS[0] | {"tips": [1] * 4}, RECORDS[0] | {"tips": None}]

@@ -17,6 +17,7 @@ from jevc.text.realiser.phrases import Phrase, analysed
 from jevc.text.realiser.values import inflected
 
 _MEASURE = re.compile(r"(.*\b(?:age|distance|duration|height|length|term|time|weight)) (\w+s|kg|km|cm)")
+_NO_NOUNS = {"today": "current date", "now": "current time", "born": "date of birth"}
 # A value that could be taken for a word of the sentence around it.
 _SLY = re.compile(r"(.|an|true|false)$|(not|neither|none)\b", re.IGNORECASE)
 
@@ -167,9 +168,11 @@ def _from_name(plan: Name, name: str) -> str:
         return f"the {text}" if nouns.is_money(text) else f"the value of {name}"
     if nouns.PREPOSITION.fullmatch(words[-1]):
         return f"the value of {name}"
+    if noun := _NO_NOUNS.get(text) if node.kind in (Kind.DATE, Kind.DATETIME) else None:
+        return f"the {noun}"
     suffix = {Kind.DATE: " date", Kind.TIME: " time", Kind.DATETIME: " time"}.get(node.kind, "")
     return f"the {text}" + suffix * bool(
-        re.fullmatch(r"\w+ed|due|sent|paid|bought|sold|made|start|end", text)
+        re.fullmatch(r"\w+ed|due|sent|paid|bought|sold|made|seen|flown|taken|given|left|start|end", text)
     )
 
 
