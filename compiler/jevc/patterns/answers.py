@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from jevc.formats.items.row import Item
 from jevc.ir.answers import Noul
 
 Floats = NDArray[np.float64]
+Kind = PatternKind | Literal["slip"]
 _MOSTLY = 0.8
 _OPEN = 9  # an open question counts as having this many wrong answers
 
@@ -24,14 +25,29 @@ _OPEN = 9  # an open question counts as having this many wrong answers
 class Explanation:
     """A slip or a pattern: a claim that the model errs on some questions."""
 
-    kind: PatternKind | Literal["slip"]
+    kind: Kind
     facts: tuple[str, ...]
     sentence: str
     exposed: Mask  # the questions on which it expects an error
     followed: Mask  # those that have that error
     cost: float  # the logarithm of how many like it were tried
-    names_answer: bool = True  # or else any wrong answer follows it
+    # Where a model gives the answer that it expects. With None, any wrong answer follows it.
+    matches: Callable[["Answers"], Mask] | None = None
     is_habit: bool = False  # a liking for one place or one answer, whatever the case
+
+    @property
+    def names_answer(self) -> bool:
+        return self.matches is not None
+
+    def within(self, rows: Mask, facts: tuple[str, ...], sentence: str, cost: float) -> "Explanation":
+        """The same claim, of one region alone."""
+        exposed, followed = self.exposed & rows, self.followed & rows
+        return Explanation("region", facts, sentence, exposed, followed, self.cost + cost, self.matches)
+
+    def on(self, answers: "Answers") -> "Explanation":
+        """The same claim, of other answers to the same items. They played no part in the search."""
+        matched = self.matches(answers) if self.matches else answers.wrong
+        return replace(self, followed=self.exposed & matched, cost=0.0)
 
 
 class Answers:
@@ -59,7 +75,7 @@ class Answers:
         self._names = np.array(
             [o.get(id, id) for o, id in zip(self.options, self.given, strict=True)], object
         )
-        self._towards: dict[str, tuple[Mask, Mask]] = {}
+        self._towards: dict[str, Explanation] = {}
 
     def __len__(self) -> int:
         return len(self.items)
@@ -68,19 +84,22 @@ class Answers:
         """How many of these have an answer."""
         return int(np.count_nonzero(rows & self.everywhere))
 
-    def predicted(self, ids: Iterable[str | None]) -> tuple[Mask, Mask]:
-        """Where these answers are wrong, and where the model gave them too. None predicts nothing."""
+    def expecting(self, ids: Iterable[str | None], kind: Kind, sentence: str, cost: float) -> Explanation:
+        """The claim that the model gives these answers. None predicts nothing."""
         column = np.array(list(ids), object)
         exposed = (column != self.gold) & np.array([id is not None for id in column], bool)
-        return exposed, exposed & (column == self.given)
+        followed = exposed & (column == self.given)
+        return Explanation(kind, (), sentence, exposed, followed, cost, lambda other: column == other.given)
 
-    def towards(self, name: str) -> tuple[Mask, Mask]:
-        """The same for one answer, by its name, wherever it can be given."""
+    def towards(self, name: str | None) -> Explanation:
+        """The claim that it gives one answer, by its name, wherever it can. None is any wrong answer."""
+        if name is None:
+            return Explanation("region", (), "", np.ones(len(self), bool), self.wrong, 0.0)
         if name not in self._towards:
             ids = (
                 {text: id for id, text in each.items()}.get(name) if each else name for each in self.options
             )
-            self._towards[name] = self.predicted(ids)
+            self._towards[name] = self.expecting(ids, "region", "", 0.0)
         return self._towards[name]
 
     def given_in(self, rows: Mask) -> Counter[str]:
@@ -130,7 +149,7 @@ class Answers:
             given.most_common(1) if explanation.names_answer and not explanation.is_habit else ()
         ):
             if count >= _MOSTLY * given.total():
-                places, errors = (mask & among for mask in self.towards(name))
+                places, errors = self.towards(name).exposed & among, self.towards(name).followed & among
                 masks = places, errors, places & explanation.exposed, errors & explanation.followed
                 return p_value([Contrast(*(int(mask.sum()) for mask in masks))])
         return 0.0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,9 +27,7 @@ def positions(answers: Answers) -> Iterator[Explanation]:
             if len(names) == 1:
                 sentence += f', which is always "{names.pop()}": it may like that place, or that answer'
             if any(ids):
-                yield Explanation(
-                    "position", (), f"{sentence}.", *answers.predicted(ids), _COST, is_habit=True
-                )
+                yield replace(answers.expecting(ids, "position", f"{sentence}.", _COST), is_habit=True)
 
 
 def favourites(answers: Answers) -> Iterator[Explanation]:
@@ -39,7 +38,7 @@ def favourites(answers: Answers) -> Iterator[Explanation]:
             f'Its wrong answers lean to "{name}", whatever the case.',
             _COST + math.log(len(given) + 1),
         )
-        yield Explanation("region", (), sentence, *answers.towards(name), cost, is_habit=True)
+        yield replace(answers.towards(name), sentence=sentence, cost=cost, is_habit=True)
 
 
 def loads(answers: Answers, counts: Sequence[Ints]) -> Iterator[Explanation]:
@@ -50,4 +49,4 @@ def loads(answers: Answers, counts: Sequence[Ints]) -> Iterator[Explanation]:
         sentence = (
             f"Its errors grow with the number of conditions that matter, and gather at {least} or more."
         )
-        yield Explanation("load", (), sentence, heavy, heavy & answers.wrong, math.log(len(steps)), False)
+        yield Explanation("load", (), sentence, heavy, heavy & answers.wrong, math.log(len(steps)))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice, permutations
 from typing import Any
 
@@ -78,8 +79,12 @@ class Readings:
         order = np.argsort(-scores, kind="stable").tolist()
         for kind in ("value", "swap", "region"):
             for index in islice((index for index in order if self._readings[index].kind == kind), _KEPT):
-                each = self._readings[index]
-                yield Explanation(kind, each.facts, each.sentence, exposed[index], followed[index], each.cost)
+                each, matches = self._readings[index], partial(self._matches, predicted[index].copy())
+                masks = exposed[index].copy(), followed[index].copy()
+                yield Explanation(kind, each.facts, each.sentence, *masks, each.cost, matches)
+
+    def _matches(self, predicted: NDArray[Any], answers: Answers) -> Mask:
+        return np.asarray(predicted == self._coded(answers.given, answers))
 
     def _values(self) -> Iterator[tuple[_Reading, NDArray[Any]]]:
         """All the values of a limit are tried at once, on as many copies of the cases."""

@@ -41,27 +41,17 @@ class Regions:
         given = answers.given_in(among & answers.wrong)
         common = [name for name, count in given.most_common(_MOST_ANSWERS) if count >= FEWEST]
         for name in (None, *common):
-            exposed, followed = (
-                answers.towards(name) if name else (np.ones(len(answers), bool), answers.wrong)
-            )
-            if terms := self._search(exposed & among, followed & among, DEPTH):
-                where = _joined(terms)
-                sentence = (
-                    f'It answers "{name}" where {where}.' if name else f"Its errors gather where {where}."
-                )
-                holds, cost = _all(terms), _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1))
-                yield Explanation(
-                    "region", _names(terms), sentence, exposed & holds, followed & holds, cost, bool(name)
-                )
+            whole = answers.towards(name)
+            if terms := self._search(whole.exposed & among, whole.followed & among, DEPTH):
+                claim = f'It answers "{name}"' if name else "Its errors gather"
+                cost = _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1))
+                yield whole.within(_all(terms), _names(terms), f"{claim} where {_joined(terms)}.", cost)
 
     def within(self, slip: Explanation, among: Mask) -> Iterator[Explanation]:
         """The part of a slip's questions on which the model follows it, if one condition marks that out."""
         if terms := self._search(slip.exposed & among, slip.followed, 1):
             sentence = f"Only where {_joined(terms)} does it answer as this slip would: {slip.sentence}"
-            holds, cost = _all(terms), slip.cost + _cost(terms)
-            yield Explanation(
-                "region", _names(terms), sentence, slip.exposed & holds, slip.followed & holds, cost
-            )
+            yield slip.within(_all(terms), _names(terms), sentence, _cost(terms))
 
     def _search(self, rows: Mask, hits: Mask, depth: int) -> list[_Term]:
         if not self._terms:

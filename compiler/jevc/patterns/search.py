@@ -39,7 +39,8 @@ def explain(
     except JevcError as error:
         policy, notes = None, [f"its policy cannot be read, so no value, swap or load was tried: {error}"]
     found = Search([item for item, _ in answered], policy).explain(answered, findings, searches)
-    return replace(found, notes=notes)
+    is_diagnosed = note or not answered[0].item.meta  # or else the slips were never tried
+    return replace(found if is_diagnosed else found.without_advice(), notes=notes)
 
 
 class Search:
@@ -142,7 +143,7 @@ def _misread(item: Item, key: str) -> dict[int, str]:
 
 def slip_of(answers: Answers, index: int, sentence: str = "") -> Explanation:
     wrong = (_misread(item, answers.key).get(index) for item in answers.items)
-    return Explanation("slip", (), sentence, *answers.predicted(wrong), cost=0.0)
+    return answers.expecting(wrong, "slip", sentence, 0.0)
 
 
 def _judged(finding: Finding, slip: Explanation, answers: Answers, contest: Contest) -> Finding:
