@@ -14,6 +14,7 @@ GRAMMAR = _ROOT / "grammars" / "jev.lark"
 SPECS = _ROOT / "specs"
 DOMAINS = _ROOT / "domains"
 TEMPLATES = _ROOT / "templates"
+GUIDE = TEMPLATES / "guide.md"
 
 
 @cache

@@ -15,7 +15,7 @@ from jevc.cli.terminal import tell
 from jevc.errors import JevcError
 
 COMMANDS = {
-    "Write a policy": ("new", "invent", "check", "fmt", "lsp", "diff", "decide"),
+    "Write a policy": ("draft", "guide", "new", "invent", "check", "fmt", "lsp", "diff", "decide"),
     "Make items": ("compile", "show", "verify", "export"),
     "Test a model": ("eval", "score", "arena"),
 }

@@ -10,7 +10,6 @@ from jevc.dataset.spec import Spec, checked, header_of, is_public
 from jevc.dataset.spec_files import read_spec
 from jevc.errors import JevcError
 from jevc.ir.documents.coverage import uncited
-from jevc.ir.documents.document import Document
 from jevc.ir.policy import Policy
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, SpecError, has_errors, in_order
@@ -24,7 +23,7 @@ class Findings:
     diagnostics: tuple[Diagnostic, ...]
     items: int = 0  # made in memory
     untried: str = ""  # what a compile would do beyond that
-    document: Document | None = None  # of a spec that has no errors
+    policy: Policy | None = None  # of a spec that has no errors
 
     @property
     def ok(self) -> bool:
@@ -32,7 +31,7 @@ class Findings:
 
     def uncited(self) -> list["Uncited"] | None:
         """None where there is no document to go through."""
-        if (document := self.document) is None:
+        if self.policy is None or (document := self.policy.document) is None:
             return None
         spans = uncited(document)
         return [Uncited(document.file, document.line(span.start), document.words(span)) for span in spans]
@@ -73,8 +72,8 @@ def examine(source: Source, folder: Path | None = None) -> Findings:
         found = error.diagnostics if isinstance(error, SpecError) else [_placed(source, error)]
         return Findings(source, in_order([*spec._diagnostics, *found]))
     untried = "" if small == header else "a larger count may still run out"
-    document = spec._body.document if isinstance(spec._body, Policy) else None
-    return Findings(source, spec._diagnostics, run.summaries[0].items, untried, document)
+    policy = spec._body if isinstance(spec._body, Policy) else None
+    return Findings(source, spec._diagnostics, run.summaries[0].items, untried, policy)
 
 
 def _placed(source: Source, error: JevcError) -> Diagnostic:

@@ -11,7 +11,7 @@ from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
 from jevc.syntax.parse import Parsed
 from jevc.syntax.source import Source, read_source
 
-_SUFFIXES = (".md", ".txt")
+SUFFIXES = (".md", ".txt")
 _SAVE_AS_TEXT = "save it as text, or put the text itself between triple quotes"
 
 
@@ -21,7 +21,7 @@ def document_line(declarations: tuple[ast.Declaration, ...]) -> ast.String | Non
 
 
 def is_block(source: Source, value: ast.String) -> bool:
-    is_a_name = "\n" not in value.text and value.text.lower().endswith(_SUFFIXES)
+    is_a_name = "\n" not in value.text and value.text.lower().endswith(SUFFIXES)
     return source.text.startswith('"""', value.span.start) and not is_a_name
 
 
@@ -43,7 +43,7 @@ def with_document(parsed: Parsed, folder: Path | None) -> Parsed:
 
 def document_path(name: ast.String, folder: Path) -> Path:
     """Raises a Mistake unless a spec in this folder may read the file."""
-    if not (name.text.lower().endswith(_SUFFIXES) and name.text.isprintable()):
+    if not (name.text.lower().endswith(SUFFIXES) and name.text.isprintable()):
         raise Mistake("a document is a .md or a .txt file", name.span, _SAVE_AS_TEXT)
     typed = PureWindowsPath(name.text)  # which takes either slash, so a spec means the same everywhere
     path = folder / typed.as_posix()
@@ -52,11 +52,11 @@ def document_path(name: ast.String, folder: Path) -> Path:
         hint = "copy it there, and name it from there; a link that leads out does not count"
         raise Mistake("a document lies in the spec's folder, or below it", name.span, hint)
     if not os.path.isfile(real):  # noqa: PTH113, as Path.is_file raises for a name that is too long
-        near = (file.name for file in folder.glob("*") if file.suffix.lower() in _SUFFIXES)
+        near = (file.name for file in folder.glob("*") if file.suffix.lower() in SUFFIXES)
         raise Mistake(
             f"there is no file {shortened(str(path), 200)}", name.span, suggest(name.text, near, '"')
         )
-    if real.suffix.lower() not in _SUFFIXES:
+    if real.suffix.lower() not in SUFFIXES:
         raise Mistake("this is a link to a file that is no .md or .txt", name.span)
     return path
 

@@ -8,6 +8,7 @@ from jevc.errors import JevcError, Notify
 from jevc.eval.models.hf import Transformer
 from jevc.eval.models.model import Model, Settings
 from jevc.eval.models.openai import OpenAi
+from jevc.eval.models.prompted import Prompted
 from jevc.eval.models.python import Function
 from jevc.eval.models.request_options import request_options
 from jevc.eval.models.systemone import SystemOne
@@ -51,6 +52,17 @@ def open_model(model: str, notify: Notify, **settings: Any) -> Model:
                 f"--{setting.replace('_', '-')} does not apply to {kind}: models, only to {takers}"
             )
     return KINDS[kind].open(name, _settings(notify, **given))
+
+
+def open_writer(model: str, notify: Notify, **settings: Any) -> Prompted:
+    """A model that writes text of its own."""
+    writers = [kind for kind, entry in KINDS.items() if "max_tokens" in entry.settings]
+    if model.partition(":")[0] not in writers:
+        forms = " or ".join(f"{kind}:{KINDS[kind].example}" for kind in writers)
+        raise UsageError(f'--model "{model}" is no chat model: give {forms}')
+    writer = open_model(model, notify, **settings)
+    assert isinstance(writer, Prompted)
+    return writer
 
 
 def _settings(notify: Notify, option: Sequence[str] = (), **given: Any) -> Settings:
