@@ -42,6 +42,6 @@ def _clause(clause: Clause) -> Iterator[str]:
 
 def _case(case: Boundary) -> Iterator[str]:
     answers = ", ".join(f"{key}: {answer}" for key, answer in case.answers.items())
-    lines = f"line{'s' * (len(case.lines) > 1)} {', '.join(map(str, case.lines))}"
+    edges = ", ".join(f"`{condition}` on line {line}" for line, condition in case.thresholds)
     yield f"   -  {' '.join(case.state.split())}"
-    yield f"          {answers}" + f" (exactly on a threshold of {lines})" * bool(case.lines)
+    yield f"          {answers}" + f"   (at the edge of {edges})" * bool(edges)

@@ -1,54 +1,55 @@
-"""A few cases that between them sit on as many of a policy's thresholds as they can."""
+"""A few cases that between them lie on both sides of as many thresholds as they can, and give each answer."""
 
+import json
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from jevc.cases.search.generator import Generator
+from jevc.cases.search.targets import Target, Targets
 from jevc.dataset.pipeline import Options
-from jevc.dataset.show.finder import compiled_items
-from jevc.dataset.spec import Spec
-from jevc.dataset.stored import carried_note
-from jevc.formats.items.row import Item
-from jevc.ir.policy import Policy
+from jevc.dataset.render.policies import PolicyWriter
+from jevc.ir.policy import Policy, Question
 
 CASES = 12
-_AT_A_THRESHOLD = ("end_included", "end_excluded")  # only a record on the threshold shows these misreadings
+_WORTH = {"answer": 3.0, "arm": 2.0, "edge": 1.0, "decides": 0.5, "misreading": 0.1}
+_THRESHOLD = 4.0  # the rule's own edges count for more than the calendar's
 
 
 @dataclass(frozen=True)
 class Boundary:
     state: str
     answers: dict[str, str]
-    lines: list[int]  # of the spec, where a threshold that it sits on decides an answer
+    thresholds: list[tuple[int, str]]  # the line and text of each condition that it was chosen for
 
 
 def boundaries(policy: Policy) -> list[Boundary]:
-    whole = replace(policy, header=replace(policy.header, items=None, missing=0))
-    items = list(compiled_items(Spec(whole), Options(is_open=True, as_written=True), None))
-    note = next(filter(None, (carried_note(item.meta) for item in items)))
-    ends = {n for n, misreading in enumerate(note.misreadings) if misreading.kind in _AT_A_THRESHOLD}
-    waiting = [(item, _exposed(item)) for item in items]
-    shown, answered, chosen = set[int](), set[tuple[str, str]](), list[Boundary]()
-
-    def worth(candidate: tuple[Item, set[int]]) -> tuple[int, ...]:
-        item, new = candidate[0], candidate[1] - shown
-        is_edge = bool(item.meta and item.meta.edge)
-        return len(new & ends), len(_answers(item).items() - answered), is_edge, len(new), -len(item.state)
-
-    while waiting and len(chosen) < CASES:
-        waiting.remove(best := max(waiting, key=worth))
-        item, exposed = best
-        shown, answered = shown | exposed, answered | _answers(item).items()
-        lines = sorted({note.misreadings[n].line for n in exposed & ends})
-        chosen.append(Boundary(item.state, _answers(item), lines))
-    return sorted(chosen, key=lambda case: (not case.lines, case.lines))
-
-
-def _exposed(item: Item) -> set[int]:
-    return {n for wrong in (item.meta.misread.values() if item.meta else ()) for n in wrong}
+    """With each param as the document writes it."""
+    policy, fixed = Options(as_written=True).applied(
+        replace(policy, header=replace(policy.header, items=None))
+    )
+    writer = PolicyWriter(policy, targets := Targets(policy), is_open=True, abstains=False)
+    cases = Generator(writer.identity, targets, items=None, seed=0, fixed=fixed, excluded=None).first_items()
+    rows, hits = writer.rows(cases, small=True), targets.hits(cases.batch)
+    states, golds = rows.state.to_pylist(), rows.targets.to_pylist()
+    worth = np.array([_THRESHOLD if _is_threshold(t) else _WORTH[t.kind] for t in targets.all])
+    shown, costs = np.zeros(len(worth)), np.array([len(state) for state in states]) / 10_000
+    found = []
+    for _ in range(min(CASES, len(states))):
+        row = int(np.argmax((worth / (1 + 4 * shown)) @ hits - costs))
+        new = (targets.all[n] for n in np.flatnonzero(hits[:, row] & (shown == 0)))
+        spans = sorted({target.span for target in new if _is_threshold(target)})
+        edges = [(policy.source.line(span.start), policy.source.quote(span)) for span in spans]
+        answers = {q.key: _label(q, json.loads(golds[row])[q.key]) for q in policy.questions}
+        found.append((not spans, spans, Boundary(states[row], answers, edges)))
+        shown, costs[row] = shown + hits[:, row], np.inf
+    return [case for *_, case in sorted(found, key=lambda each: each[:2])]
 
 
-def _answers(item: Item) -> dict[str, str]:
-    def label(key: str) -> str:
-        kind, gold = item.questions[key].kind, item.gold(key) or ""
-        return dict(zip(kind.ids, kind.labels, strict=True)).get(gold, gold)
+def _is_threshold(target: Target) -> bool:
+    return bool(target.edge and target.edge.distance)
 
-    return {key: label(key) for key in item.questions}
+
+def _label(question: Question, target: dict[str, float]) -> str:
+    gold = max(target, key=target.__getitem__)
+    return dict(zip(question.kind.ids, question.kind.labels, strict=True)).get(gold, gold)

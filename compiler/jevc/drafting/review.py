@@ -63,7 +63,7 @@ def assumptions(parsed: Parsed) -> list[tuple[int, str]]:
     for span in parsed.comments:
         number, text = source.line(span.start), source.text[span.start : span.end].strip()
         if mark := _ASSUMED.match(text):
-            found[number], first, last = text[mark.end() :], number, number
+            found[number], first, last = f"Assumed: {text[mark.end() :]}", number, number
         elif first and number == last + 1 and not source.text[: span.start].rpartition("\n")[2].strip():
             found[first], last = f"{found[first]} {text.lstrip('# ')}", number
     for line in parsed.declarations:
@@ -75,9 +75,7 @@ def assumptions(parsed: Parsed) -> list[tuple[int, str]]:
         facts = (line, *line.fields) if isinstance(line, ast.Variable) else ()
         for fact in facts:
             if fact.default is not None:
-                number, names = source.line(fact.span.start), ", ".join(name.text for name in fact.names)
-                meaning = (
-                    f"Where a record leaves it out, {source.quote(fact.default.span)} stands for {names}"
-                )
+                number, names = source.line(fact.span.start), " or ".join(name.text for name in fact.names)
+                meaning = f"Where a record leaves out {names}, it is {source.quote(fact.default.span)}"
                 found[number] = f"{meaning}. {found.get(number, '')}".strip()
     return sorted(found.items())
