@@ -1,6 +1,6 @@
 """Tries to find the gold from the four options alone.
 
-`python -m tests.cases.options.pickers ITEMS` prints the figures in docs/amounts.md.
+`python -m tests.cases.options.pickers` prints the figures in docs/amounts.md.
 """
 
 import json
@@ -16,6 +16,10 @@ import numpy as np
 import jevc
 
 SPECS = sorted((Path(__file__).parent / "specs").glob("*.jev"))
+EXAMPLES = [
+    Path(__file__).parents[3] / f"docs/examples/{name}.jev"
+    for name in ("airline", "income_tax", "meetup", "time_off", "cancellation")
+]
 
 
 def asked(path, seeds, **options):
@@ -104,13 +108,15 @@ def baseline(rows):
     return max(0.25, max(Counter(texts[gold] for texts, gold in rows).values()) / len(rows))
 
 
-def leads(path, items):
+def leads(path, items=None):
     """By how much the best rule, and a classifier that has learnt from other seeds, beat the baseline.
 
-    Each is given 2,000 items, in sets of this size.
+    Each is given 2,000 items or a few more, in sets of this size or else of the spec's own.
     """
-    sets, options = 2_000 // items, {"items": items}
-    training, rows = asked(path, range(sets), **options), asked(path, range(sets, 2 * sets), **options)
+    first = asked(path, [0], items=items)
+    sets = -(-2_000 // len(first))
+    training = first + asked(path, range(1, sets), items=items)
+    rows = asked(path, range(sets, 2 * sets), items=items)
     rule, best = max(by_rules(rows).items(), key=lambda pair: pair[1])
     return baseline(rows), {
         rule: best - baseline(rows),
@@ -119,8 +125,8 @@ def leads(path, items):
 
 
 if __name__ == "__main__":
-    for path in list(map(Path, sys.argv[2:])) or SPECS:
-        base, found = leads(path, int(sys.argv[1]))
+    for path in list(map(Path, sys.argv[1:])) or SPECS + EXAMPLES:
+        base, found = leads(path)
         print(
             f"{path.stem}: {base:.1%};",
             ", ".join(f"{k} {100 * v:+.1f}" for k, v in found.items()),

@@ -23,12 +23,16 @@ from jevc.cases.search.targets import Targets
 from jevc.cases.seen import Seen, repeats
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, keys_for, order, stream
+from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS
 from jevc.ir.nodes import TRUE
+from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
 from jevc.semantics.solver import Solver
 
 SMALL = 2_000  # a set up to this size is planned item by item
+# An option that a misreading gives can point at the gold, so such options must be rare in a set of amounts.
+_ITEMS_PER_MISREADING, _MOST_FOR_AMOUNTS = 25, 1_000
 
 
 class Generator:
@@ -48,7 +52,7 @@ class Generator:
         self._policy = policy = identity.policy
         self._identity, self.targets, self._seed = identity, targets, seed
         self._asked = items or policy.header.items
-        self.count = self._asked or DEFAULT_ITEMS
+        self.count = self._asked or _default_count(policy, targets)
         self.sampler, solver = Sampler(policy, fixed), Solver(policy, fixed=fixed, pinned=True)
         if not solver.possible(TRUE):
             raise Shortage(
@@ -188,3 +192,8 @@ def _ranks(values: Ints) -> Ints:
     places, ranks = np.argsort(values, kind="stable"), np.empty_like(values)
     ranks[places] = np.arange(len(values)) - np.searchsorted(values[places], values[places])
     return ranks
+
+
+def _default_count(policy: Policy, targets: Targets) -> int:
+    room = _ITEMS_PER_MISREADING * len(targets.misreadings) if amount_questions(policy) else 0
+    return max(DEFAULT_ITEMS, min(-(-room // 200) * 200, _MOST_FOR_AMOUNTS))
