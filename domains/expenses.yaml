@@ -28,6 +28,7 @@ topics:
     facts: |
       fact private_jet: bool says "the flight was on a private jet"
       fact fare: int 80..2500 step 10 called "the fare" unit "${}"
+      assume fare <= total
       fact days_booked_ahead: int 0..45 says "the flight was booked {} [day|days] ahead"
       fact cabin: one of "economy", "premium", "business", "first" called "the cabin"
       fact change_fees: int 0..500 step 10 says "the change fees come to {}" unit "${}"
@@ -38,10 +39,11 @@ topics:
       fare > {500, 600, 750, 1000, 1200, 1500}
       days_booked_ahead < {3, 5, 7, 10, 14, 21}
       cabin in ("business", "first")
+    minor: |
       change_fees > {50..300 step 50}
     merits: |
-      flight_hours >= {6, 8, 10}
-      urgent_trip
+      flight_hours >= {6, 8, 10} excuses fare, cabin
+      urgent_trip excuses fare, days_booked_ahead, change_fees
   lodging:
     facts: |
       fact spa_charges: bool says "the hotel bill has spa charges" else "the hotel bill has no spa charges"
@@ -62,10 +64,11 @@ topics:
       nightly_rate > hotel_cap
       extra_nights > {1..4}
       room_service > {25..150 step 25}
+    minor: |
       laundry > {20, 25, 30, 40, 50, 75}
     merits: |
       stranded
-      client_chose_hotel
+      client_chose_hotel excuses nightly_rate
   meals:
     facts: |
       fact official_entertained: bool says "a public official was entertained" else "no public official was entertained"
@@ -79,10 +82,11 @@ topics:
     concerns: |
       any(m > {50, 60, 75, 80, 100, 120} for m in meals)
       alcohol > {25, 40, 50, 75, 100, 150}
-      tip_percent > {15, 18, 20, 25, 30}
       family_present
+    minor: |
+      tip_percent > {15, 18, 20, 25, 30}
     merits: |
-      clients_hosted >= {2..4}
+      clients_hosted >= {2..4} excuses meals, alcohol, tip_percent
       team_event
   ground transport:
     facts: |
@@ -97,11 +101,12 @@ topics:
     concerns: |
       taxi_fares > {75, 100, 150, 200, 250, 300}
       miles_driven > {200..700 step 100}
-      parking > {30, 40, 50, 75, 100, 150}
       luxury_hire_car
+    minor: |
+      parking > {30, 40, 50, 75, 100, 150}
     merits: |
-      equipment_kg >= {20, 25, 30}
-      rail_strike
+      equipment_kg >= {20, 25, 30} excuses taxi_fares, miles_driven, parking
+      rail_strike excuses taxi_fares, miles_driven, parking
   paperwork:
     facts: |
       fact duplicate: bool says "the report is a duplicate"
@@ -131,8 +136,9 @@ topics:
     concerns: |
       total > {2000, 2500, 3000, 4000, 5000, 7500}
       over_budget_percent > {5, 10, 15, 20, 25, 50}
-      trips_this_quarter > {3, 4, 5, 6, 8, 10}
       travel_freeze
+    minor: |
+      trips_this_quarter > {3, 4, 5, 6, 8, 10}
     merits: |
       billable
       budget_waiver

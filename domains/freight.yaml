@@ -3,7 +3,7 @@ subject: the shipment
 facts: |
   fact shipper: company
   fact waybill: code "WB-########"
-  fact base_rate: int 80..1500 step 10 called "the base rate" unit "${}"
+  fact base_rate: int 100..1500 step 10 called "the base rate" unit "${}"
 questions: |
   noul accepted "Does the carrier accept the shipment?"
       no
@@ -39,9 +39,10 @@ topics:
       any(c.weight > {30, 40, 50, 70, 80, 100} for c in crates)
       length_cm > {120, 150, 180, 200, 240, 300}
       height_cm > {100..200 step 20}
+    minor: |
       not stackable
     merits: |
-      forklift
+      forklift excuses crates, length_cm, height_cm
       dedicated_truck
   dangerous goods:
     facts: |
@@ -73,8 +74,9 @@ topics:
     bars: leaking
     concerns: |
       padding_cm < {2..7}
-      straps < {2..4}
       overhang_cm > {2, 3, 5, 10, 15, 20}
+    minor: |
+      straps < {2..4}
       fragile
     merits: |
       damage_waiver
@@ -84,15 +86,17 @@ topics:
       fact embargoed: bool says "the destination is embargoed"
       fact declared_value: int 100..30000 step 100 called "the declared value" unit "${}"
       fact service: one of "economy", "standard", "express" called "the service"
+      fact transport: one of "sea", "air" called "the transport"
       fact uncoded_lines: int 0..9 says "the invoice has {} uncoded [line|lines]"
       fact duty_owed: int 0..4000 step 50 called "the duty owed" unit "${}"
       fact origin_certificate: bool says "there is a certificate of origin"
       fact customs_broker: bool says "the shipper has a customs broker"
       fact trusted_trader: bool says "the shipper is a trusted trader"
-      let value_cap = table by service
-          | "economy"  | {2500, 5000}   |
-          | "standard" | {7500, 10000}  |
-          | "express"  | {15000, 20000} |
+      let value_cap = table by service, transport
+          |            | "sea"          | "air"          |
+          | "economy"  | {2000, 2500}   | 5000           |
+          | "standard" | {5000, 7500}   | {10000, 12000} |
+          | "express"  | {12000, 15000} | {20000, 25000} |
           called "the value cap"
     bars: embargoed
     concerns: |
@@ -101,7 +105,7 @@ topics:
       duty_owed > {250, 500, 1000, 1500, 2000, 2500}
       not origin_certificate
     merits: |
-      customs_broker
+      customs_broker excuses uncoded_lines, duty_owed, origin_certificate
       trusted_trader
   scheduling:
     facts: |
@@ -115,11 +119,12 @@ topics:
     bars: route_closed
     concerns: |
       ready_at > {15:00, 16:00, 17:00, 18:00, 19:00, 20:00}
-      weekday(pickup) in ("Saturday", "Sunday")
       notice_hours < {2, 4, 6, 12, 24, 48}
       distance_km > {50..300 step 50}
+    minor: |
+      weekday(pickup) in ("Saturday", "Sunday")
     merits: |
-      reserved_slot
+      reserved_slot excuses ready_at, pickup, notice_hours
       medical_supplies
   account standing:
     facts: |
@@ -135,7 +140,8 @@ topics:
       days_overdue > {7, 14, 30, 45, 60, 90}
       balance > {2500, 5000, 7500, 10000, 15000, 20000}
       misdeclarations > {1..4}
+    minor: |
       cancelled_pickups > {2, 3, 4, 5, 6, 8}
     merits: |
-      prepaid
+      prepaid excuses days_overdue, balance, cancelled_pickups
       monthly_shipments >= {100, 150, 200}

@@ -36,11 +36,12 @@ topics:
     concerns: |
       trustees < {3..6}
       years_running < {1..5}
-      board_meetings < {2, 3, 4, 6}
       not safeguarding_policy
+    minor: |
+      board_meetings < {2, 3, 4, 6}
     merits: |
-      sponsor
-      governance_award
+      sponsor excuses trustees, years_running, board_meetings
+      governance_award excuses trustees, board_meetings
   finances:
     facts: |
       fact insolvent: bool says "the charity is insolvent"
@@ -54,11 +55,12 @@ topics:
     concerns: |
       reserves_months < {1, 2, 3, 4, 6, 9}
       deficit > {5000, 10000, 20000, 25000, 40000, 50000}
-      largest_donor_percent > {30..80 step 10}
       not audited
+    minor: |
+      largest_donor_percent > {30..80 step 10}
     merits: |
-      endowment
-      pledged_income >= {50000, 100000, 150000}
+      endowment excuses reserves_months, deficit, largest_donor_percent
+      pledged_income >= {50000, 100000, 150000} excuses reserves_months, deficit, largest_donor_percent
   budget:
     facts: |
       fact repays_debt: bool says "the grant is for repaying debt"
@@ -66,6 +68,7 @@ topics:
       fact overhead_percent: int 0..45 called "the overhead" unit "{}%"
       fact match_percent: int 0..70 called "the match funding" unit "{}%"
       fact purchases: list 0..4 of int 500..20000 step 500 unit "${}"
+      assume sum(p for p in purchases) <= amount_requested
       fact rural: bool says "the project is rural"
       fact costs_benchmarked: bool says "the costs were benchmarked"
       let ceiling = table by programme
@@ -78,10 +81,11 @@ topics:
       amount_requested > ceiling
       overhead_percent > {10..35 step 5}
       match_percent < {10, 15, 20, 25, 30, 50}
+    minor: |
       any(p > {2500, 5000, 7500, 10000, 12500, 15000} for p in purchases)
     merits: |
-      rural
-      costs_benchmarked
+      rural excuses overhead_percent, match_percent
+      costs_benchmarked excuses amount_requested, overhead_percent, purchases
   impact:
     facts: |
       fact party_political: bool says "the project is party-political"
@@ -95,10 +99,11 @@ topics:
     concerns: |
       people_reached < {50, 100, 150, 200, 250, 500}
       reviewer_score < {50..75 step 5}
-      support_letters < {1..4}
       not evaluation_plan
+    minor: |
+      support_letters < {1..4}
     merits: |
-      priority_area
+      priority_area excuses people_reached, reviewer_score, support_letters
       successful_pilot
   delivery:
     facts: |
@@ -116,10 +121,11 @@ topics:
       starts < submitted + {2, 4, 6, 8, 10, 12} weeks
       duration_months > {12, 18, 24, 30, 36, 48}
       unfilled_posts > {1..5}
+    minor: |
       permits_pending
     merits: |
-      lead_experience_years >= {5, 8, 10, 15}
-      delivery_partner
+      lead_experience_years >= {5, 8, 10, 15} excuses starts, duration_months, unfilled_posts
+      delivery_partner excuses starts, duration_months, unfilled_posts
   track record:
     facts: |
       fact misused_funds: bool says "the charity has misused funds" else "the charity has not misused funds"

@@ -3,7 +3,7 @@ subject: the claim
 facts: |
   fact policyholder: person
   fact claim: code "CL-######"
-  fact amount_claimed: int 600..30000 step 100 called "the amount claimed" unit "${}"
+  fact amount_claimed: int 2500..30000 step 100 called "the amount claimed" unit "${}"
   fact loss_date: date 2026-03-01..2026-06-30 called "the date of the loss"
   fact reported: date 2026-03-01..2026-09-30 called "the date of the report"
   assume loss_date <= reported
@@ -47,8 +47,8 @@ topics:
       underinsured_percent > {10, 15, 20, 25, 30, 40}
       cause in ("damp", "pests")
     merits: |
-      customer_years >= {5, 10, 15}
-      broker_error
+      customer_years >= {5, 10, 15} excuses premium_overdue_days, underinsured_percent
+      broker_error excuses amount_claimed, premium_overdue_days, underinsured_percent
   timeliness:
     facts: |
       fact time_barred: bool says "the claim is time-barred"
@@ -62,6 +62,7 @@ topics:
       reported > loss_date + {7, 14, 21, 30, 45, 60} days
       days_to_return_form > {10, 14, 21, 30, 45, 60}
       missed_visits > {1..4}
+    minor: |
       reminders > {1..6}
     merits: |
       in_hospital
@@ -74,6 +75,7 @@ topics:
       fact items: list 1..4
           value: int 50..4000 step 50 unit "${}"
           has_receipt: bool says "the item has a receipt"
+      assume unproven <= amount_claimed
       fact debris_kept: bool says "the debris was kept"
       fact official_report: bool says "there is an official report"
       fact witnesses: int 0..4 called "the number of witnesses"
@@ -83,10 +85,11 @@ topics:
       photos < {2..6}
       repair_quotes < {1..3}
       unproven > {500, 1000, 1500, 2000, 3000, 5000}
+    minor: |
       not debris_kept
     merits: |
-      official_report
-      witnesses >= {1..3}
+      official_report excuses photos, unproven, debris_kept
+      witnesses >= {1..3} excuses photos, unproven, debris_kept
   upkeep:
     facts: |
       fact deliberate_damage: bool says "the damage was deliberate"
@@ -100,15 +103,16 @@ topics:
     concerns: |
       days_unoccupied > {14, 30, 45, 60, 90, 120}
       roof_age > {20..45 step 5}
-      months_since_service > {12, 15, 18, 24, 36, 48}
       known_defect
+    minor: |
+      months_since_service > {12, 15, 18, 24, 36, 48}
     merits: |
-      survey_passed
-      maintenance_contract
-  fraud:
+      survey_passed excuses roof_age, months_since_service
+      maintenance_contract excuses days_unoccupied, roof_age, months_since_service
+  credibility:
     facts: |
       fact on_fraud_register: bool says "the policyholder is on the fraud register"
-      fact policy_age_days: int 1..400 says "the policy is {} [day|days] old"
+      fact policy_age_days: int 1..400 says "the policy was {} [day|days] old at the loss"
       fact earlier_claims: int 0..8 says "the policyholder has made {} earlier [claim|claims]"
       fact story_changes: int 0..5 says "the story has changed {} [time|times]"
       fact cover_just_raised: bool says "the cover was raised just before the loss" else "the cover was not raised just before the loss"
@@ -134,10 +138,11 @@ topics:
       fact emergency_repair: bool says "the repair was an emergency"
     bars: paid_elsewhere
     concerns: |
-      hourly_rate > {70, 80, 90, 100, 120, 150}
       above_estimate_percent > {10, 15, 20, 25, 30, 50}
+    minor: |
+      hourly_rate > {70, 80, 90, 100, 120, 150}
       hotel_nights > {5, 7, 10, 14, 21, 30}
       includes_upgrade
     merits: |
       preapproved
-      emergency_repair
+      emergency_repair excuses hourly_rate, above_estimate_percent, hotel_nights

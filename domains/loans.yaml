@@ -38,8 +38,9 @@ topics:
     concerns: |
       credit_score < {560..700 step 20}
       missed_payments > {1..6}
-      credit_searches > {3..8}
       past_default
+    minor: |
+      credit_searches > {3..8}
     merits: |
       loans_repaid >= {2..4}
       guarantor
@@ -75,9 +76,10 @@ topics:
       months_in_job < {3, 6, 9, 12, 18, 24}
       contract in ("temporary", "casual")
       weekly_hours < {12, 16, 20, 24, 30, 35}
+    minor: |
       job_changes > {2..5}
     merits: |
-      income_insured
+      income_insured excuses months_in_job, contract, job_changes
       second_income
   identity:
     facts: |
@@ -91,12 +93,13 @@ topics:
       fact customer_years: int 0..20 says "the applicant has been a customer for {} [year|years]"
     bars: sanctions_match
     concerns: |
-      months_at_address < {3, 6, 12, 18, 24, 36}
       identity_score < {50..80 step 5}
       id_expires < applied + {1, 2, 3, 6} months
       not address_verified
+    minor: |
+      months_at_address < {3, 6, 12, 18, 24, 36}
     merits: |
-      seen_in_branch
+      seen_in_branch excuses identity_score, id_expires, address_verified
       customer_years >= {3, 5, 10}
   loan terms:
     facts: |
@@ -117,6 +120,7 @@ topics:
       loan_amount > lending_cap
       term_months > {36..96 step 12}
       deposit_percent < {5..30 step 5}
+    minor: |
       payment_holiday_months > {1..6}
     merits: |
       secured
@@ -134,8 +138,9 @@ topics:
     concerns: |
       returned_debits > {1..6}
       card_use_percent > {50, 60, 70, 75, 80, 90}
-      cash_advances > {2, 3, 4, 5, 6, 8}
       arrears > {100, 250, 500, 750, 1000, 1500}
+    minor: |
+      cash_advances > {2, 3, 4, 5, 6, 8}
     merits: |
-      salary_paid_in
+      salary_paid_in excuses returned_debits, card_use_percent, cash_advances
       average_balance >= {3000, 5000, 7500}

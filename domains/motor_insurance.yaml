@@ -42,7 +42,7 @@ topics:
       months_uninsured > {3, 6, 9, 12, 18, 24}
       licence_type != "full"
     merits: |
-      advanced_course
+      advanced_course excuses age, years_licensed, months_uninsured
       telematics
   convictions:
     facts: |
@@ -60,8 +60,8 @@ topics:
       unpaid_fines > {100, 200, 300, 500, 750, 1000}
       past_ban
     merits: |
-      awareness_course
-      speed_limiter
+      awareness_course excuses penalty_points, speeding_tickets, past_ban
+      speed_limiter excuses penalty_points, speeding_tickets
   claims history:
     facts: |
       fact fraudulent_claim: bool says "the driver has a fraudulent claim on record"
@@ -75,12 +75,13 @@ topics:
     bars: fraudulent_claim
     concerns: |
       claims_cost > {2500, 5000, 7500, 10000, 15000, 20000}
-      glass_claims > {1..5}
       theft_claims > {1..3}
       open_dispute
+    minor: |
+      glass_claims > {1..5}
     merits: |
       customer_years >= {3, 5, 8, 10}
-      voluntary_excess >= {500, 750, 1000}
+      voluntary_excess >= {500, 750, 1000} excuses claims_cost, glass_claims, theft_claims
   vehicle:
     facts: |
       fact written_off: bool says "the car was written off"
@@ -97,8 +98,8 @@ topics:
       car_age > {10, 12, 15, 18, 20, 25}
       modified
     merits: |
-      engineer_approved
-      safety_stars >= 4
+      engineer_approved excuses car_age, modified
+      safety_stars >= 4 excuses horsepower, car_age
   usage:
     facts: |
       fact used_for_racing: bool says "the car is used for racing"
@@ -118,12 +119,13 @@ topics:
     concerns: |
       yearly_miles > mileage_allowance
       days_abroad > {14, 30, 45, 60, 90, 120}
+    minor: |
       night_trips_percent > {15, 20, 25, 30, 40, 50}
       named_drivers > {2..5}
     merits: |
-      dashcam
-      emergency_braking
-  theft:
+      dashcam excuses yearly_miles, night_trips_percent, named_drivers
+      emergency_braking excuses yearly_miles, night_trips_percent
+  theft protection:
     facts: |
       fact locks_working: bool says "the locks are working"
       fact area_theft_rating: int 1..10 called "the area's theft rating"
@@ -135,9 +137,10 @@ topics:
     bars: not locks_working
     concerns: |
       area_theft_rating > {4..9}
+    minor: |
       parking = "street"
       contents_value > {500..3000 step 500}
       lost_keys > {1, 2}
     merits: |
-      tracker
-      immobiliser
+      tracker excuses area_theft_rating, parking, lost_keys
+      immobiliser excuses area_theft_rating, parking

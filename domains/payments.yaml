@@ -31,9 +31,10 @@ topics:
     bars: card_stolen
     concerns: |
       failed_attempts > {1..6}
-      card_added_days < {1, 2, 3, 7, 14, 30}
       accounts_on_card > {2..6}
       card_type = "prepaid"
+    minor: |
+      card_added_days < {1, 2, 3, 7, 14, 30}
     merits: |
       bank_authenticated
       wallet_payment
@@ -43,6 +44,7 @@ topics:
       fact amount: decimal 5.00..5000.00 called "the amount" unit "${}"
       fact verification: one of "email", "phone", "passport" says "the customer was verified by {}"
       fact gift_cards: list 0..4 of int 25..400 step 25 unit "${}"
+      assume gift_card_total <= amount
       fact identical_items: int 1..20 says "the order has {} identical [item|items]"
       fact basket: one of "books", "groceries", "electronics", "jewellery" called "the basket's category"
       fact business_account: bool says "the customer has a business account"
@@ -57,6 +59,7 @@ topics:
     concerns: |
       amount > spending_cap
       gift_card_total > {100, 200, 250, 500, 750, 1000}
+    minor: |
       identical_items > {2, 3, 4, 5, 8, 10}
       basket in ("electronics", "jewellery")
     merits: |
@@ -73,13 +76,14 @@ topics:
       fact known_address: bool says "the shipping address is known"
     bars: sanctioned_region
     concerns: |
-      billing_country != shipping_country
-      km_from_home > {200, 500, 1000, 1500, 2000, 3000}
       countries_today > {2..4}
       address_changes > {1..5}
+    minor: |
+      billing_country != shipping_country
+      km_from_home > {200, 500, 1000, 1500, 2000, 3000}
     merits: |
-      travel_notice
-      known_address
+      travel_notice excuses billing_country, km_from_home, countries_today
+      known_address excuses billing_country, km_from_home
   device:
     facts: |
       fact device_blocklisted: bool says "the device is blocklisted"
@@ -98,7 +102,7 @@ topics:
     merits: |
       passkey
       device_known_months >= {6, 12, 18}
-  unusual activity:
+  activity:
     facts: |
       fact card_testing: bool says "there is an alert for card testing"
       fact orders_today: int 1..20 says "the customer has placed {} [order|orders] today"
@@ -112,6 +116,7 @@ topics:
       orders_today > {3, 4, 5, 6, 8, 10}
       spend_this_week > {2000, 3000, 4000, 5000, 7500, 10000}
       minutes_since_last_order < {2, 5, 10, 15, 30, 60}
+    minor: |
       ordered_at < {04:00, 05:00, 06:00}
     merits: |
       sale_day

@@ -31,13 +31,14 @@ topics:
     bars: build_broken
     concerns: |
       coverage_percent < {60..90 step 5}
-      flaky_tests > {1, 2, 3, 5, 8, 10}
       hours_in_staging < {2, 4, 8, 12, 24, 48}
       tests_skipped
+    minor: |
+      flaky_tests > {1, 2, 3, 5, 8, 10}
     merits: |
       qa_signed_off
       feature_flag
-  code review:
+  peer review:
     facts: |
       fact vetoed: bool says "the change was vetoed"
       fact approvals: int 0..5 says "the change has {} [approval|approvals]"
@@ -51,6 +52,7 @@ topics:
       approvals < {1..3}
       lines_changed > {200, 400, 500, 1000, 1500, 2000}
       open_comments > {1, 2, 3, 5, 8, 10}
+    minor: |
       author_months < {1, 2, 3, 6, 9, 12}
     merits: |
       pair_programmed
@@ -68,8 +70,9 @@ topics:
     bars: leaked_secret
     concerns: |
       any(v.severity > {4..9} for v in vulnerabilities)
-      new_dependencies > {1, 2, 3, 4, 5, 8}
       scan_age_days > {3, 5, 7, 14, 21, 30}
+    minor: |
+      new_dependencies > {1, 2, 3, 4, 5, 8}
       touches_login
     merits: |
       security_waiver
@@ -96,7 +99,7 @@ topics:
       error_percent > {0.5, 1, 1.5, 2, 2.5, 3}
       slow_queries > {1..6}
     merits: |
-      spare_capacity_percent >= {30..60 step 10}
+      spare_capacity_percent >= {30..60 step 10} excuses memory_growth_percent, slow_queries
       auto_rollback
   timing:
     facts: |
@@ -115,7 +118,7 @@ topics:
       open_incidents > {1..4}
     merits: |
       hotfix
-      maintenance_window
+      maintenance_window excuses deploy_date, deploy_time
   recovery:
     facts: |
       fact destroys_data: bool says "the change destroys customer data" else "the change destroys no customer data"
@@ -130,7 +133,8 @@ topics:
       rollback_minutes > {10, 15, 30, 45, 60, 120}
       backup_age_hours > {4, 6, 12, 24, 48, 72}
       services_affected > {2, 3, 4, 5, 8, 10}
+    minor: |
       schema_migration
     merits: |
-      rollback_rehearsed
+      rollback_rehearsed excuses rollback_minutes, services_affected, schema_migration
       standby_ready

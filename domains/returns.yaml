@@ -38,15 +38,17 @@ topics:
     concerns: |
       requested > delivered + {14, 21, 28, 30, 45, 60, 90} days
       days_to_post > {5, 7, 10, 14, 21, 30}
+    minor: |
       missed_pickups > {1..3}
       label_expired
     merits: |
-      gift
+      gift excuses requested, days_to_post, label_expired
       membership = "gold"
   condition:
     facts: |
       fact tampered: bool says "the item was tampered with"
       fact days_used: int 0..30 says "the item was used for {} [day|days]"
+      assume days_used <= requested - delivered
       fact scratches: int 0..9 says "the item has {} [scratch|scratches]"
       fact cleaning_cost: int 0..80 called "the cleaning cost" unit "${}"
       fact tags_attached: bool says "the tags are attached"
@@ -59,8 +61,8 @@ topics:
       cleaning_cost > {10, 15, 20, 25, 30, 50}
       not tags_attached
     merits: |
-      faulty
-      damaged_in_transit
+      faulty excuses days_used, scratches, tags_attached
+      damaged_in_transit excuses scratches, cleaning_cost, tags_attached
   completeness:
     facts: |
       fact serial_matches: bool says "the serial number matches" else "the serial number does not match"
@@ -76,6 +78,7 @@ topics:
       missing_value > {10, 20, 25, 40, 50, 75}
       weight_short_percent > {3, 5, 10, 15, 20, 25}
       packaging in ("torn", "missing")
+    minor: |
       not manual_included
     merits: |
       arrived_incomplete
@@ -99,6 +102,7 @@ topics:
       discount_percent > {25, 30, 40, 50, 60, 70}
       personalised
       quantity > {3, 5, 8, 10, 15, 20}
+    minor: |
       price > price_cap
     merits: |
       wrong_item_sent
@@ -119,8 +123,8 @@ topics:
       account_age_days < {7, 14, 30, 60, 90, 180}
       unpaid_balance > {50, 100, 150, 200, 300, 500}
     merits: |
-      yearly_spend >= {3000, 4000, 5000}
-      business_account
+      yearly_spend >= {3000, 4000, 5000} excuses returns_this_year, chargebacks, unpaid_balance
+      business_account excuses returns_this_year, account_age_days, unpaid_balance
   proof of purchase:
     facts: |
       fact reported_stolen: bool says "the item was reported stolen"
@@ -133,9 +137,10 @@ topics:
     bars: reported_stolen
     concerns: |
       not receipt
-      paid_by != "card"
       order_match_score < {40..90 step 10}
       returns_without_receipt > {1..6}
+    minor: |
+      paid_by != "card"
     merits: |
       product_registered
       id_shown

@@ -40,7 +40,7 @@ topics:
       rejected_batches > {1..6}
       recall
     merits: |
-      quality_certificate
+      quality_certificate excuses audit_score, rejected_batches
       corrective_plan
   delivery:
     facts: |
@@ -78,10 +78,11 @@ topics:
       fact cash_months: int 0..24 says "the supplier has cash for {} [month|months]"
     bars: insolvent
     concerns: |
-      years_trading < {1..5}
       current_ratio < {0.8, 0.9, 1, 1.1, 1.2, 1.5}
       revenue_fall_percent > {10, 15, 20, 25, 30, 40}
       credit_rating in ("C", "D")
+    minor: |
+      years_trading < {1..5}
     merits: |
       parent_guarantee
       cash_months >= {6, 9, 12}
@@ -102,7 +103,7 @@ topics:
       not conduct_code_signed
     merits: |
       legal_waiver
-      independent_monitor
+      independent_monitor excuses safety_incidents, fines
   pricing:
     facts: |
       fact price_fixing: bool says "the supplier was convicted of price fixing"
@@ -115,12 +116,13 @@ topics:
     bars: price_fixing
     concerns: |
       price_rise_percent > {3, 5, 8, 10, 15, 20}
+    minor: |
       payment_days < {7, 14, 21, 30, 45, 60}
       minimum_order > {2500, 5000, 7500, 10000, 15000, 20000}
       invoice_errors > {2, 3, 4, 5, 8, 10}
     merits: |
       sole_source
-      rebate_percent >= {3..6}
+      rebate_percent >= {3..6} excuses price_rise_percent, payment_days, minimum_order
   data security:
     facts: |
       fact concealed_breach: bool says "the supplier concealed a breach" else "the supplier concealed no breach"
@@ -138,4 +140,4 @@ topics:
       not data_encrypted
     merits: |
       public_data_only
-      security_certificate
+      security_certificate excuses months_since_security_test, open_findings, staff_trained_percent

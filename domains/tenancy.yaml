@@ -37,6 +37,7 @@ topics:
       monthly_income < {2, 2.5, 3, 3.5} * monthly_rent
       months_employed < {3, 6, 9, 12, 18, 24}
       loan_payments > {300..800 step 100}
+    minor: |
       on_probation
     merits: |
       guarantor
@@ -57,8 +58,8 @@ topics:
       damage_charged > {200, 300, 500, 750, 1000, 1500}
       noise_complaints > {1..5}
     merits: |
-      good_reference
-      years_in_last_home >= {3..6}
+      good_reference excuses late_rents, damage_charged, noise_complaints
+      years_in_last_home >= {3..6} excuses late_rents, damage_charged, noise_complaints
   credit:
     facts: |
       fact bankrupt: bool says "the applicant is bankrupt"
@@ -97,11 +98,12 @@ topics:
     concerns: |
       occupants > capacity
       any(p.weight > {10..35 step 5} for p in pets)
-      cars > {1..3}
       smoker
+    minor: |
+      cars > {1..3}
     merits: |
       landlord_consent
-      returning_tenant
+      returning_tenant excuses pets, cars, smoker
   lease terms:
     facts: |
       fact business_use: bool says "the home is for business use"
@@ -117,11 +119,12 @@ topics:
     concerns: |
       lease_months < {3, 4, 6, 9, 12, 18}
       move_in > available + {2, 3, 4, 5, 6, 8} weeks
+    minor: |
       discount_percent > {2, 3, 5, 8, 10, 15}
       break_clause
     merits: |
       weeks_vacant >= {6, 8, 12}
-      company_let
+      company_let excuses lease_months, break_clause
   paperwork:
     facts: |
       fact forged_id: bool says "the ID is forged"
@@ -134,9 +137,10 @@ topics:
     bars: forged_id
     concerns: |
       payslips < {2, 3, 4, 6}
-      statement_age_days > {30, 45, 60, 90, 120, 180}
       address_history_months < {6..36 step 6}
       not form_signed
+    minor: |
+      statement_age_days > {30, 45, 60, 90, 120, 180}
     merits: |
-      agency_vetted
-      employer_letter
+      agency_vetted excuses payslips, statement_age_days, address_history_months
+      employer_letter excuses payslips, statement_age_days

@@ -44,10 +44,11 @@ topics:
       guests > capacity
       stewards < {2, 3, 4, 5, 6, 8}
       first_aiders < {1..3}
+    minor: |
       open_to_public
     merits: |
-      security_firm
-      seated
+      security_firm excuses stewards, first_aiders, open_to_public
+      seated excuses stewards, first_aiders, open_to_public
   noise:
     facts: |
       fact noise_order: bool says "the organiser is under a noise order"
@@ -62,6 +63,7 @@ topics:
       sound_db > {80..105 step 5}
       ends_at > {20:00, 21:00, 21:30, 22:00, 22:30, 23:00}
       music_hours > {2..7}
+    minor: |
       live_band
     merits: |
       soundproofed
@@ -79,8 +81,9 @@ topics:
     concerns: |
       hygiene_rating < {2..4}
       bar_hours > {2..7}
-      food_stalls > {2, 3, 4, 6, 8, 10}
       own_alcohol
+    minor: |
+      food_stalls > {2, 3, 4, 6, 8, 10}
     merits: |
       venue_supervisor
       catering_permit
@@ -117,12 +120,13 @@ topics:
     bars: double_booked
     concerns: |
       event_date < requested + {7, 10, 14, 21, 28, 42} days
+    minor: |
       setup_hours > {3, 4, 6, 8, 12, 16}
       date_changes > {1..4}
       public_holiday
     merits: |
       member
-      overtime_paid
+      overtime_paid excuses event_date, setup_hours, public_holiday
   organiser history:
     facts: |
       fact organiser_barred: bool says "the organiser is barred"
@@ -139,5 +143,5 @@ topics:
       late_cancellations > {1..4}
       complaints > {1..6}
     merits: |
-      good_events >= {5, 8, 10}
-      guarantor
+      good_events >= {5, 8, 10} excuses past_damage, late_cancellations, complaints
+      guarantor excuses unpaid_invoices, past_damage, late_cancellations

@@ -1,7 +1,7 @@
 """A domain: the facts of one line of business, and the conditions and questions that its policies use."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,11 +49,27 @@ class Declaration:
 
 
 @dataclass(frozen=True)
+class Merit:
+    """It counts for a case, and may be an exception to a concern of its topic."""
+
+    condition: str
+    facts: frozenset[str]  # it excuses only the concerns that name one of these, if there are any
+
+    def excuses(self, concern: str) -> bool:
+        return not self.facts or not self.facts.isdisjoint(names_in(concern))
+
+
+@dataclass(frozen=True)
 class Topic:
     name: str
     bars: tuple[str, ...]  # each settles a case alone, and has no exception
     concerns: tuple[str, ...]  # each counts against a case
-    merits: tuple[str, ...]  # each may excuse the topic's concerns
+    minor: tuple[str, ...]  # concerns that never fail a check
+    merits: tuple[Merit, ...]
+
+    @property
+    def all_concerns(self) -> tuple[str, ...]:
+        return self.concerns + self.minor
 
 
 @dataclass(frozen=True)
@@ -83,10 +99,6 @@ class Domain:
     @cached_property
     def declared(self) -> dict[str, Declaration]:
         return {name: declaration for declaration in self.declarations for name in declaration.names}
-
-    def conditions(self) -> Iterator[str]:
-        for topic in self.topics:
-            yield from (*topic.bars, *topic.concerns, *topic.merits)
 
     def needed(self, names: Iterable[str]) -> set[Declaration]:
         """The declarations of these names, and of all that they read."""

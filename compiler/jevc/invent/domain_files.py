@@ -9,8 +9,8 @@ import yaml
 
 from jevc.assets import DOMAINS
 from jevc.errors import JevcError
-from jevc.invent.domain import Declaration, Domain, Question, Topic
-from jevc.invent.snippets import before_blank, blanks_in, filled
+from jevc.invent.domain import Declaration, Domain, Merit, Question, Topic
+from jevc.invent.snippets import before_blank, blanks_in, filled, names_in, outermost
 from jevc.ir.resolve import resolve
 from jevc.syntax.diagnostics import suggest
 from jevc.syntax.parse import parse
@@ -37,10 +37,13 @@ def find_domains(wanted: Sequence[str]) -> list[Domain]:
                 f"A domain is a .yaml file of your own, or one of: {', '.join(known)}"
             )
         paths.append(known.get(part, Path(part)))
-    return [read_domain(path) for path in dict.fromkeys(paths or known.values())]
+    return [
+        read_domain(path, trusted=path in known.values()) for path in dict.fromkeys(paths or known.values())
+    ]
 
 
-def read_domain(path: Path) -> Domain:
+def read_domain(path: Path, *, trusted: bool = False) -> Domain:
+    """A trusted one is spared the compiler's checks, which the tests run on the bundled domains."""
     source = read_source(path, "domain")
     try:
         root = yaml.compose(source.text, Loader=yaml.SafeLoader)
@@ -52,7 +55,11 @@ def read_domain(path: Path) -> Domain:
         raise JevcError(f"{path} is not YAML: {error}") from None
     if root is None:
         raise JevcError(f"{path} is empty; a domain has a `subject`, `topics` and `questions`")
-    return _Reader(path).domain(root)
+    reader = _Reader(path)
+    domain = reader.domain(root)
+    for end in () if trusted else (0, -1):
+        reader.check(itemgetter(end))
+    return domain
 
 
 class _Reader:
@@ -71,21 +78,33 @@ class _Reader:
         questions = tuple(map(self._question, self._blocks(keys["questions"])))
         if not questions or sum(len(topic.concerns) for topic in topics) < 2:
             raise self._error(root, "a domain needs at least one question and two concerns")
-        self._check(itemgetter(0))
-        self._check(itemgetter(-1))
         name = re.sub(r"[^a-z0-9]+", "_", self._path.stem.lower()).lstrip("_0123456789").rstrip("_")
         return Domain(name or "custom", subject, tuple(self._declarations), topics, questions)
 
     def _topic(self, key: yaml.Node, body: yaml.Node) -> Topic:
         if not re.fullmatch(r"[^\W\d][\w -]*", key.value):
             raise self._error(key, "a topic is named in plain words, such as `credit history`")
-        keys = self._keys(body, f"the topic `{key.value}`", ("concerns",), ("facts", "bars", "merits"))
+        optional = "facts", "bars", "minor", "merits"
+        keys = self._keys(body, f"the topic `{key.value}`", ("concerns",), optional)
         self._declare(keys.get("facts"))
-        bars, concerns, merits = (
-            tuple(map(self._condition, self._lines(keys.get(kind))))
-            for kind in ("bars", "concerns", "merits")
+        bars, concerns, minor = (
+            tuple(map(self._condition, self._lines(keys.get(kind)))) for kind in ("bars", "concerns", "minor")
         )
-        return Topic(key.value, bars, concerns, merits)
+        merits = tuple(self._merit(line, concerns + minor) for line in self._lines(keys.get("merits")))
+        return Topic(key.value, bars, concerns, minor, merits)
+
+    def _merit(self, line: Line, concerns: Sequence[str]) -> Merit:
+        number, text = line
+        end = outermost(text).find(" excuses ")
+        facts = names_in(text[end:])[1:] if end >= 0 else []
+        known = names_in(" ".join(concerns))
+        for fact in facts:
+            if fact not in known:
+                hint = (
+                    suggest(fact, known) or "after `excuses` stand the facts of the concerns that it excuses"
+                )
+                raise self._error(number, f"no concern of this topic names `{fact}`; {hint}")
+        return Merit(self._condition((number, text[:end] if facts else text)), frozenset(facts))
 
     def _declare(self, node: yaml.Node | None) -> None:
         for block in self._blocks(node):
@@ -99,6 +118,8 @@ class _Reader:
     def _condition(self, line: Line) -> str:
         number, text = line[0], re.sub(r'\s+#[^"]*$', "", line[1]).strip()
         blanks = blanks_in(text)
+        if "unless" in names_in(text):
+            raise self._error(number, "a condition has no `unless`; put the exception under `merits`")
         if len(blanks) > 1 or (blanks and not re.search("[<>]", before_blank(text))):
             raise self._error(
                 number, "a condition has at most one blank, after a `<` or a `>`: `age < {18, 21}`"
@@ -127,7 +148,7 @@ class _Reader:
         levels = sorted(texts, key=scales[0][1].find) if scales else texts if head.startswith("score") else ()
         return Question(head, texts, tuple(levels))
 
-    def _check(self, choose: Callable[[Sequence[str]], str]) -> None:
+    def check(self, choose: Callable[[Sequence[str]], str]) -> None:
         """The compiler reads the trial spec, and each of its findings is moved to its line of the file."""
         lines = [*self._trial, (1, "fact _open: bool")]
         source = Source(str(self._path), "\n".join(filled(text, choose) for _, text in lines))

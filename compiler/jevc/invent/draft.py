@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from jevc.chance import Dice, digest
 from jevc.invent.domain import Declaration, Domain
 from jevc.invent.snippets import before_blank, blanks_in, filled, names_in
 
+Section = Literal["checks", "warnings", "score"]
+
+_LIMITS = {"checks": "limit", "warnings": "alert", "score": "mark"}  # how a param's name ends
 _OTHER_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 
 
@@ -24,7 +28,7 @@ class Draft:
         self._needed: set[Declaration] = set()
         self._bands: dict[str, list[Sequence[str]]] = {}  # the limits that a concern has left, gravest first
         self._merits: dict[str, str] = {}
-        self._swapped = {condition for condition in domain.conditions() if dice.chance(1, 2)}
+        self._signs: dict[str, str] = {}
         self._tests: list[str] = []
 
     def cost(self, condition: str) -> int:
@@ -34,10 +38,10 @@ class Draft:
     def has(self, concern: str) -> bool:
         return self._bands.get(concern) != []
 
-    def concern(self, condition: str) -> str:
+    def concern(self, condition: str, section: Section) -> str:
         if condition not in self._bands:
-            self._bands[condition] = self._split(condition)
-        return self._use(condition, self._bands[condition].pop(0), "limit")
+            self._bands[condition] = self._split(condition, section)
+        return self._use(condition, self._bands[condition].pop(0), _LIMITS[section])
 
     def merit(self, condition: str) -> str:
         """It has one limit, wherever it stands."""
@@ -82,7 +86,11 @@ class Draft:
         """All but the header. The record also has a label, and perhaps a distractor."""
         every = self.domain.declarations
         labels = [each for each in every if each.is_label]
-        others = [e for e in every if e.is_fact and not (e.is_label or e.reads or e in self._needed)]
+        # A record with a bar that the rule overlooks would have an absurd answer.
+        unfit = self._needed | self.domain.needed(
+            n for t in self.domain.topics for b in t.bars for n in names_in(b)
+        )
+        others = [e for e in every if e.is_fact and not (e.is_label or e.reads or e in unfit)]
         kept = self._needed | {
             *self.dice.sample(labels, min(len(labels), self.dice.integer(1, 2))),
             *self.dice.sample(others, min(len(others), self.dice.integer(0, 1))),
@@ -95,11 +103,15 @@ class Draft:
         groups = [own["param"] + self._params, own["fact"], own["assume"]]
         return "\n\n".join([*("\n".join(g) for g in groups if g), *own["let"], *self.lets, question]) + "\n"
 
-    def _split(self, condition: str) -> list[Sequence[str]]:
+    def _split(self, condition: str, section: Section) -> list[Sequence[str]]:
         for values in blanks_in(condition):
+            rises = _relation(condition)[0].startswith(">")
+            if self._uses == 1 and section == "checks":  # the mildest limits fail nobody
+                mild = len(values) // 3
+                return [values[mild:] if rises else values[: len(values) - mild]]
             count = min(self._uses, len(values))
             bands = [values[len(values) * n // count : len(values) * (n + 1) // count] for n in range(count)]
-            return [*reversed(bands)] if _relation(condition)[0][0] == ">" else [*bands]
+            return [*reversed(bands)] if rises else [*bands]
         return [[]]
 
     def _use(self, condition: str, limits: Sequence[str], role: str) -> str:
@@ -109,8 +121,10 @@ class Draft:
             self._tests.append("")
             return condition
         found = _relation(condition)
-        swaps = condition in self._swapped and "0" not in blanks_in(condition)[0]
-        sign = _OTHER_STRICTNESS[found[0]] if swaps else found[0]
+        # Among a few small counts, "at most" in place of "under" would be another policy altogether.
+        swaps = not all(re.fullmatch(r"\d", value) for value in blanks_in(condition)[0]) or found[0] == ">"
+        swaps = swaps and "0" not in blanks_in(condition)[0] and self.dice.chance(1, 2)
+        sign = self._signs.setdefault(condition, _OTHER_STRICTNESS[found[0]] if swaps else found[0])
         subject = next((name for name in names_in(condition) if name in self.domain.declared), "the")
         value, drawn = self.value(f"{subject}_{role}", limits)
         # Among whole numbers, `> 2` and `>= 3` are one test, and `<= 2` is its opposite.

@@ -18,7 +18,7 @@ from jevc.syntax.formatter import formatted
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 
-_DRAWS = 2_000  # for one spec, besides those that repeat a spec of the folder
+_DRAWS = 2_000  # for one spec
 _PROOFS = 20
 _LOGIC = re.compile(r"_([0-9a-f]{10})\.jev$")
 
@@ -67,7 +67,7 @@ def _one(domain: Domain, size: int, logics: set[str], *labels: object) -> Source
             )
     if any(abs(reached - size) <= size // 20 for reached in sizes):
         raise JevcError(
-            f"`{domain.name}` has no more policies of {size} conditions that differ in their logic; "
+            f"`{domain.name}` has no more policies of {size} conditions with limits of their own; "
             "ask for fewer or for more --clauses, or give the domain more concerns with blanks"
         )
     raise JevcError(

@@ -8,20 +8,20 @@ from jevc.invent.sections import grounds, scorecard
 from jevc.invent.snippets import filled
 
 # The sections that a policy may have, from the least size at which it has them. Failing a check leads to the
-# worst outcome, a flag to the next, and the score to the rest.
+# worst outcome, a warning to the next, and the score to the rest.
 _LAYOUTS = {
-    2: ["checks", "checks", "checks flags"],
-    4: ["checks", "checks", "checks flags", "checks flags", "score"],
-    7: ["checks", "checks flags", "checks flags", "checks score", "score"],
-    14: ["checks flags", "checks score", "checks flags score"],
-    45: ["checks flags score"],
+    2: ["checks", "checks", "checks warnings"],
+    4: ["checks", "checks", "checks warnings", "checks warnings", "score"],
+    7: ["checks", "checks warnings", "checks warnings", "checks score", "score"],
+    14: ["checks warnings", "checks score", "checks warnings score"],
+    45: ["checks warnings score"],
 }
 
 
 def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
     """A draft of about that size and its question, or None if this draw comes to nothing."""
     sections = dice.choice(_LAYOUTS[max(least for least in _LAYOUTS if least <= size)]).split()
-    fewest = 3 if "flags" in sections else 2
+    fewest = 3 if "warnings" in sections else 2
     question = dice.choice([q for q in domain.questions if len(q.outcomes) >= fewest] or domain.questions)
     has_score = "score" in sections
     most = min(len(question.outcomes), len(sections) + 1 + (has_score and size >= 6))
@@ -31,7 +31,7 @@ def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
     between = sorted(dice.sample(range(1, len(question.outcomes) - 1), count - 2))
     outcomes = [filled(question.outcomes[place], dice.choice) for place in (0, *between, -1)]
 
-    concerns = sum(len(topic.concerns) for topic in domain.topics)
+    concerns = sum(len(topic.all_concerns) for topic in domain.topics)
     draft = Draft(domain, dice, has_bars=question.can_refuse, uses=1 if size <= concerns else len(sections))
     draft.include(" ".join(outcomes) if question.is_amount else "")
     arms: list[list[Formula]] = [[] for _ in outcomes[:-1]]
@@ -46,7 +46,7 @@ def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
             for conditions, condition in zip(share_of_arms, reached, strict=True):
                 conditions.append(condition)
         else:
-            arms[arm] += grounds(draft, share, grave=section == "checks")
+            arms[arm] += grounds(draft, share, "checks" if section == "checks" else "warnings")
     if not all(arms):
         return None
     return draft, _question(question, outcomes, [joined("or", *arm) for arm in arms], draft)

@@ -1,74 +1,96 @@
 """The sections of a policy: grounds that are set out topic by topic, and a scorecard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Literal
 
 from jevc.invent.domain import Topic
-from jevc.invent.draft import Draft
-from jevc.invent.formulas import Formula, denied, joined, written
+from jevc.invent.draft import Draft, Section
+from jevc.invent.formulas import Formula, Joined, denied, joined, written
 
-_POINTS = (5, 10, 10, 15, 20, 20, 25, 30)
+_MAJOR, _MINOR, _MERIT = (10, 15, 20, 20, 25, 30), (5, 10), (-5, -10, -10, -15)  # points
 _LONGEST_SCORECARD = 14  # a longer one is split by topic
 
 
-def grounds(draft: Draft, size: int, *, grave: bool) -> list[Formula]:
-    """Conditions of which any one is enough. Only grave ones include the bars."""
+def grounds(draft: Draft, size: int, section: Section) -> list[Formula]:
+    """Conditions of which any one is enough."""
     dice, end = draft.dice, draft.size + size
     topics = dice.shuffled(draft.domain.topics)
     found: dict[Topic, Formula] = {}
     for place, topic in enumerate(topics):
-        left = end - draft.size
+        left, before = end - draft.size, draft.size
         share = min(left, max(-(-left // (len(topics) - place)), dice.integer(1, 4) + size // 8))
-        before = draft.size
-        if formula := _on_topic(draft, topic, share, grave):
-            is_term = draft.size - before >= (2 if dice.chance(1, 4) else 3 if size > 4 else 4)
-            found[topic] = _defined(draft, topic, formula, grave) if is_term else formula
+        if formula := _on_topic(draft, topic, share, section):
+            is_long = draft.size - before >= (2 if dice.chance(1, 4) else 3 if size > 4 else 4)
+            is_term = is_long and (isinstance(formula, Joined) or formula.startswith("count("))
+            found[topic] = _defined(draft, topic, formula, section) if is_term else formula
     return [found[topic] for topic in draft.domain.topics if topic in found]
 
 
-def _on_topic(draft: Draft, topic: Topic, size: int, grave: bool) -> Formula | None:
+def _on_topic(draft: Draft, topic: Topic, size: int, section: Section) -> Formula | None:
     dice, end = draft.dice, draft.size + size
-    has_bar = grave and draft.has_bars and dice.chance(size, 8)
-    bars = list(_concerns(draft, topic.bars, min(end, draft.size + 1 + size // 6))) if has_bar else []
+    has_bar = section == "checks" and draft.has_bars and dice.chance(size, 7)
+    bars = _taken(
+        draft, topic.bars if has_bar else (), section, min(end, draft.size + 1 + size // 6)
+    ).values()
     room = end - draft.size
-    wanted = 0 if room < 2 else dice.choice([0, 1] if room < 4 else [0, 1, 1, 2] if room < 6 else [1, 2])
-    counts = room - wanted >= 4 and dice.chance(1, 3)
-    concerns = list(_concerns(draft, topic.concerns, end - min(wanted, len(topic.merits)) - counts))
-    if not concerns:
-        return joined("or", *bars) if bars else None
-    excuses = [
-        draft.merit(m) for m in dice.shuffled(topic.merits) if draft.size + counts + draft.cost(m) <= end
-    ]
-    parts: list[Formula] = [*concerns]
-    if counts and len(parts) >= 3:
+    merits = 0 if room < 2 else dice.choice([0, 1] if room < 4 else [0, 1, 1, 2] if room < 6 else [1, 2])
+    counts = room - merits >= 4 and dice.chance(1, 3)
+    offered = topic.concerns if section == "checks" else topic.all_concerns
+    concerns = _taken(draft, offered, section, end - min(merits, len(topic.merits)) - counts)
+    parts: dict[tuple[str, ...], Formula] = {(concern,): text for concern, text in concerns.items()}
+    if counts and len(concerns) >= 3:
         draft.size += 1
-        least, _ = draft.value(f"{topic.name}_count", [str(n) for n in range(2, min(len(parts), 4))])
-        parts = [f"count({', '.join(concerns)}) >= {least}"]
-    elif len(parts) >= 2 and dice.chance(1, 2):
-        parts[-2:] = [joined("and", *parts[-2:])]
-    if len(excuses) == 2 and len(parts) >= 2 and dice.chance(1, 2):
-        parts[:2] = [joined("unless", part, excuse) for part, excuse in zip(parts, excuses, strict=False)]
-    elif excuses:
-        excused = dice.choice([1, len(parts)])
-        excuse = joined("and" if dice.chance(1, 2) else "or", *excuses)
-        parts[-excused:] = [joined("unless", joined("or", *parts[-excused:]), excuse)]
-    return joined("or", *bars, *parts)
+        least, _ = draft.value(f"{topic.name}_count", ["2", "3"][: len(concerns) - 2])
+        parts = {tuple(concerns): f"count({', '.join(concerns.values())}) >= {least}"}
+    elif len(concerns) >= 2 and dice.chance(1, 2):
+        first, second = list(concerns)[-2:]
+        parts[first, second] = joined("and", parts.pop((first,)), parts.pop((second,)))
+    found = [*bars, *_with_exceptions(draft, topic, parts, end)]
+    return joined("or", *found) if found else None
 
 
-def _concerns(draft: Draft, conditions: Sequence[str], end: int) -> Iterator[str]:
-    for condition in draft.dice.shuffled(conditions):
-        if draft.has(condition) and draft.size + draft.cost(condition) <= end:
-            yield draft.concern(condition)
+def _taken(draft: Draft, conditions: Sequence[str], section: Section, end: int) -> dict[str, str]:
+    """As many as there is room for, each with its text."""
+    return {
+        condition: draft.concern(condition, section)
+        for condition in draft.dice.shuffled(conditions)
+        if draft.has(condition) and draft.size + draft.cost(condition) <= end
+    }
 
 
-def _defined(draft: Draft, topic: Topic, formula: Formula, grave: bool) -> Formula:
-    subject = draft.domain.subject
-    if grave:
+def _with_exceptions(
+    draft: Draft, topic: Topic, parts: dict[tuple[str, ...], Formula], end: int
+) -> list[Formula]:
+    """Each part is keyed by its concerns. A merit is an exception only to those that it excuses."""
+    dice, plain = draft.dice, dict(parts)
+    exceptions: list[tuple[list[tuple[str, ...]], Formula]] = []
+    for merit in dice.shuffled(topic.merits):
+        if draft.size + draft.cost(merit.condition) > end:
+            continue
+        excused = [key for key in parts if 2 * sum(map(merit.excuses, key)) >= len(key)]
+        free = [key for key in excused if key in plain]
+        if exceptions and set(exceptions[-1][0]) <= set(excused) and (not free or dice.chance(1, 2)):
+            keys, earlier = exceptions.pop()
+            word: Literal["and", "or"] = "and" if dice.chance(1, 3) else "or"
+            exceptions.append((keys, joined(word, earlier, draft.merit(merit.condition))))
+        elif free:
+            keys = free[: dice.choice([1, len(free)])]
+            plain = {key: part for key, part in plain.items() if key not in keys}
+            exceptions.append((keys, draft.merit(merit.condition)))
+    return [
+        *plain.values(),
+        *(joined("unless", joined("or", *map(parts.__getitem__, keys)), merit) for keys, merit in exceptions),
+    ]
+
+
+def _defined(draft: Draft, topic: Topic, formula: Formula, section: Section) -> Formula:
+    check = f"the {topic.name} check"
+    if section == "checks":
         name = f"fails_{topic.name}"
-        says, other = (f"{subject} {verb} the {topic.name} check" for verb in ("fails", "passes"))
+        says, other = (f"{draft.domain.subject} {verb} {check}" for verb in ("fails", "passes"))
     else:
-        name = f"flagged_for_{topic.name}"
-        says, other = (f"{subject} {verb} flagged for {topic.name}" for verb in ("is", "is not"))
-    if as_requirement := grave and draft.states_requirements:
+        name, says, other = f"{topic.name}_warning", f"{check} raises a warning", f"{check} raises no warning"
+    if as_requirement := section == "checks" and draft.states_requirements:
         name, formula, says, other = f"passes_{topic.name}", denied(formula), other, says
     name = draft.name(name)
     draft.lets.append(f'let {name} = {written(formula)}\n    says "{says}"\n    else "{other}"')
@@ -79,14 +101,18 @@ def scorecard(draft: Draft, size: int, cutoffs: int) -> list[Formula]:
     """That the risk score reaches each cutoff, from the highest down; nothing if no cutoffs suit it."""
     dice, end = draft.dice, draft.size + size - cutoffs
     topics = draft.domain.topics
-    concerns = dice.shuffled([(topic, c, 1) for topic in topics for c in topic.concerns if draft.has(c)])
-    merits = dice.shuffled([(topic, merit, -1) for topic in topics for merit in topic.merits])
+    concerns = dice.shuffled(
+        [(t, c, _MINOR if c in t.minor else _MAJOR) for t in topics for c in t.all_concerns if draft.has(c)]
+    )
+    merits = dice.shuffled([(t, merit.condition, _MERIT) for t in topics for merit in t.merits])
     early = dice.integer(size // 8, size // 4)
     arms: list[tuple[Topic, int, str]] = []
-    for topic, condition, sign in [*merits[:early], *concerns, *merits[early:]]:
+    for topic, condition, worth in [*merits[:early], *concerns, *merits[early:]]:
         if draft.size + draft.cost(condition) <= end:
-            points = dice.choice(_POINTS) if sign > 0 else -dice.choice(_POINTS[:4])
-            arms.append((topic, points, draft.concern(condition) if sign > 0 else draft.merit(condition)))
+            points = dice.choice(worth)
+            arms.append(
+                (topic, points, draft.concern(condition, "score") if points > 0 else draft.merit(condition))
+            )
     suitable = _cutoffs([points for _, points, _ in arms])
     if len(arms) < 3 or len(suitable) < cutoffs:
         return []

@@ -7,18 +7,21 @@ from decimal import Decimal
 _STRING = r'"(?:\\.|[^"\\\n])*"'
 _BLANK = re.compile(_STRING + r"|#.*|\{([^{}\n]*)\}")
 _NAME = re.compile(_STRING + r"|#.*|(?<![\w.])([^\W\d][\w.]*)")
-_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)(?:\s+step\s+(\d+(?:\.\d+)?))?")
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s+step\s+({_NUMBER}))?")
 _MOST_VALUES = 100
 
 
 def values_of(blank: str) -> list[str]:
+    """From the least up."""
     if not (found := _RANGE.fullmatch(blank.strip())):
         values = [value.strip() for value in blank.split(",")]
         if not all(values) or ".." in blank:
             raise ValueError(f"`{{{blank}}}` is no blank; write `{{14, 30, 60}}` or `{{10..50 step 5}}`")
-        return values
+        are_numbers = all(re.fullmatch(_NUMBER, value) for value in values)
+        return sorted(dict.fromkeys(values), key=Decimal if are_numbers else str)
     low, high, step = Decimal(found[1]), Decimal(found[2]), Decimal(found[3] or 1)
-    if not step or not 0 <= (high - low) / step < _MOST_VALUES:
+    if step <= 0 or not 0 <= (high - low) / step < _MOST_VALUES:
         raise ValueError(f"`{{{blank}}}` must run upwards, through at most {_MOST_VALUES} values")
     return [str(low + step * place) for place in range(int((high - low) / step) + 1)]
 
