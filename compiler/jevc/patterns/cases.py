@@ -96,7 +96,8 @@ class Cases:
             {name: params[name].value(place) for name, place in case.params.items()} | dict(case.facts)
             for case in self._cases
         ]
-        return [*of_records(records), *self._of_lets(), *self._of_clauses()]
+        lists = {fact.name for fact in self.policy.facts if fact.fields}
+        return [*of_records(records, lists), *self._of_lets(), *self._of_clauses()]
 
     @cached_property
     def _usage(self) -> Usage:

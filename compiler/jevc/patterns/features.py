@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -90,7 +90,7 @@ def category(names: tuple[str, ...], words: str, cells: Sequence[str | None]) ->
     return Category(names, conditions)
 
 
-def of_records(records: Sequence[Mapping[str, Any]]) -> Iterator[Feature]:
+def of_records(records: Sequence[Mapping[str, Any]], lists: Container[str] = ()) -> Iterator[Feature]:
     """One for each field that is common enough. The cells are values, or what JSON makes of them."""
     counts = Counter(name for record in records for name in record)
     for name in (name for name, count in counts.items() if count >= FEWEST):
@@ -98,7 +98,9 @@ def of_records(records: Sequence[Mapping[str, Any]]) -> Iterator[Feature]:
         kinds = {_kind(cell) for cell in cells if cell is not None}
         if len(kinds) == 1 and (kind := kinds.pop()).is_numeric:
             values = [math.nan if cell is None else float(number_of(cell)) for cell in cells]
-            yield Quantity((name,), f"`{name}`", kind, np.array(values))
+            yield Quantity(
+                (name,), f"`count({name})`" if name in lists else f"`{name}`", kind, np.array(values)
+            )
         else:
             yield category((name,), f"`{name}`", [None if cell is None else spell(cell) for cell in cells])
 

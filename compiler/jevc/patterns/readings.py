@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jevc.chance import Ints, Mask
+from jevc.dataset.abstaining import abstains
 from jevc.dataset.stored import amounts_of
 from jevc.eval.scoring.sample import PatternKind
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.answers import Amount
+from jevc.ir.answers import CANNOT_TELL, Amount
 from jevc.ir.domains import Decimals, OneOf
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import NOWHERE, Compare, Constant, Node, Pick, Read, Table, Variable, Wording, variables_in
@@ -170,13 +171,16 @@ class Readings:
 
     def _coded(self, ids: NDArray[Any], answers: Answers) -> NDArray[Any]:
         if not isinstance(self._question, AmountQuestion):
-            codes = {answer.id: self._cases.policy.codes[answer.symbol] for answer in self._question.answers}
-            return np.array([codes.get(id, -1) for id in ids])
+            policy, own = self._cases.policy, self._question.answers
+            # Under --abstain, an answer goes by its label.
+            codes = [{(a.id, a.label)[way]: policy.codes[a.symbol] for a in own} for way in (False, True)]
+            pairs = zip(ids, answers.items, strict=True)
+            return np.array([codes[abstains(item, policy)].get(id, -1) for id, item in pairs])
         kinds = (item.questions[answers.key].kind for item in answers.items)
         return np.array(
             [
                 as_float(kind.number(id))
-                if isinstance(kind, Amount) and id is not None
+                if isinstance(kind, Amount) and id not in (None, CANNOT_TELL)
                 else self._offered[row].get(id, math.nan)
                 for id, kind, row in zip(ids, kinds, answers.rows, strict=True)
             ]

@@ -16,11 +16,14 @@ from jevc.ir.nodes import (
     Apply,
     Arm,
     Compare,
+    Local,
     Lookup,
     Node,
+    Place,
     Read,
     Table,
     Variable,
+    children,
     is_condition,
     variables_in,
 )
@@ -66,6 +69,15 @@ class Condition:
     instances: list[Node]
     ways: tuple[Node, Node]  # that it holds, or fails, and that an answer would change were it the other way
     edges: tuple[Edge, ...]
+
+    @property
+    def tests_a_place(self) -> bool:
+        """As `place <= 2` does. Every list that is long enough has an element on that threshold."""
+        return any(map(_is_a_place, children(self.instances[0])))
+
+
+def _is_a_place(node: Node) -> bool:
+    return _is_a_place(node.body) if isinstance(node, Local) else isinstance(node, Place)
 
 
 def conditions(policy: Policy) -> tuple[Condition, ...]:

@@ -34,6 +34,7 @@ class Target:
     edge: Edge | None = None
     misreading: Mutant | None = None
     lack: str = "is decided one of the two ways by"  # what no item does, if none shows it
+    is_common: bool = False  # an edge that nearly every item is on, so that `meta.edge` does not count it
 
     @property
     def need(self) -> int:
@@ -64,7 +65,15 @@ class Targets:
                 self.deciding.append(len(self.all))
             self.all += [Target("decides", way, span) for way in condition.ways]
             self.all += [
-                Target("edge", edge.goal, span, edge, lack="lies at one side of") for edge in condition.edges
+                Target(
+                    "edge",
+                    edge.goal,
+                    span,
+                    edge,
+                    lack="lies at one side of",
+                    is_common=condition.tests_a_place,
+                )
+                for edge in condition.edges
             ]
         self.all += [Target("decides", goal, span, lack=words) for goal, span, words in list_goals(policy)]
         inner = list(operator_edges(policy))

@@ -84,7 +84,9 @@ class MetaWriter:
         yield from (self._opening, digits(cases.blocks))
         yield chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles)
         yield self._params(batch)
-        if self._targets and (edges := [target.goal for target in self._targets.all if target.edge]):
+        if self._targets and (
+            edges := [target.goal for target in self._targets.all if target.edge and not target.is_common]
+        ):
             yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + _on_edge(evaluator, edges)))
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
