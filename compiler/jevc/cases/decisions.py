@@ -1,6 +1,7 @@
 """Applies a policy to the user's records."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import compress
@@ -8,20 +9,29 @@ from itertools import compress
 import numpy as np
 
 from jevc.cases.room import room_of, with_room
-from jevc.chance import Ints
+from jevc.chance import Ints, Mask
 from jevc.errors import Notify
-from jevc.formats.decisions import Result, Results, mapped
+from jevc.formats.decisions import Result, Results
+from jevc.formats.records.batch import Column
+from jevc.formats.records.cells import Unread
 from jevc.formats.records.read import Records
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, Variable
+from jevc.ir.nodes import Node, Variable, variables_in
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics.batch import Batch
-from jevc.semantics.deciding.decider import Decider, Decisions, fields, require_params
+from jevc.semantics.deciding.decider import Decider, Decisions, require_params
+from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
 RecordReader = Callable[[Sequence[Variable]], Iterable[Records]]  # reads the records for these facts
+
+
+def _fields(policy: Policy) -> list[Variable]:
+    """The facts as records are read for deciding: one that decides nothing may hold any text."""
+    read = variables_in([*policy.tables, *policy.lets, *policy.guards])
+    return [fact if fact in read else replace(fact, domain=Unread(())) for fact in policy.facts]
 
 
 def with_params(records: Records, params: Mapping[str, Ints]) -> Batch:
@@ -52,7 +62,7 @@ def results(
         wider = with_room(policy, dict(lengths))
         return wider, Decider(wider, notify)
 
-    for records in read(fields(policy)):
+    for records in read(_fields(policy)):
         wider, decider = fitting(
             *((name, max(room, longest(records, name))) for name, room in room_of(policy).items())
         )
@@ -63,46 +73,47 @@ def results(
 
 
 def _results(policy: Policy, records: Records, decisions: Decisions) -> Results:
-    answers: dict[str, list[Result]] = {}
+    evaluator, answers = decisions.evaluator, {}
     for question, chosen in zip(policy.questions, decisions.answers, strict=True):
-        options = [*(answer.result for answer in question.answers), None]
-        answers[question.key] = [options[place] for place in chosen.tolist()]
         if isinstance(question, AmountQuestion):
-            amounts = zip(values_of(decisions.evaluator, question.table), chosen.tolist(), strict=True)
-            answers[question.key] = [None if place == UNDECIDED else amount for amount, place in amounts]
+            column = _column(evaluator, question.table)
+        else:
+            column = Column([answer.result for answer in question.answers], chosen)
+        answers[question.key] = column.only(chosen != UNDECIDED)
     for (place, row), amount in decisions.solved.items():
         question = policy.questions[place]
-        answers[question.key][row] = _number(amount, question.table.kind)
-    needs: list[Result] = [()] * len(records)
-    for row in np.flatnonzero(decisions.needs.any(axis=0)).tolist():
-        facts = compress(policy.rule_facts, decisions.needs[:, row])
-        needs[row] = tuple(dict.fromkeys(_to_ask_for(fact, decisions.evaluator.batch, row) for fact in facts))
-    values = {
-        let.name: [
-            value if is_certain else None
-            for value, is_certain in zip(
-                values_of(decisions.evaluator, let), decisions.known[let].tolist(), strict=True
-            )
-        ]
-        for let in policy.lets
-    }
-    return Results(records, answers, needs, values)
+        column = answers[question.key]
+        column.indices[row] = len(column.values)
+        column.values.append(_number(amount, question.table.kind))
+    values = {let.name: _column(evaluator, let).only(decisions.known[let]) for let in policy.lets}
+    return Results(records, answers, _needs(policy, evaluator.batch, decisions.needs), values)
 
 
-def _to_ask_for(fact: Variable, batch: Batch, row: int) -> str:
-    """Of a list that is unknown as a whole, the list."""
-    name = fact.slot.list if fact.slot else fact.name
-    return name if batch.lists[name][batch.columns[name][row]] is None else fact.name
+def _needs(policy: Policy, batch: Batch, needs: Mask) -> Column:
+    """Of a list that is unknown as a whole, the list is asked for."""
+    facts = {fact.name: fact for fact in policy.facts}
+    asked: dict[str, Mask] = {}
+    for fact, needed in zip(policy.rule_facts, needs, strict=True):
+        whole = facts[fact.slot.list] if fact.slot else fact
+        for name, where in (whole.name, batch.unknown(whole)), (fact.name, ~batch.unknown(whole)):
+            asked[name] = asked.get(name, np.False_) | (needed & where)
+    rows, places = distinct(len(batch), asked.values())
+    table = np.array([where[rows] for where in asked.values()]).reshape(len(asked), len(rows))
+    return Column([tuple(compress(asked, row)) for row in table.T.tolist()], places)
 
 
 def values_of(evaluator: Evaluator, node: Node) -> list[Result]:
+    return _column(evaluator, node).to_list()
+
+
+def _column(evaluator: Evaluator, node: Node) -> Column:
     size = len(evaluator.batch)
-    if node.kind is Kind.BOOL:
-        return list(evaluator.holds(node).tolist())
-    if node.kind is Kind.SYMBOL:
-        symbols = list(evaluator.policy.codes)
-        return [symbols[code] for code in np.broadcast_to(evaluator.value(node), size).tolist()]
-    return mapped(lambda pair: _number(Fraction(*pair), node.kind), evaluator.number(node).pairs(size))
+    if not node.kind.is_numeric:
+        values = [False, True] if node.kind is Kind.BOOL else list(evaluator.policy.codes)
+        return Column(values, np.broadcast_to(evaluator.value(node), size).astype(np.int64))
+    number = evaluator.number(node)
+    rows, places = distinct(size, [number.top.values, number.bottom.values])
+    return Column([_number(number.at(row), node.kind) for row in rows.tolist()], places)
 
 
 def _number(number: Fraction, kind: Kind) -> Result:

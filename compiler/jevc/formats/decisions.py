@@ -3,17 +3,21 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from jevc.formats.records.read import Records
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from jevc.formats.records.batch import Column, Records
 from jevc.ir.kinds import plain
 
 Result = bool | int | Decimal | Fraction | date | time | str | tuple[str, ...] | None
+_TEXT = pa.large_string()
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -22,52 +26,52 @@ class Results:
     """A batch of decided records, by column."""
 
     records: Records
-    answers: dict[str, list[Result]]
-    needs: list[Result]
-    values: dict[str, list[Result]]
+    answers: dict[str, Column]  # the values of each column are Results
+    needs: Column
+    values: dict[str, Column]
 
     def dicts(self) -> Iterator[dict[str, Any]]:
-        for row, needs in enumerate(self.needs):
+        answers = {key: column.to_list() for key, column in self.answers.items()}
+        values = {name: column.to_list() for name, column in self.values.items()}
+        for row, needs in enumerate(self.needs.to_list()):
             yield {
-                "answers": {key: column[row] for key, column in self.answers.items()},
-                "needs": list(needs) if isinstance(needs, tuple) else [],
-                "values": {name: column[row] for name, column in self.values.items()},
+                "answers": {key: column[row] for key, column in answers.items()},
+                "needs": list(needs),
+                "values": {name: column[row] for name, column in values.items()},
             }
 
     def json_lines(self) -> str:
-        def members(columns: Mapping[str, list[Result]]) -> str:
-            return ", ".join(f"{json.dumps(name).replace('%', '%%')}: %s" for name in columns)
+        def members(columns: Mapping[str, Column]) -> Iterator[str | pa.Array]:
+            for number, (name, column) in enumerate(columns.items()):
+                yield _spelled(column, f"{', ' * bool(number)}{json.dumps(name)}: ", _as_json)
 
-        line = (
-            f'{{"answers": {{{members(self.answers)}}}, "needs": %s, "values": {{{members(self.values)}}}}}\n'
-        )
-        return "".join(line % cells for cells in self._cells(_as_json))
+        answers, values = members(self.answers), members(self.values)
+        needs = _spelled(self.needs, '}, "needs": ', _as_json)
+        return _joined('{"answers": {', *answers, needs, ', "values": {', *values, "}}\n")
 
     def csv(self, *, header: bool) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        if header:
-            writer.writerow(
-                [self._own(self.records.place_name), *self.answers, self._own("needs"), *self.values]
-            )
-        writer.writerows(
-            (place, *cells) for place, cells in zip(self.records.places, self._cells(_as_cell), strict=True)
-        )
-        return text.getvalue()
+        names = [self._own(self.records.place_name), *self.answers, self._own("needs"), *self.values]
+        columns = [*self.answers.values(), self.needs, *self.values.values()]
+        places = pa.array(self.records.places, pa.int64()).cast(_TEXT)
+        rows = _joined(places, *(_spelled(column, ",", _as_cell) for column in columns), "\n")
+        return ",".join(map(_in_quotes, names)) + "\n" + rows if header else rows
 
     def _own(self, heading: str) -> str:
         """A heading that no question or let has."""
         return f"({heading})" if heading in self.answers or heading in self.values else heading
 
-    def _cells(self, spell: Callable[[Result], str]) -> Iterator[tuple[str, ...]]:
-        columns = [*self.answers.values(), self.needs, *self.values.values()]
-        return zip(*(mapped(spell, column) for column in columns), strict=True)
+
+def _spelled(column: Column, before: str, spell: Callable[[Result], str]) -> pa.Array:
+    return pa.array([before + spell(value) for value in column.values], _TEXT).take(column.indices)
 
 
-def mapped(change: Callable[[Any], Any], column: Sequence[Any]) -> list[Any]:
-    """`change` is called once for each different cell."""
-    changed = {cell: change(cell) for cell in set(column)}
-    return [changed[cell] for cell in column]
+def _joined(*pieces: str | pa.Array) -> str:
+    """The pieces of the first row, then those of the second, and so on. A str is the same in every row."""
+    nothing = pa.scalar("", _TEXT)
+    rows = pc.binary_join_element_wise(
+        *(pa.scalar(p, _TEXT) if isinstance(p, str) else p for p in pieces), nothing
+    )
+    return str(pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), nothing)[0])
 
 
 def as_text(result: Result) -> str:
@@ -85,4 +89,13 @@ def _as_json(result: Result) -> str:
 def _as_cell(result: Result) -> str:
     """A spreadsheet would run text that starts like a formula."""
     text = as_text(result)
-    return f"'{text}" if isinstance(result, str) and text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    if not isinstance(result, str):
+        return text
+    return _in_quotes(f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text)
+
+
+def _in_quotes(text: str) -> str:
+    """Where CSV needs them."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow([text, ""])
+    return line.getvalue().removesuffix(",\n")

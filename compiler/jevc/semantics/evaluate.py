@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import copy
 from fractions import Fraction
 from functools import reduce
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 from jevc.chance import Ints, Mask
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
-from jevc.ir.domains import Range
-from jevc.ir.kinds import Kind, scalar
+from jevc.ir.domains import Domain, Range
+from jevc.ir.kinds import Kind, Value, number_of, scalar
 from jevc.ir.nodes import Node, Table, Variable
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
@@ -34,6 +35,13 @@ class Evaluator:
         self.batch = batch
         self._pinned = pinned
         self._values: dict[Expression, Column] = {}
+        self._listed: dict[Variable, Column] = {}
+
+    def on(self, batch: Batch) -> Evaluator:
+        """An evaluator for other rows of the same lists, which it need not convert again."""
+        other = copy(self)
+        other.batch, other._values = batch, {}
+        return other
 
     def scratch(self) -> Evaluator:
         """An evaluator that reuses this one's work, and takes its own with it when it is dropped."""
@@ -149,15 +157,24 @@ class Evaluator:
         listed = self.batch.lists.get(variable.name)
         if listed is None and isinstance(domain, Range):
             return Exact.stepped(domain.low, domain.step, domain.size, indices)
+        if variable not in self._listed:
+            self._listed[variable] = self._converted(domain, listed)
+        column = self._listed[variable]
+        if isinstance(column, Exact):
+            return Exact(Whole(column.top.values[indices], column.top.bound), column.bottom)
+        return column[indices]
+
+    def _converted(self, domain: Domain, listed: Sequence[Value | None] | None) -> Column:
         if listed is None:
             listed = [domain.value(index) for index in range(domain.size)]
         # An unknown value gets a stand-in; three-valued evaluation tells where that can matter.
-        values: list[Any] = [scalar(domain.value(0) if value is None else value) for value in listed]
+        stand_in = domain.value(0)
+        values: list[Any] = [stand_in if value is None else value for value in listed]
         if domain.kind is Kind.BOOL:
-            return np.array(values, bool)[indices]
+            return np.array(values, bool)
         if domain.kind is Kind.SYMBOL:
-            return np.array([self.policy.codes[value] for value in values], np.int32)[indices]
-        return Exact.listed(values, indices)
+            return np.array([self.policy.codes[value] for value in values], np.int32)
+        return Exact.listed(values if domain.kind is Kind.NUMBER else list(map(number_of, values)))
 
 
 def _select(mask: Mask, chosen: Column, other: Column) -> Column:

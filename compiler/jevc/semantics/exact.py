@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
@@ -106,10 +107,10 @@ class Exact:
         )
 
     @staticmethod
-    def listed(numbers: Sequence[Fraction], indices: Ints) -> Exact:
-        bottom = math.lcm(*(number.denominator for number in numbers))
-        tops = Whole.listed([number.numerator * (bottom // number.denominator) for number in numbers])
-        return Exact(Whole(tops.values[indices], tops.bound), Whole.of(bottom))
+    def listed(numbers: Sequence[Fraction | Decimal | int]) -> Exact:
+        ratios = [number.as_integer_ratio() for number in numbers]
+        common = math.lcm(*{bottom for _, bottom in ratios})
+        return Exact(Whole.listed([top * (common // bottom) for top, bottom in ratios]), Whole.of(common))
 
     def _over_one_bottom(self, other: Exact) -> tuple[Whole, Whole, Whole]:
         mine, theirs = self.bottom.constant, other.bottom.constant
@@ -174,7 +175,5 @@ class Exact:
         )
         return Fraction(top, bottom)
 
-    def pairs(self, size: int) -> list[tuple[int, int]]:
-        """Each row's numerator and denominator, not in lowest terms."""
-        top, bottom = (np.broadcast_to(part.values, size).tolist() for part in (self.top, self.bottom))
-        return list(zip(top, bottom, strict=True))
+
+ZERO = Exact(Whole.of(0))

@@ -19,6 +19,12 @@ class Column:
     values: list[Any]  # the file's own cells at first, and then the fact's values
     indices: NDArray[np.int64]
 
+    def to_list(self) -> list[Any]:
+        return [self.values[index] for index in self.indices.tolist()]
+
+    def only(self, known: NDArray[np.bool_]) -> "Column":
+        return Column([*self.values, None], np.where(known, self.indices, len(self.values)))
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -46,10 +52,10 @@ def _identity(cell: object) -> object:
 
 
 def batches(
-    rows: Iterable[tuple[int, Sequence[Any]]], facts: Sequence[str], place_name: str, separator: str = ""
+    rows: Iterable[tuple[int, Sequence[Any]]], facts: Sequence[str], place_name: str
 ) -> Iterator[Records]:
     """Gather rows, each a place and one cell for each of the facts."""
     rows = iter(rows)
     while some := list(islice(rows, ROWS)):
         columns = {fact: encode([cells[at] for _, cells in some]) for at, fact in enumerate(facts)}
-        yield Records([place for place, _ in some], columns, place_name, separator)
+        yield Records([place for place, _ in some], columns, place_name)

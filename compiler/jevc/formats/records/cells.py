@@ -49,6 +49,10 @@ class Unreadable(str):
     """A cell that holds no value at all. The text says why."""
 
 
+class Unread(FreeText):
+    """Takes any text, which nobody will look at. A reader may leave its column out."""
+
+
 @dataclass(frozen=True)
 class AnyText(FreeText):
     """Takes any text, but spells a cell that matches one of the usual values as that value."""

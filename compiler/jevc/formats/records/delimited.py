@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from jevc.errors import JevcError
 from jevc.formats.records.batch import RECORD_CHARACTERS
+from jevc.formats.records.lines import Lines
 
 Row = Sequence[Any]
 Count = Callable[[Row], int]  # how many of the expected names a row holds
@@ -46,10 +47,8 @@ def header_of(top: Sequence[Row], count: Count) -> int:
 
 def read_csv(
     file: Iterator[str], source: str, count: Count, strict: bool = False
-) -> tuple[str, Iterator[Row]]:
-    """The delimiter and the rows. `strict` refuses text after a closing quote."""
-    from clevercsv import Detector
-
+) -> tuple[Lines, Iterator[Row]]:
+    """The lines, and the rows that are read from them. `strict` refuses text after a closing quote."""
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_CHARACTERS))
     top = list(islice(file, HEADER_WITHIN))
     # Titles and decimal commas mislead clevercsv. It gets the file from its header on, and chooses
@@ -59,9 +58,14 @@ def read_csv(
     headers = {mark: next(_reader(lines[start:end], delimiter=mark), []) for mark in _DELIMITERS}
     names = {mark: count(header) for mark, header in headers.items() if len(header) > 1}
     offered = [mark for mark in names if names[mark] == max(names.values())] or [_NO_DELIMITER]
-    dialect = Detector().detect("".join(lines[start : end + 20])[:_SAMPLE].replace("\0", ""), offered)
-    delimiter = (dialect and dialect.delimiter) or offered[0]
-    return delimiter, _rows(chain(top, file), delimiter, source, strict)
+    delimiter = offered[0]
+    if len(offered) > 1:
+        from clevercsv import Detector  # whose import takes as long as reading 300,000 records
+
+        dialect = Detector().detect("".join(lines[start : end + 20])[:_SAMPLE].replace("\0", ""), offered)
+        delimiter = (dialect and dialect.delimiter) or delimiter
+    whole = Lines(chain(top, file), delimiter)
+    return whole, _rows(whole, source, strict)
 
 
 def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
@@ -71,29 +75,30 @@ def _header_lines(lines: list[str], count: Count) -> tuple[int, int]:
     return ends[at], ends[at + 1]
 
 
-def _rows(lines: Iterable[str], delimiter: str, source: str, strict: bool) -> Iterator[Row]:
+def _rows(lines: Lines, source: str, strict: bool) -> Iterator[Row]:
+    delimiter = lines.delimiter
     taken: list[str] = []  # the lines of the row that is being read
 
     def watched() -> Iterator[str]:
         for line in chain(lines, [_END]):
-            # Joined files carry a byte order mark at each seam, and DOS ends a file with Ctrl-Z.
-            taken.append(line.strip("\ufeff\x1a"))
-            yield taken[-1]
+            taken.append(line)
+            yield line
 
-    number = 1
     try:
         for row in _reader(watched(), delimiter=delimiter, strict=strict):
             if taken == [_END]:
                 return
             if taken[-1] == _END:
-                raise JevcError(f"{source}, row {number}: a quote is opened and never closed")
+                raise JevcError(f"{source}, row {lines.row + 1}: a quote is opened and never closed")
             if len(taken) > 1:  # a stray quote runs on to the next one, which then has text after it
                 next(_reader([_PADDING.sub("", "".join(taken))], delimiter=delimiter, strict=True))
+            lines.row += 1
             if len(taken) > 1 or taken[0].count(delimiter) >= len(row) > 0:
                 yield Quoted(row, taken, delimiter)
             else:
                 yield EmptyRecord(row) if row == [""] and '"' in taken[0] else row
             taken.clear()
-            number += 1
     except csv.Error as error:
-        raise JevcError(f"{source}, row {number}: a quote is left open, or has text after it") from error
+        raise JevcError(
+            f"{source}, row {lines.row + 1}: a quote is left open, or has text after it"
+        ) from error

@@ -20,6 +20,7 @@ from jevc.formats.records.cells import (
     OneOfReader,
     Reader,
     TextReader,
+    Unread,
     Unreadable,
     quoted,
 )
@@ -42,6 +43,7 @@ READERS: dict[type[domains.Domain], Callable[[Variable, Any], Reader]] = {
     domains.Datetimes: DatetimeReader,
     domains.OneOf: OneOfReader,
     domains.FreeText: TextReader,
+    Unread: TextReader,
     AnyText: AnyTextReader,
 }
 

@@ -89,8 +89,8 @@ def _text_batches(path: Path, encoding: str, heading: Heading) -> Iterator[Recor
             if is_json:
                 yield from read_json(file, heading)
             else:
-                separator, rows = read_csv(file, heading.source, heading.count)
-                yield from table_batches(rows, heading, separator)
+                lines, rows = read_csv(file, heading.source, heading.count)
+                yield from table_batches(rows, heading, lines)
     except UnicodeError as error:
         raise JevcError(
             f"{heading.source} is not {encoding} text: save it as UTF-8, or name its encoding with --encoding"

@@ -6,9 +6,10 @@ from itertools import chain, islice
 
 from jevc.errors import JevcError
 from jevc.formats.records.batch import Records, batches
-from jevc.formats.records.cells import listed, quoted
+from jevc.formats.records.cells import Unread, listed, quoted
 from jevc.formats.records.delimited import HEADER_WITHIN, EmptyRecord, Quoted, Row, filled, header_of
 from jevc.formats.records.heading import Heading
+from jevc.formats.records.lines import Lines, Run, line_batches
 from jevc.formats.records.units import is_units
 
 _REMARK = re.compile(r"# |```")
@@ -20,8 +21,8 @@ def no_header(top: Iterable[Row], heading: Heading) -> JevcError:
     return heading.no_facts(map(str, widest)) if widest else JevcError(f"{heading.source} is empty")
 
 
-def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") -> Iterator[Records]:
-    """The header is among the first rows. A file with a separator must have even rows."""
+def table_batches(rest: Iterator[Row], heading: Heading, lines: Lines | None = None) -> Iterator[Records]:
+    """The header is among the first rows. A CSV file has `lines`, and must have even rows."""
     top = list(islice(rest, HEADER_WITHIN))
     if not any(map(heading.count, top)):
         raise no_header(top, heading)
@@ -29,22 +30,31 @@ def table_batches(rest: Iterator[Row], heading: Heading, separator: str = "") ->
     header = top[at]
     positions = heading.match(header, f"row {at + 1}")
     heading.close()
-    rows = enumerate(chain(top[at:], rest), at + 1)
-    records = _records(rows, header, positions, heading, ragged=not separator)
+    records = _records(chain(top[at:], rest), at, header, positions, heading, lines)
     records = _without_total(records, positions, heading)
+    if lines:
+        read = {f: at for f, at in positions.items() if not isinstance(heading.readers[f].domain, Unread)}
+        return line_batches(records, read, len(header), lines.delimiter)
     wanted = list(positions.values())
     picked = ((place, [row[position] for position in wanted]) for place, row in records)
-    return batches(picked, list(positions), "row", separator)
+    return batches(picked, list(positions), "row")
 
 
 def _records(
-    rows: Iterable[tuple[int, Row]], header: Row, positions: dict[str, int], heading: Heading, *, ragged: bool
-) -> Iterator[tuple[int, Row]]:
+    rows: Iterable[Row],
+    place: int,
+    header: Row,
+    positions: dict[str, int],
+    heading: Heading,
+    lines: Lines | None,
+) -> Iterator[tuple[int, Row | Run]]:
+    """`place` is that of the row before the first."""
     width = len(header)
     named = max(position for position, name in enumerate(header) if filled([name])) + 1
     empty = None  # the first empty row that may have been meant as a record
     told_of_empty = told_of_short = under_header = False
-    for place, row in rows:
+    for row in rows:
+        place += 1
         if isinstance(row, Quoted) and _hides_facts(row, named, positions, heading):
             raise JevcError(
                 f"{heading.source}, row {place}: a quote takes in cells that seem to belong to other "
@@ -67,12 +77,12 @@ def _records(
             advice = "For a record of which nothing is known, write n/a in a cell"
             heading.note(f"skipped empty rows, first row {empty}. {advice}")
         if len(row) != width:
-            if not ragged and filled(row[width:]):
+            if lines and filled(row[width:]):
                 raise JevcError(
                     f"{heading.source}, row {place} has {len(row)} cells and the header has {width}: "
                     "put quotes around a cell that holds the separator"
                 )
-            if not ragged and len(row) < named and not told_of_short:
+            if lines and len(row) < named and not told_of_short:
                 told_of_short = True
                 heading.warn(
                     f"{heading.source}, row {place} has only {len(row)} of {named} cells. "
@@ -80,6 +90,10 @@ def _records(
                 )
             row = [*row, *[None] * (width - len(row))]
         yield place, row
+        # After a record, none of the above applies to a plain line. The top rows were read ahead.
+        if lines and lines.row == place and (run := lines.run(header)):
+            yield place + 1, run
+            place += len(run)
 
 
 def _hides_facts(row: Quoted, width: int, positions: dict[str, int], heading: Heading) -> bool:

@@ -1,7 +1,7 @@
 """Decides records, some of whose facts may be unknown."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from jevc.chance import Ints, Mask, stream
 from jevc.errors import JevcError, Notice, Notify
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.domains import FreeText
-from jevc.ir.nodes import Node, Variable, variables_in, walk
+from jevc.ir.nodes import Node, variables_in, walk
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch, drawn
+from jevc.semantics.deciding.bounds import Bounds
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
-from jevc.semantics.deciding.trials import trials
+from jevc.semantics.deciding.trials import Trials
+from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.goals import has_value
 from jevc.semantics.oracle import Derived, Oracle
@@ -24,7 +25,7 @@ from jevc.semantics.usage import Usage
 
 _REMEMBERED = 100_000  # verdicts, so that memory does not grow with the file
 
-Verdict = list[int]  # each question's answer, and then for each rule fact whether it is needed
+Verdict = tuple[list[int], list[bool]]  # each question's answer, and for each rule fact whether it is needed
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,6 @@ class Decisions:
     undefined: Mask  # the records for which some question has no answer at all
     # By question and row, decided amounts for which the evaluator's stand-in for a fact lies in a gap.
     solved: Mapping[tuple[int, int], Fraction]
-
-
-def fields(policy: Policy) -> list[Variable]:
-    """The facts as records are read for deciding: one that decides nothing may hold any text."""
-    read = variables_in([*policy.tables, *policy.lets, *policy.guards])
-    return [fact if fact in read else replace(fact, domain=FreeText(())) for fact in policy.facts]
 
 
 def require_params(policy: Policy, fixed: Mapping[str, int], setting: str) -> None:
@@ -72,7 +67,7 @@ class Decider:
     def decide(
         self, batch: Batch, place: Callable[[int], str], unset: frozenset[str] = frozenset()
     ) -> Decisions:
-        """Three-valued logic settles most records, trying values settles more, and the solver the rest."""
+        """Three-valued logic settles most records, bounds and trials settle more, and the solver the rest."""
         policy, evaluator = self._policy, Evaluator(self._policy, batch, pinned=False)
         unknown: dict[str, Mask] = {fact.name: batch.unknown(fact) for fact in policy.facts}
         unknown |= {name: np.ones(len(batch), bool) for name in unset}
@@ -84,8 +79,14 @@ class Decider:
         needs = np.zeros((len(policy.rule_facts), len(batch)), bool)
         rows, is_undefined = np.logical_or.reduce(unsettled), np.logical_or.reduce(undefined)
         if rows.any():
+            bounds = Bounds(evaluator, unknown)
+            fixed = [
+                bounds.of(table) & bounds.surely(self._has_value[table], True) for table in policy.tables
+            ]
+            rows = np.logical_or.reduce(unsettled & ~np.stack(fixed))
+        if rows.any():
             left = residuals(evaluator, certainty, [*policy.tables, *self._answered], rows)
-            settled, needs[:, rows] = self._settle(batch.take(rows), left, unsettled[:, rows])
+            settled, needs[:, rows] = self._settle(batch, np.flatnonzero(rows), left, unsettled[:, rows])
             answers[:, rows] = np.where(unsettled[:, rows], settled, answers[:, rows])
         if undefined.any() and not self._has_warned:
             self._has_warned = True
@@ -112,24 +113,23 @@ class Decider:
                     solved[place, row] = amount
         return solved
 
-    def _settle(self, batch: Batch, left: Residuals, unsettled: Mask) -> tuple[Ints, Mask]:
-        """Work on one record of each residual that is new."""
+    def _settle(self, batch: Batch, rows: Ints, left: Residuals, unsettled: Mask) -> tuple[Ints, Mask]:
+        """Work on one record of each residual."""
+        some, places = distinct(len(rows), left.columns)
+        few, suspects, unsettled = batch.take(rows[some]), left.suspects[:, some], unsettled[:, some]
+        tried = Trials(self._policy, self._answered, few, suspects, unsettled)
+        answers, needs, hard = tried.answers, tried.needs, np.flatnonzero(~tried.conclusive)
         if len(self._verdicts) > _REMEMBERED:
             self._verdicts.clear()
-        if new := {r: row for row, r in enumerate(left.keys) if r not in self._verdicts}:
-            rows = np.array(list(new.values()))
-            few, suspects = batch.take(rows), left.suspects[:, rows]
-            tried = trials(self._policy, self._answered, few, suspects, unsettled[:, rows])
-            answers, needs = tried.answers, tried.needs
-            for row in np.flatnonzero(~tried.conclusive).tolist():
-                answers[:, row], needs[:, row] = self._solve(few, row, suspects[:, row], needs[:, row])
-            # Beside a gap, no fact need change an answer alone, and yet a value for one could give an answer.
-            needs |= suspects & ((answers == UNDECIDED) & unsettled[:, rows]).any(axis=0) & ~needs.any(axis=0)
-            self._verdicts.update(zip(new, np.concatenate([answers, needs]).T.tolist(), strict=True))
-        verdicts = np.array([self._verdicts[residual] for residual in left.keys]).T
-        return verdicts[: len(unsettled)], verdicts[len(unsettled) :].astype(bool)
+        for row, key in zip(hard.tolist(), left.keys(some[hard]), strict=True):
+            if key not in self._verdicts:
+                self._verdicts[key] = self._solve(few, row, suspects[:, row], needs[:, row])
+            answers[:, row], needs[:, row] = self._verdicts[key]
+        # Beside a gap, no fact need change an answer alone, and yet a value for one could give an answer.
+        needs |= suspects & ((answers == UNDECIDED) & unsettled).any(axis=0) & ~needs.any(axis=0)
+        return answers[:, places], needs[:, places]
 
-    def _solve(self, batch: Batch, row: int, suspects: Mask, needed: Mask) -> tuple[list[int], list[bool]]:
+    def _solve(self, batch: Batch, row: int, suspects: Mask, needed: Mask) -> Verdict:
         policy = self._policy
         values = {variable.name: batch.value(variable, row) for variable in variables_in(policy.tables)}
         for fact, is_suspect in zip(policy.rule_facts, suspects, strict=True):
