@@ -5,24 +5,18 @@ Every figure of ours is the CPU time, user and system, or the peak memory of a w
 """
 
 import importlib.util
-import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
+import files
 import hard_specs
+from costs import HERE, MILLION, RENTAL, SPECS, Cost, Rows, jevc, python
 
-HERE = Path(__file__).resolve().parent
-SPECS = HERE.parent / "specs"
-RENTAL = SPECS / "rental.jev"
-RENTAL_PARAMS = ("--set=min_age=21", "--set=young_age=25", "--set=min_years=2", "--set=veteran_years=10")
-MILLION = 1_000_000
 # It times itself, since its import takes longer than its work.
 PEER = """
 import reasoning_gym, sys, time
@@ -30,29 +24,6 @@ start = time.process_time()
 list(reasoning_gym.create_dataset(sys.argv[1], size=int(sys.argv[2])))
 print(time.process_time() - start)
 """
-
-Rows = Iterator[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: float
-    elapsed: float
-
-
-def python(*arguments: object) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"this failed: {arguments}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, time.perf_counter() - start)
-
-
-def jevc(*arguments: object) -> Cost:
-    return python("-m", "jevc", *arguments)
 
 
 def compiled(spec: Path, count: int, *options: object) -> Cost:
@@ -109,38 +80,9 @@ def scale() -> Rows:
     yield "two workers", f"{ten.elapsed / two.elapsed:.1f} times as fast by the clock: {times}"
 
 
-def readers() -> Rows:
-    costs: dict[str, list[Cost]] = {"score": [], "decide": []}
-    for count in (MILLION // 4, MILLION):
-        compiled(RENTAL, count)
-        python(__file__, "--inputs")
-        costs["score"].append(jevc("score", "items.parquet", "answers.jsonl", "--json"))
-        costs["decide"].append(jevc("decide", RENTAL, "records.jsonl", "--json", *RENTAL_PARAMS))
-    for name, (quarter, whole) in costs.items():
-        yield f"{name}, a million rows", f"{whole.seconds:.0f} s and {whole.mebibytes:,.0f} MiB"
-        yield f"{name}, a quarter as many", f"{quarter.seconds:.0f} s and {quarter.mebibytes:,.0f} MiB"
+SECTIONS = {section.__name__: section for section in (throughput, peers, cold, scale, *files.SECTIONS)}
 
-
-def write_inputs() -> None:
-    """The items' own records, and answers that are right nine times in ten."""
-    import pyarrow.parquet as pq
-
-    with Path("answers.jsonl").open("w") as answers, Path("records.jsonl").open("w") as records:
-        for batch in pq.ParquetFile("items.parquet").iter_batches(columns=["id", "state", "targets"]):
-            for number, row in enumerate(batch.to_pylist()):
-                odds = json.loads(row["targets"])["decision"] if number % 10 else {"approve": 1.0}
-                print(
-                    json.dumps({"id": row["id"], "answers": {"decision": {"probabilities": odds}}}),
-                    file=answers,
-                )
-                print(row["state"], file=records)
-
-
-SECTIONS = {section.__name__: section for section in (throughput, peers, cold, scale, readers)}
-
-if __name__ == "__main__" and sys.argv[1:] == ["--inputs"]:
-    write_inputs()  # in a process of its own, since a child's peak memory starts at its parent's
-elif __name__ == "__main__":
+if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - SECTIONS.keys():
         sys.exit(f"there is no section {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
     with tempfile.TemporaryDirectory() as folder:

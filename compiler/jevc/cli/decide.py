@@ -1,6 +1,7 @@
 """`jevc decide`."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
 from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import progress, tell
 
 
 def command(
@@ -35,6 +36,11 @@ def command(
     policy = policy_of(load_one(spec), "`jevc decide`")
     settings = {**(as_written(policy) if written else {}), **given}
     read = reader_of(records, dates, decimal, sheet, encoding)
-    for number, batch in enumerate(results(policy, settings, read, tell, "--set {}=...")):
-        sys.stdout.write(batch.json_lines() if as_json else batch.csv(header=number == 0))
-        sys.stdout.flush()  # a closed pipe then ends the command quietly, and not at exit
+    with ExitStack() as bar:
+        advance = bar.enter_context(progress(f"deciding {records}"))
+        for number, batch in enumerate(results(policy, settings, read, tell, "--set {}=...")):
+            advance(len(batch.records))
+            if sys.stdout.isatty():
+                bar.close()  # from here on, the results show the progress
+            sys.stdout.write(batch.json_lines() if as_json else batch.csv(header=number == 0))
+            sys.stdout.flush()  # a closed pipe then ends the command quietly, and not at exit

@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -136,12 +137,40 @@ def test_the_solver_is_asked_once_for_each_remainder_and_not_for_each_record(dec
     asked, answers = [], Oracle.answers
     monkeypatch.setattr(Oracle, "answers", lambda *arguments: asked.append(1) or answers(*arguments))
     monkeypatch.setattr("jevc.formats.records.batch.ROWS", 500)
-    spec = "fact x, y: int 0..9000\nlet t = points\n    5 if x > 70\n    30 if y > 999" + YES_IF.format(
-        "t > 9"
-    )
+    spec = "fact x, y: int 0..9000" + YES_IF.format("x + 1 > x and y > 999")
     done = decide(spec, [{"y": y} for y in range(2000)], "--json")
     assert verdicts(done) == [(y > 999, []) for y in range(2000)]
     assert 1 <= len(asked) <= 3
+
+
+def test_a_sum_of_points_with_blanks_needs_no_solver(decide, monkeypatch):
+    monkeypatch.delattr(Oracle, "answers")
+    weights, random = {f"f{n}": weight for n, weight in enumerate([8, 1, -3, 5, 2, 13] * 3)}, Random(0)
+    lines = "".join(f"\n    {weight:+} if {name} >= 70" for name, weight in weights.items())
+    spec = f"fact {', '.join(weights)}: int 0..9000\nlet t = points{lines}" + YES_IF.format("t > 40")
+    records = [{name: random.choice([69, 70, 70, None]) for name in weights} for _ in range(200)]
+    records.append(dict.fromkeys(weights) | {"f5": 0, "f11": 0, "f17": 0, "f0": 0})  # the bounds settle it
+
+    def totals(record, without=None):
+        sums = {sum(weight for name, weight in weights.items() if record[name] == 70)}
+        for name in weights.keys() - {without}:
+            sums |= {total + weights[name] for total in sums if record[name] is None}
+        return sums
+
+    def verdict(record):
+        answers, blank = {total > 40 for total in totals(record)}, [f for f in weights if record[f] is None]
+        needs = [f for f in blank if any((t > 40) != (t + weights[f] > 40) for t in totals(record, f))]
+        return answers.pop() if len(answers) == 1 else None, needs
+
+    expected = list(map(verdict, records))
+    assert {answer for answer, _ in expected} == {True, False, None}
+    assert verdicts(decide(spec, records, "--json")) == expected
+
+
+@pytest.mark.parametrize("test", ["x = 5", "x != 5", "x <= 0", "x >= 9000", "9000 <= x", "0 >= x", "x < 0.5"])
+def test_one_value_among_many_makes_a_fact_needed(decide, test):
+    spec = "fact x: int 0..9000" + YES_IF.format(test)
+    assert verdicts(decide(spec, [{"x": None}], "--json")) == [(None, ["x"])]
 
 
 def test_a_closed_pipe_ends_it_quietly(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jevc.errors import JevcError
-from jevc.formats.records import batch, objects
+from jevc.formats.records import batch, lines, objects
 from jevc.formats.records.read import RecordOptions, read_records
 from tests.formats.records.reading import FACTS, read
 
@@ -66,6 +66,31 @@ def test_a_file_as_people_save_it_gives_the_clean_records_in_silence(saved, cont
     told = []
     assert read(saved(content), told) == RECORDS
     assert told == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("", " ", ",,", '"", ,\u00a0', "# a remark", "age,customer,note", '"age","customer","note"'),
+        *("\ufeffage,customer,note", "age,customer,note\nyears,,\nint,,", "Total,,", "1,Bo", "1,Bo,,"),
+        *('1,"Li, Al","5"" nail"', '1, "Li, Al",', '1,Bo,"two\n3,4,5,6\nlines"', '1,"Big" Jim,5" nail'),
+        *('1,Bo,"open', "1,Bo,a,b", "x,Bo,", '1,Bo,"a\n2,Al,b"', "\ufeff7,Zoë,\0"),
+    ],
+)
+@pytest.mark.parametrize("after", ["", "9,Al,\n" * 3])
+def test_a_line_means_the_same_among_many_plain_ones(saved, monkeypatch, line, after):
+    def outcome():
+        told = []
+        try:
+            return read(path, told), told
+        except JevcError as error:
+            return str(error), told
+
+    path = saved("age,customer,note\n" + "5,Jo,\n" * 105 + line + "\n" + after)
+    monkeypatch.setattr(lines, "_AHEAD", 53)
+    together = outcome()
+    monkeypatch.setattr(lines.Lines, "run", lambda *_: lines.Run())
+    assert together == outcome()
 
 
 @pytest.mark.parametrize("chunk", [1, 2, 7])

@@ -14,7 +14,7 @@ from jevc.chance import Mask
 from jevc.formats.records import batch
 from jevc.formats.records.batch import Column, Records
 
-_AHEAD = 5_000  # lines that are looked at together
+_AHEAD = 20_000  # lines that are looked at together
 _WIDEST = 1_000  # columns, as the pattern of a plain line grows with them
 # Joined files carry a byte order mark at each seam, and DOS ends a file with Ctrl-Z.
 _SEAMS = "\ufeff\x1a"

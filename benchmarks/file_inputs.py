@@ -1,0 +1,61 @@
+"""Writes the files that `decide` and `score` are timed on: python file_inputs.py KIND COUNT PATH
+
+It is a process of its own, since a child's peak memory starts at its parent's.
+"""
+
+import csv
+import random
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from jevc.ir.word_lists import CITIES, FAMILY_NAMES, GIVEN_NAMES
+
+LINES = 30
+
+
+def _write(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
+def rentals(count: int, path: Path) -> None:
+    rng = random.Random(0)
+
+    def record() -> list[object]:
+        name, age = f"{rng.choice(GIVEN_NAMES)} {rng.choice(FAMILY_NAMES)}", rng.randint(17, 80)
+        driver = age, rng.randint(0, min(60, age - 16)), "true" if rng.random() < 0.1 else "false"
+        payment = rng.choice(["credit_card", "debit_card", "cash"])
+        car = rng.choice(["economy", "compact", "SUV", "luxury"])
+        return [name, rng.choice(CITIES), rng.randint(1, 21), *driver, payment, car]
+
+    header = "customer,pickup_city,rental_days,age,years_licensed,suspended,payment,car_class"
+    _write(path, header.split(","), (record() for _ in range(count)))
+
+
+def points(count: int, path: Path, blank: float = 0) -> None:
+    """Also points.jev. Its bands part the commonest totals, so that most blanks matter."""
+    rng, names = random.Random(0), [f"f{line}" for line in range(LINES)]
+    facts = [f"fact {name}: {'int 0..100' if line % 2 else 'bool'}" for line, name in enumerate(names)]
+    tests = [f"{name} > {rng.randint(30, 70)}" if line % 2 else name for line, name in enumerate(names)]
+    terms = [f"    +{line % 9 + 1} if {test}" for line, test in enumerate(tests)]
+    bands = ['    "low" if risk < 62', '    "medium" if risk < 78', '    "high" otherwise']
+    spec = [*facts, "let risk = points", *terms, 'score level "How high is the risk?"', *bands]
+    path.with_name("points.jev").write_text("\n".join(spec) + "\n")
+
+    def cell(line: int) -> object:
+        value = rng.randint(0, 100) if line % 2 else rng.choice(["true", "false"])
+        return "" if rng.random() < blank else value
+
+    _write(path, names, (map(cell, range(LINES)) for _ in range(count)))
+
+
+def blanks(count: int, path: Path) -> None:
+    points(count, path, blank=0.1)
+
+
+if __name__ == "__main__":
+    writers = {writer.__name__: writer for writer in (rentals, points, blanks)}
+    writers[sys.argv[1]](int(sys.argv[2]), Path(sys.argv[3]))

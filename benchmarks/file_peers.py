@@ -1,0 +1,50 @@
+"""What one would write in place of `decide` and `score`: python file_peers.py NAME FILE ...
+
+They trust their input, and each imports only what it needs.
+"""
+
+import sys
+
+RENTALS = """
+copy (
+    select row_number() over () + 1 as row,
+        case when age < 21 or years_licensed < 2 or suspended then 'decline'
+            when young and risky then 'both' when young then 'surcharge' when risky then 'deposit'
+            else 'approve' end as decision,
+        null as needs, young, risky
+    from (
+        select *, age < 25 as young,
+            (payment <> 'credit_card' or car_class = 'luxury') and years_licensed < 10 as risky
+        from read_csv('{}')
+    )
+) to '{}' (header)
+"""
+
+
+def loop(records: str) -> None:
+    import csv
+
+    with open(records, newline="") as file:  # noqa: PTH123
+        rows, writer = csv.reader(file), csv.writer(sys.stdout, lineterminator="\n")
+        next(rows)
+        writer.writerow(["row", "decision", "needs", "young", "risky"])
+        for place, (_, _, _, age_cell, years_cell, suspended, payment, car) in enumerate(rows, 2):
+            age, years = int(age_cell), int(years_cell)
+            young, risky = age < 25, (payment != "credit_card" or car == "luxury") and years < 10
+            if age < 21 or years < 2 or suspended == "true":
+                decision = "decline"
+            elif young:
+                decision = "both" if risky else "surcharge"
+            else:
+                decision = "deposit" if risky else "approve"
+            writer.writerow([place, decision, "", "true" if young else "false", "true" if risky else "false"])
+
+
+def duck(records: str, output: str) -> None:
+    import duckdb
+
+    duckdb.connect(config={"threads": 1}).execute(RENTALS.format(records, output))
+
+
+if __name__ == "__main__":
+    {peer.__name__: peer for peer in (loop, duck)}[sys.argv[1]](*sys.argv[2:])

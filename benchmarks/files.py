@@ -1,0 +1,74 @@
+"""The sections on `jevc decide` and `jevc score`. The sides take turns, and the middle round counts."""
+
+import filecmp
+import importlib.util
+import statistics
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from costs import HERE, MILLION, RENTAL, Cost, Rows, jevc, python
+
+RENTAL_PARAMS = ("--set=min_age=21", "--set=young_age=25", "--set=min_years=2", "--set=veteran_years=10")
+
+write = partial(python, HERE / "file_inputs.py")
+peer = partial(python, HERE / "file_peers.py")
+
+
+def in_turns(commands: Mapping[str, Callable[[], Cost]]) -> dict[str, list[Cost]]:
+    rounds = [{name: command() for name, command in commands.items()} for _ in range(3)]
+    return {name: [costs[name] for costs in rounds] for name in commands}
+
+
+def seconds(costs: list[Cost]) -> float:
+    return statistics.median(cost.seconds for cost in costs)
+
+
+def against(ours: list[Cost], theirs: list[Cost]) -> str:
+    least, ratio, most = sorted(one.seconds / other.seconds for one, other in zip(ours, theirs, strict=True))
+    times = f"{seconds(ours):.1f} s against {seconds(theirs):.1f} s"
+    return f"{ratio:.2f} times ({least:.2f} to {most:.2f}): {times}"
+
+
+def growth(sizes: Mapping[int, list[Cost]]) -> str:
+    return "; ".join(
+        f"{count:,} in {seconds(costs):.1f} s and {costs[0].mebibytes:,.0f} MiB"
+        for count, costs in sizes.items()
+    )
+
+
+def decide() -> Rows:
+    def decided(count: int) -> Cost:
+        return jevc("decide", RENTAL, f"{count}.csv", *RENTAL_PARAMS, output=f"decided-{count}.csv")
+
+    sizes = 1, MILLION, 10 * MILLION
+    for count in sizes:
+        write("rentals", count, f"{count}.csv")
+    peers = {"the csv loop": partial(peer, "loop", f"{MILLION}.csv", output="the csv loop.csv")}
+    if importlib.util.find_spec("duckdb"):
+        peers["DuckDB"] = partial(peer, "duck", f"{MILLION}.csv", "DuckDB.csv")
+    else:
+        yield "decide against DuckDB", "not measured: pip install duckdb"
+    costs = in_turns({"one": partial(decided, 1), "million": partial(decided, MILLION), **peers})
+    for name in peers:
+        if not filecmp.cmp(f"decided-{MILLION}.csv", f"{name}.csv", shallow=False):
+            sys.exit(f"{name} decides otherwise")
+        yield f"decide against {name}", against(costs["million"], costs[name])
+    grown = costs["one"], costs["million"], [decided(sizes[-1])]
+    yield "decide, by records", growth(dict(zip(sizes, grown, strict=True)))
+
+
+def blanks() -> Rows:
+    count, decided = MILLION // 10, partial(jevc, "decide", "points.jev")
+    write("points", count, "whole.csv")
+    write("blanks", count, "blanks.csv")
+    write("blanks", 10 * count, "more.csv")
+    costs = in_turns({name: partial(decided, f"{name}.csv") for name in ("blanks", "whole")})
+    yield "decide with 10% blanks against none", against(costs["blanks"], costs["whole"])
+    yield (
+        "decide with blanks, by records",
+        growth({count: costs["blanks"], 10 * count: [decided("more.csv")]}),
+    )
+
+
+SECTIONS = decide, blanks
