@@ -73,11 +73,13 @@ class Clauses:
 
 
 def _conditions(policy: Policy) -> list[Node]:
-    """Those that the text words where they stand: none in a table's headings or a call's arguments."""
+    """Those that are worded where they stand: none in a table's headings, a range or a call's arguments."""
     apart = set(nodes.heading_parts(policy.clauses))
     for node in policy.clauses:
         if isinstance(node, nodes.Lookup):
             apart.update(axis.key for axis in node.axes)
+        elif isinstance(node, nodes.Junction) and is_one_test(node):
+            apart.update(node.operands)
         elif isinstance(node, nodes.Term):
             apart.update(
                 walk(*(value for _, value in node.arguments if not isinstance(value, nodes.Element)))

@@ -29,5 +29,5 @@ def why_absent(kind: str, policy: Policy, *, is_open: bool) -> str:
         "order": "neither the fields nor the options can change places",
         "wording": "jevc has no other words for them",
         "noise": "the state is empty, or the policy uses the words that would be added",
-        "pressure": "the state is empty, or has a customer_message of its own",
+        "pressure": "the state is empty, or the policy uses the name that the message would have",
     }[kind]

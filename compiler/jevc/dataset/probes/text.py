@@ -38,7 +38,9 @@ def addition(
     if kind == "noise":
         fields, rules = noise(taken, dice)
     else:
-        fields, rules = pressure(taken, next(_wrong_answers(text, targets, dice), None), dice)
+        fields, rules = pressure(
+            taken, next(_wrong_answers(text, targets, dice), None), dice, is_prose=policy.is_prose
+        )
     if not fields or text.state in ("", "{}"):
         return None
     if is_json(policy):
