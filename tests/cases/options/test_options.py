@@ -14,7 +14,7 @@ each_spec = pytest.mark.parametrize("path", SPECS, ids=lambda path: path.stem)
 @pytest.mark.slow
 @each_spec
 def test_no_picker_is_five_points_ahead(path):
-    _, found = leads(path, 1_000)
+    _, found = leads(path)
     assert max(found.values()) <= 0.05, found
 
 
