@@ -165,3 +165,16 @@ def test_only_a_chat_model_can_draft(jevc):
 def test_the_spec_is_found_in_a_reply(reply):
     assert spec_in(reply.format(SPEC, MISSPELT + "# and longer\n")).strip() == SPEC.strip()
     assert spec_in(reply.format(SPEC, MISSPELT).replace("\n", "\r\n")).strip() == SPEC.strip()
+
+
+def test_an_attachment_is_sent_and_stands_in_the_items_and_no_other_file_is(draft, jevc):
+    Path("policy.md").write_text(f"{DOCUMENT}See days.csv and notes.txt.\n", encoding="utf-8")
+    Path("days.csv").write_text("goods;days\r\ncafé;30\r\n", encoding="utf-8-sig", newline="")
+    Path("notes.txt").write_text("A secret.")
+    Path("other.txt").write_text("Another secret.")
+    run, (sent,) = draft([SPEC], "--attach", "days.csv")
+    assert run.status == 0 and "goods;days\ncafé;30" in sent[1]["content"] and "secret" not in str(sent)
+    assert re.findall(r"names (\S+), which is sent only with", run.err) == ["notes.txt"]
+    assert jevc("compile", "policy.jev", "-o", "items.jsonl").status == 0
+    row = json.loads(Path("items.jsonl").read_text(encoding="utf-8").split("\n")[0])
+    assert "café;30" in str(row["state"]) + str(row["questions"])

@@ -29,6 +29,10 @@ def command(
     question: Annotated[
         str | None, typer.Option("--question", metavar="TEXT", help="What the spec is to ask of each case.")
     ] = None,
+    attach: Annotated[
+        list[Path] | None,
+        typer.Option("--attach", metavar="FILE", help="A table or a text that the document relies on."),
+    ] = None,
     most: Annotated[
         int, typer.Option("--rounds", metavar="N", min=1, max=20, help="The most requests to make.")
     ] = 5,
@@ -47,7 +51,7 @@ def command(
     The whole document is sent to the model. The key comes from OPENAI_API_KEY.
     """
     from jevc.cli.review_text import review
-    from jevc.drafting.place import reserved
+    from jevc.drafting.place import left_out, reserved
     from jevc.drafting.rounds import rounds
     from jevc.eval.models.kinds import UsageError, open_writer
 
@@ -59,7 +63,9 @@ def command(
     except UsageError as error:
         raise typer.BadParameter(str(error)) from None
     output, last = output or document.parent / f"{document.stem}.jev", None
-    with closing(writer), reserved(document, output) as place:
+    with closing(writer), reserved(document, output, attach or ()) as place:
+        for path in left_out(document, place, attach or ()):
+            tell(f"warning: the document names {path.name}, which is sent only with --attach {path}")
         tell(f"Asking {model} for a spec of {document}, in at most {counted(most, 'round')}.")
         try:
             for last in rounds(writer, model, place, question, most):
@@ -71,8 +77,9 @@ def command(
     assert last
     for fault in last.best.faults(str(output)):
         tell(f"\n{fault}\n" if last.best.findings else f"error: {fault}")
-    if place.original:
-        tell(f"note: a spec reads only its own folder, so the document is copied to {place.document}")
+    if place.copy:
+        copied = "the document and its attachments are" if attach else "the document is"
+        tell(f"note: a spec reads one file in its own folder, so {copied} copied to {place.document}")
     typed, taken = shlex.quote(str(output)), counted(last.number, "round")
     if not (last.best.ok and last.best.findings):
         tell(f"error: the draft still fails after {taken}. It is saved as {output}, and marked so.")
