@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from jevc.api import compile, decide, evaluate, load_spec
     from jevc.chance import Dice
     from jevc.dataset.spec import Spec
+    from jevc.eval.replies.reward import reward
     from jevc.formats.items.read import load_items
     from jevc.situation import Gold, Situation
 
@@ -26,6 +27,7 @@ __all__ = [
     "evaluate",
     "load_items",
     "load_spec",
+    "reward",
 ]
 
 # Each is imported on first use, so that `jevc --help` loads nothing heavy.
@@ -39,6 +41,7 @@ _HOMES = {
     "evaluate": "jevc.api",
     "load_items": "jevc.formats.items.read",
     "load_spec": "jevc.api",
+    "reward": "jevc.eval.replies.reward",
 }
 
 

@@ -1,5 +1,6 @@
 """`jevc export`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,7 +9,9 @@ import typer
 from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
 from jevc.cli.terminal import counted, tell
 
-Target = Literal["lm-eval", "inspect", "kev", "laya", "chat"]
+Target = Literal["lm-eval", "inspect", "kev", "laya", "chat", "sft", "dpo", "grpo"]
+
+_for_trl = partial(typer.Option, rich_help_panel="For sft, dpo and grpo")
 
 
 def command(
@@ -22,12 +25,53 @@ def command(
     ],
     config: ConfigOption = None,
     skill: SkillOption = None,
+    prompt: Annotated[
+        Path | None, _for_trl("--prompt", metavar="FILE", help="Your own Jinja prompt, as in jevc eval.")
+    ] = None,
+    system: Annotated[
+        Path | None,
+        _for_trl("--system", metavar="FILE", help="A system message, which may print {{ policy }}."),
+    ] = None,
+    reasons: Annotated[bool, _for_trl("--reasons", help="Put worked reasons before each answer.")] = False,
+    holdout: Annotated[
+        float | None,
+        typer.Option(
+            "--holdout", metavar="SHARE", help="Set this share of the policies aside, in NAME.holdout.jsonl."
+        ),
+    ] = None,
 ) -> None:
     """Write items as a task for a harness, or as training rows."""
-    from jevc.formats.exports.export import export
+    from jevc.dataset.show.finder import ItemFinder
+    from jevc.dataset.training.solutions import Solver
+    from jevc.formats.exports.entry import Prompts
+    from jevc.formats.exports.export import FORMATS, export
+    from jevc.formats.items.read import read_items
 
-    done = export(items, to, output, config=config, skill=skill)
-    tell(f"Wrote {counted(done.questions, 'question')} of {counted(done.items, 'item')} to {output}")
+    form = FORMATS[to]
+    if (prompt or system or reasons) and not form.is_prompted:
+        raise typer.BadParameter(f"--prompt, --system and --reasons are for sft, dpo and grpo, not for {to}")
+    if holdout is not None and (form.harness or not 0 < holdout < 1):
+        fault = f"{to} is a test, with nothing to train on" if form.harness else "give a share such as 0.1"
+        raise typer.BadParameter(fault, param_hint="--holdout")
+    solve = None
+    if form.needs_mistakes or (reasons and to != "grpo"):  # there the model finds its own reasons
+        finder = ItemFinder(read_items(items, config=config), str(items))
+        solve = Solver(finder, with_reasons=reasons, with_mistakes=form.needs_mistakes).solved
+    prompts = Prompts(prompt, system, invites_reasons=reasons)
+    done = export(
+        items, to, output, config=config, skill=skill, prompts=prompts, holdout=holdout, solve=solve
+    )
+    if aside := done.holdout:
+        tell(f"Wrote {counted(done.questions - done.held_out, 'question')} to {output}")
+        tell(
+            f"Wrote {counted(done.held_out, 'question')}, those of {len(aside.policies):,} of the "
+            f"{aside.among:,} policies, to {aside.path}"
+        )
+    else:
+        tell(f"Wrote {counted(done.questions, 'question')} of {counted(done.items, 'item')} to {output}")
+    if unsolved := done.with_gold - done.questions:
+        why = "that no misreading of a policy gets wrong" if form.needs_mistakes else "that no policy decides"
+        tell(f"note: left out {counted(unsolved, 'question')} {why}")
     if done.questions_left_out:
         tell(
             f"note: left out {counted(done.questions_left_out, 'question')} with an empty target, which "

@@ -1,9 +1,12 @@
 """A user's system message, which may take the policy out of the question."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from jevc.errors import JevcError
-from jevc.formats.prompt import RENDERING_FAULTS, read_template
+from jevc.formats.items.row import Item, ItemQuestion
+from jevc.formats.prompt import RENDERING_FAULTS, Prompt, read_template
 
 _PROBE = "73915062841"  # stands for a policy
 
@@ -19,6 +22,14 @@ class SystemTemplate:
         if self.takes_policy and _PROBE not in message:
             raise JevcError(f"{path} reads `policy` and does not print it, so the model would see no policy")
 
+    def before(self, render: Callable[[ItemQuestion], Prompt], question: ItemQuestion, policy: str) -> Prompt:
+        """A question's prompt with this message, to which `policy` moves from the start of the question."""
+        if policy:
+            question = question.model_copy(
+                update={"instructions": question.instructions.removeprefix(policy)}
+            )
+        return replace(render(question), system=self.render(policy))
+
     def render(self, policy: str) -> str:
         try:
             return self._template.render(policy=policy.strip()).strip()
@@ -27,3 +38,13 @@ class SystemTemplate:
                 f"{self._path}: {error}. A system message can use only {{{{ policy }}}}. "
                 "Put other braces between {% raw %} and {% endraw %}."
             ) from None
+
+
+def refuse_undivided(items: Iterable[Item]) -> None:
+    for item in items:
+        if any(item.policy(key) is None for key in item.questions):
+            raise JevcError(
+                f"--system prints {{{{ policy }}}}, and {item.id} does not say "
+                "which part of its text is the policy.\nItems of a policy say so if you compile them again. "
+                "Leave other items out with --skill, or take {{ policy }} out of the system message."
+            )

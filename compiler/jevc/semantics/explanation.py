@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from jevc.ir import nodes
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.kinds import Kind, decimal, plain, spell
+from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Node, Table, children, is_otherwise
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.lookups.headings import takes
-from jevc.semantics.three_valued import Certainty
+from jevc.semantics.values import Values
 
 _MARKS = {True: "true", False: "false", None: "?"}
-_ROUNDED = 6  # places, for a number that never ends
 
 
 @dataclass(frozen=True)
@@ -29,18 +26,19 @@ class Reasons:
     """For a batch of one record."""
 
     def __init__(self, policy: Policy, batch: Batch) -> None:
-        self._policy, self._batch, self._source = policy, batch, policy.source
-        self._evaluator = Evaluator(policy, batch, pinned=False)
-        self._certainty = Certainty(self._evaluator, {f.name: batch.unknown(f) for f in policy.facts})
+        self._batch, self._source = batch, policy.source
+        self._values = values = Values(policy, batch)
+        self._truth, self._value, self._meaning = values.truth, values.text, values.meaning
         self._told: set[Node] = set()
 
     def answer(self, question: Question) -> str | None:
         """The id of the answer, if no fact that is lacking stands in the way."""
-        if not self._certainty.of(question.table)[0]:
+        if not self._values.is_known(question.table):
             return None
         if isinstance(question, AmountQuestion):
-            return _number(self._evaluator.number(question.table).at(0), question.table.kind)
-        return question.answers[int(self._evaluator.answers(question)[0])].id
+            return self._value(question.table)
+        symbol = self._values.symbol(question.table)
+        return next(answer.id for answer in question.answers if answer.symbol == symbol)
 
     def deciding_line(self, question: Question) -> int | None:
         """The line of the first arm that holds, if that is known."""
@@ -212,31 +210,12 @@ class Reasons:
         names = {self._spelled(name): self._value(name) for name in _names(node) if name is not node}
         return f"  [{', '.join(f'{name} = {value}' for name, value in names.items())}]" * bool(names)
 
-    def _meaning(self, node: nodes.Term | nodes.Pick) -> Node:
-        if isinstance(node, nodes.Term):
-            return node.body
-        return node.options[int(self._batch.columns[node.variable.name][0])]
-
     def _spelled(self, node: Node) -> str:
         if isinstance(node, nodes.Read | nodes.Pick):
             return f"count({node.variable.name})" if node.variable.fields else node.variable.name
         if isinstance(node, nodes.Term) and not node.arguments:
             return node.name
         return self._source.quote(node.span)
-
-    def _truth(self, node: Node) -> bool | None:
-        return bool(self._evaluator.holds(node)[0]) if self._certainty.of(node)[0] else None
-
-    def _value(self, node: Node) -> str:
-        if not self._certainty.of(node)[0]:
-            return "?"
-        if isinstance(node, nodes.Read) and (value := self._batch.value(node.variable, 0)) is not None:
-            return spell(value)
-        if node.kind is Kind.SYMBOL:
-            return spell(list(self._policy.codes)[int(self._evaluator.value(node)[0])])
-        if node.kind is Kind.BOOL:
-            return spell(bool(self._truth(node)))
-        return _number(self._evaluator.number(node).at(0), node.kind)
 
 
 def _counts(node: Node) -> bool:
@@ -249,9 +228,3 @@ def _names(node: Node) -> Iterator[Node]:
     elif not _counts(node):
         for part in children(node):
             yield from _names(part)
-
-
-def _number(number: Fraction, kind: Kind) -> str:
-    if (value := kind.value_of(number)) is not None:
-        return plain(value)
-    return str(number) if number.denominator == 1 else f"{decimal(number, _ROUNDED):f}..."

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 
@@ -84,13 +84,9 @@ class Prompted(Model):
         return respond(ids) if self.form else weigh(ids, respond)  # names do not run out, as letters do
 
     def _prompt(self, case: Case, key: str, ids: Sequence[str], *, written: bool = False) -> Prompt:
+        render = partial(self._template.render, case.state, ids=ids, written=written)
         question, policy = case.questions[key], case.policies.get(key, "")
-        if policy:
-            question = question.model_copy(
-                update={"instructions": question.instructions.removeprefix(policy)}
-            )
-        prompt = self._template.render(case.state, question, ids, written=written)
-        return replace(prompt, system=self._system.render(policy)) if self._system else prompt
+        return self._system.before(render, question, policy) if self._system else render(question)
 
     def _respond(self, case: Case, key: str, ids: Sequence[str]) -> Response:
         question, reason = case.questions[key], None

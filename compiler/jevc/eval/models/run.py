@@ -15,6 +15,7 @@ from jevc.eval.models.failures import CircuitBreaker, Refusal
 from jevc.eval.models.model import Case, Model, Reply
 from jevc.formats.items.answers import AnswerLine, answer_line, distributions
 from jevc.formats.items.row import Item
+from jevc.formats.system_prompt import refuse_undivided
 
 _START_AFRESH = "Name another file with -o, or delete this one."
 _OR_REPLACE = "Name another file with -o, or replace its answers with --fresh."
@@ -63,7 +64,7 @@ class Run:
             item.refuse_open(f"{name} can only weigh options")
         self._tries = {(item.id, n): item for item in items for n in range(1, repeats + 1)}
         if model.takes_policy:
-            _refuse_undivided(items)
+            refuse_undivided(items)
         saved = self._saved()
         stale = dict(self._stale(saved, rest))
         if stale and not fresh:
@@ -181,16 +182,6 @@ class Run:
                         yield line.key, f'to other items: "{item.id}" has changed since it was answered'
         for id, lines in unmatched.items():
             yield from ((line.key, f'to other items: no item has the id "{id}"') for line in lines)
-
-
-def _refuse_undivided(items: Iterable[Item]) -> None:
-    for item in items:
-        if any(item.policy(key) is None for key in item.questions):
-            raise JevcError(
-                f"--system prints {{{{ policy }}}}, and {item.id} does not say "
-                "which part of its text is the policy.\nItems of a policy say so if you compile them again. "
-                "Leave other items out with --skill, or take {{ policy }} out of the system message."
-            )
 
 
 def _fields(item: Item, outcome: Reply | Refusal) -> Fields:

@@ -7,12 +7,15 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from jevc.assets import template
 from jevc.errors import JevcError
 from jevc.files import replacing
-from jevc.formats.exports import forms
+from jevc.formats.exports import forms, trl
+from jevc.formats.exports.entry import Entry, Prompts
+from jevc.formats.exports.holdout import Holdout
 from jevc.formats.exports.laya_budget import LayaBudget
 from jevc.formats.items.read import distinct, read_items
 from jevc.formats.items.row import Item
@@ -31,11 +34,13 @@ class Harness:
 
 @dataclass(frozen=True)
 class Format:
-    lines: Callable[[Item, list[str]], forms.Lines]
+    lines: Callable[[Entry], forms.Lines]
     harness: Harness | None = None
     holds_undecidable: bool = False
     holds_open: bool = False
     budget: type[LayaBudget] | None = None  # finds the rows that its reader would cut
+    is_prompted: bool = False  # it takes --prompt, --system and --reasons
+    needs_mistakes: bool = False
 
 
 FORMATS = {
@@ -56,6 +61,9 @@ FORMATS = {
     "kev": Format(forms.kev, holds_undecidable=True),
     "laya": Format(forms.laya, budget=LayaBudget),
     "chat": Format(forms.chat, holds_open=True),
+    "sft": Format(trl.sft, holds_open=True, is_prompted=True),
+    "dpo": Format(trl.dpo, holds_open=True, is_prompted=True, needs_mistakes=True),
+    "grpo": Format(trl.grpo, holds_open=True, is_prompted=True),
 }
 
 
@@ -66,24 +74,62 @@ class Exported:
     items_left_out: int = 0  # none of their questions has a gold
     questions_left_out: int = 0
     probes_left_out: int = 0  # a harness would pool them with the items
+    with_gold: int = 0  # those of these that were not written have no reasons, or no mistake
+    held_out: int = 0  # of the questions
+    holdout: Holdout | None = None
     undecidable: int = 0  # questions that were written with no gold
     warnings: list[str] = field(default_factory=list)
     skills: set[str] = field(default_factory=set)
     command: str | None = None  # runs an exported task on the harness's dummy model
 
 
-def export(source: Path, to: str, path: Path, *, config: str | None, skill: str | None) -> Exported:
-    """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over."""
-    form, items = FORMATS[to], read_items(source, config=config, skill=skill)
-    if not form.holds_open:
-        items = _with_options(items, to)
+def export(
+    source: Path,
+    to: str,
+    path: Path,
+    *,
+    config: str | None,
+    skill: str | None,
+    prompts: Prompts,
+    holdout: float | None,
+    solve: Callable[[Iterable[Entry]], Iterator[Entry]] | None,
+) -> Exported:
+    """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over.
+
+    `solve` gives the entries their reasons or their mistakes, and drops the keys that can have none.
+    """
+    form, read = FORMATS[to], partial(read_items, source, config=config, skill=skill)
+    items = read() if form.holds_open else _with_options(read(), to)
+    if (solve or holdout) and not (source.is_file() or source.is_dir()):
+        raise JevcError(f"this export reads the items twice, so save {source} as a file first")
+    exported = Exported()
+    entries = _entries(distinct(items) if form.harness else items, form, prompts, exported)
     if form.harness:
-        return _export_task(distinct(items), form, form.harness, path, source, config)
-    refuse_overwriting(path, [source], config)
+        return _export_task(entries, form, exported, path, source, config)
     if path.is_dir() or path.suffix.lower() in _OTHER_FILES:
+        refuse_overwriting(path, [source], config)
         raise JevcError(f"{to} rows are JSON Lines, and {path} is no place for them: name a .jsonl file")
-    with replacing(path) as scratch:
-        return _write_lines(items, form, scratch)
+    exported.holdout = Holdout(read(), holdout, path) if holdout else None
+    paths = [path, exported.holdout.path] if exported.holdout else [path]
+    for file in paths:
+        refuse_overwriting(file, [source, *prompts.files], config)
+    with ExitStack() as stack:
+        scratches = [stack.enter_context(replacing(file)) for file in paths]
+        _write_lines(solve(entries) if solve else entries, form, exported, *scratches)
+    return exported
+
+
+def _entries(items: Iterable[Item], form: Format, prompts: Prompts, exported: Exported) -> Iterator[Entry]:
+    for item in items:
+        if item.probe and form.harness:
+            exported.probes_left_out += 1
+            continue
+        keys = [key for key in item.questions if form.holds_undecidable or item.gold(key) is not None]
+        exported.questions_left_out += len(item.questions) - len(keys)
+        exported.items_left_out += not keys
+        exported.with_gold += len(keys)
+        if keys:
+            yield Entry(item, keys, prompts)
 
 
 def _with_options(items: Iterable[Item], to: str) -> Iterator[Item]:
@@ -93,8 +139,10 @@ def _with_options(items: Iterable[Item], to: str) -> Iterator[Item]:
 
 
 def _export_task(
-    items: Iterable[Item], form: Format, harness: Harness, path: Path, source: Path, config: str | None
+    entries: Iterable[Entry], form: Format, exported: Exported, path: Path, source: Path, config: str | None
 ) -> Exported:
+    harness = form.harness
+    assert harness
     suffix = Path(harness.default_name).suffix
     task = path if path.suffix == suffix and not path.is_dir() else path / harness.default_name
     if task.parent.is_file():
@@ -111,7 +159,7 @@ def _export_task(
         if os.path.lexists(file) and not _is_marked(file if file in code else task):
             raise JevcError(f"{file} was not written by jevc export. Move it, or write to another place.")
     with ExitStack() as stack:
-        exported = _write_lines(items, form, stack.enter_context(replacing(data)))
+        _write_lines(entries, form, exported, stack.enter_context(replacing(data)))
         tasks = _task_names(name, exported.skills)
         for file, jinja in code.items():
             text = template(jinja).render(name=name, data=data.name, tasks=tasks)
@@ -120,29 +168,29 @@ def _export_task(
     return exported
 
 
-def _write_lines(items: Iterable[Item], form: Format, path: Path) -> Exported:
-    exported, budget = Exported(), form.budget() if form.budget else None
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for item in items:
-            if item.probe and form.harness:
-                exported.probes_left_out += 1
-                continue
-            keys = [key for key in item.questions if form.holds_undecidable or item.gold(key) is not None]
-            exported.questions_left_out += len(item.questions) - len(keys)
-            if not keys:
-                exported.items_left_out += 1
-                continue
-            file.writelines(json.dumps(line) + "\n" for line in form.lines(item, keys))
+def _write_lines(entries: Iterable[Entry], form: Format, exported: Exported, *paths: Path) -> None:
+    """A second path takes the policies that are held out."""
+    budget, holdout = form.budget() if form.budget else None, exported.holdout
+    with ExitStack() as stack:
+        files = [stack.enter_context(path.open("w", encoding="utf-8", newline="\n")) for path in paths]
+        for entry in entries:
+            item, keys = entry.item, entry.keys
+            is_held = bool(holdout and holdout.takes(item))
+            files[is_held].writelines(json.dumps(line) + "\n" for line in form.lines(entry))
             exported.items += 1
             exported.questions += len(keys)
+            exported.held_out += len(keys) * is_held
             exported.undecidable += sum(item.gold(key) is None for key in keys)
             exported.skills.add(item.skill)
             if budget:
                 budget.add(item, keys)
     exported.warnings = budget.warnings() if budget else []
-    if not exported.items:
+    if not exported.with_gold:
         raise JevcError("there is nothing to export: no question has a gold answer")
-    return exported
+    if not exported.items:
+        raise JevcError("there is nothing to export: only a policy's items have reasons and misreadings")
+    if holdout and exported.held_out in (0, exported.questions):
+        raise JevcError("--holdout would leave one file empty: its policies have no question to export")
 
 
 def _task_names(name: str, skills: set[str]) -> dict[str, int]:

@@ -1,17 +1,19 @@
-"""One item as the lines of each export format. `keys` names the questions that the format can hold."""
+"""One item as the lines of each export format."""
 
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from jevc.assets import template
+from jevc.formats.exports.entry import Entry
 from jevc.formats.items.row import Item, ItemQuestion
 from jevc.formats.prompt import LETTERS, Option, Prompt, PromptTemplate
 
 Lines = Iterator[dict[str, Any]]
 
 
-def kev(item: Item, keys: list[str]) -> Lines:
+def kev(entry: Entry) -> Lines:
+    item, keys = entry.item, entry.keys
     questions = {key: item.questions[key].plain() | _kev_gold(item, key) for key in keys}
     yield {"state": item.state, "questions": questions}
 
@@ -24,8 +26,9 @@ def _kev_gold(item: Item, key: str) -> dict[str, Any]:
     return {"label": _value(item, key)}
 
 
-def laya(item: Item, keys: list[str]) -> Lines:
+def laya(entry: Entry) -> Lines:
     """Its trainer reads `gold` and its evaluator `expected`. It would take an absent yes or no for 0.5."""
+    item, keys = entry.item, entry.keys
     targets = {key: dict.fromkeys(item.questions[key].kind.ids, 0.0) | item.targets[key] for key in keys}
     yield {
         "state": item.state,
@@ -35,7 +38,8 @@ def laya(item: Item, keys: list[str]) -> Lines:
     }
 
 
-def chat(item: Item, keys: list[str]) -> Lines:
+def chat(entry: Entry) -> Lines:
+    item, keys = entry.item, entry.keys
     for key in keys:
         prompt, gold = _prompt(item.state, item.questions[key]), item.gold(key)
         reply = next((option.label for option in prompt.options if option.id == gold), gold)
@@ -44,15 +48,17 @@ def chat(item: Item, keys: list[str]) -> Lines:
         }
 
 
-def lm_eval(item: Item, keys: list[str]) -> Lines:
+def lm_eval(entry: Entry) -> Lines:
+    item, keys = entry.item, entry.keys
     for key in keys:
         prompt = _prompt(item.state, item.questions[key])
         labels = [option.label for option in prompt.options]
         yield _question_line(item, key, prompt) | {"prompt": prompt.text, "choices": labels}
 
 
-def inspect(item: Item, keys: list[str]) -> Lines:
+def inspect(entry: Entry) -> Lines:
     """Inspect's solver letters the choices and asks for the answer in its own words."""
+    item, keys = entry.item, entry.keys
     for key in keys:
         question = item.questions[key]
         prompt = _prompt(item.state, question)

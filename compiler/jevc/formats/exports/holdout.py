@@ -1,0 +1,29 @@
+"""`--holdout`: whole policies are set aside, so that no case or probe stands on both sides."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from jevc.chance import digest
+from jevc.errors import JevcError
+from jevc.formats.items.row import Item
+
+
+class Holdout:
+    def __init__(self, items: Iterable[Item], share: float, beside: Path) -> None:
+        policies = sorted({_policy(item) for item in items}, key=lambda policy: digest("holdout", policy))
+        if len(policies) < 2:
+            raise JevcError(
+                "--holdout sets whole policies aside, and these items have only one. To test on other cases "
+                "of the same policy, compile the test first, and then the rest with --exclude."
+            )
+        self.among = len(policies)
+        self.policies = set(policies[: min(max(round(share * self.among), 1), self.among - 1)])
+        self.path = beside.with_name(f"{beside.stem}.holdout{beside.suffix}")
+
+    def takes(self, item: Item) -> bool:
+        return _policy(item) in self.policies
+
+
+def _policy(item: Item) -> str:
+    """Not the skill alone: the pairs that lack a fact have one skill for all policies."""
+    return (item.meta and item.meta.spec) or item.skill
