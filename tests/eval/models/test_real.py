@@ -10,6 +10,7 @@ from tests.eval.models.samples import evaluate, row, saved, write
 pytestmark = pytest.mark.model
 
 NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
+T5 = "google/flan-t5-small"
 ROWS = [row(n, state="A guest waits at the door. " * (1 + 9 * n)) for n in range(3)]
 
 
@@ -84,3 +85,50 @@ def test_a_system_message_reaches_the_model(jevc, tmp_path):
     assert odds(jevc, f"hf:{NAME}", "--system", "system.txt") != pytest.approx(
         odds(jevc, f"hf:{NAME}"), abs=0.01
     )
+
+
+def test_an_encoder_decoder_gives_the_odds_and_the_reply_that_transformers_does(jevc, tmp_path):
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    alone = odds(jevc, f"hf:{T5}", "--concurrency", 1)
+    assert odds(jevc, f"hf:{T5}", "--concurrency", 9) == pytest.approx(alone, abs=1e-4)
+
+    (tmp_path / "prompt.txt").write_text("{{ state }} Yes or no?")
+    states = ["Is the sky blue?", "Can a fish ride a bicycle up a very steep hill?"]
+    write([row(n, ["allow"], state=state) for n, state in enumerate(states)])
+    evaluate(jevc, f"hf:{T5}", "--prompt", "prompt.txt", "--fresh")
+    weighed = [line["answers"]["allow"]["noul"] for line in saved()]
+    evaluate(jevc, f"hf:{T5}", "--prompt", "prompt.txt", "--fresh", "--sample")
+    tokenizer, model = AutoTokenizer.from_pretrained(T5), AutoModelForSeq2SeqLM.from_pretrained(T5)
+    for state, yes, line in zip(states, weighed, saved(), strict=True):
+        (tokens,) = model.generate(**tokenizer(f"{state} Yes or no?", return_tensors="pt"), max_new_tokens=9)
+        reply = tokenizer.decode(tokens, skip_special_tokens=True)
+        assert line["replies"]["allow"][0]["text"] == reply
+        assert (yes > 0.5) == {"yes": True, "no": False}[reply.lower()]
+
+
+@pytest.mark.parametrize("name", [NAME, T5])
+def test_an_open_question_is_answered_in_writing(jevc, tmp_path, name):
+    (tmp_path / "prompt.txt").write_text(
+        "{{ state }} How many apples does Ann have? Reply with the number alone."
+    )
+    question = {"questions": {"apples": {"type": "number"}}, "targets": {"apples": {"7": 1.0}}}
+    write([row(0, ["allow"], state="Ann has 7 apples.") | question])
+    evaluate(jevc, f"hf:{name}", "--prompt", "prompt.txt", "--max-tokens", 30)
+    (line,) = saved()
+    text = line["replies"]["apples"][0]["text"]
+    assert "7" in text and (name != T5 or line["answers"] == {"apples": {"value": "7"}})
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("FacebookAI/roberta-base", "RobertaForMaskedLM"),
+        ("facebook/bart-large-mnli", "BartForSequenceClassification"),
+        ("sentence-transformers/all-MiniLM-L6-v2", "would be random"),
+    ],
+)
+def test_a_model_that_was_not_trained_to_write_is_refused(jevc, name, reason):
+    write(ROWS)
+    run = evaluate(jevc, f"hf:{name}")
+    assert run.status == 1 and "cannot write an answer" in run.err and reason in run.err

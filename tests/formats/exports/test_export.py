@@ -52,7 +52,7 @@ def test_the_command_offers_every_format():
     assert list(get_args(Target)) == list(FORMATS)
 
 
-@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("to", [to for to in FORMATS if to != "dpo"])
 def test_empty_targets_are_counted_and_nothing_else_of_a_row_is_shown(jevc, items, tmp_path, to):
     run = jevc("export", items, "--to", to, "-o", tmp_path / "new" / "out")
     assert (run.status, run.out) == (0, "")

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from jevc.chance import Dice
 from jevc.dataset.abstaining import abstains
+from jevc.dataset.probes.clauses import Clauses
+from jevc.dataset.probes.stored import as_ordinary, edit_of, edited
 from jevc.dataset.show.finder import ItemFinder
 from jevc.dataset.stored import Case, CaseReader, Mismatch, amounts_of, batch_for
 from jevc.dataset.training.derivation import Derivation
@@ -28,6 +32,7 @@ _AT_ONCE = 1024  # a policy is evaluated for all its rows among so many
 class Solver:
     def __init__(self, finder: ItemFinder, *, with_reasons: bool, with_mistakes: bool) -> None:
         self._finder, self._with_reasons, self._with_mistakes = finder, with_reasons, with_mistakes
+        self._clauses = lru_cache(_AT_ONCE)(Clauses)
 
     def solved(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """In their order, without the questions that no policy decides or that lack a mistake."""
@@ -35,19 +40,25 @@ class Solver:
         while chunk := dict(islice(waiting, _AT_ONCE)):
             places: dict[Policy, list[int]] = defaultdict(list)
             for place, entry in chunk.items():
-                policy, excuse = self._finder.policy_of(entry.item)
-                if excuse:
-                    raise JevcError(f"cannot work out {entry.item.id}: {excuse}")
-                if policy:
+                if policy := self._policy_of(entry.item):
                     places[policy].append(place)
             done: dict[int, Entry] = {}
             for policy, own in places.items():
                 done.update(zip(own, self._of_policy(policy, [chunk[place] for place in own]), strict=True))
             yield from (done[place] for place in sorted(done) if done[place].keys)
 
+    def _policy_of(self, item: Item) -> Policy | None:
+        policy, excuse = self._finder.policy_of(item)
+        with _fitting(item):
+            if excuse:
+                raise Mismatch(excuse)
+            return edited(self._clauses(policy), edit) if policy and (edit := edit_of(item)) else policy
+
     def _of_policy(self, policy: Policy, entries: Sequence[Entry]) -> Iterator[Entry]:
-        reader = CaseReader(policy)
-        cases = [_case(reader, entry.item) for entry in entries]
+        reader, cases = CaseReader(policy), []
+        for entry in entries:
+            with _fitting(entry.item):
+                cases.append(reader.read(as_ordinary(entry.item, policy)))
         values, misreadings = (
             Values(policy, batch_for(policy, cases)),
             mutants(policy) if self._with_mistakes else (),
@@ -65,9 +76,10 @@ class Solver:
             yield replace(entry, keys=keys, reasons=reasons, mistakes=mistakes)
 
 
-def _case(reader: CaseReader, item: Item) -> Case:
+@contextmanager
+def _fitting(item: Item) -> Iterator[None]:
     try:
-        return reader.read(item)
+        yield
     except Mismatch as mismatch:
         raise JevcError(f"cannot work out {item.id}: {mismatch}; run jevc verify") from None
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from textwrap import shorten
 from typing import Any, TypeVar
 
 from jinja2 import TemplateError
 
 from jevc.errors import JevcError, import_extra
 from jevc.eval.models.failures import Refusal
+from jevc.eval.models.hf_loading import load
 from jevc.eval.models.model import Case, Reply, Settings
 from jevc.eval.models.prompted import REASONS_FIRST, FirstToken, NoOdds, Prompted
 from jevc.eval.replies.reasoning import opens_reasoning
@@ -81,13 +81,9 @@ class _Network:
     def __init__(self, name: str) -> None:
         self._torch = torch = import_extra("torch", "hf", "An hf: model")
         transformers = import_extra("transformers", "hf", "An hf: model")
-        transformers.logging.disable_progress_bar()
-        try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model = transformers.AutoModelForCausalLM.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError, ImportError) as error:
-            reason = shorten(str(error), 400, placeholder=" …")
-            raise JevcError(f'cannot load "{name}" as a causal language model: {reason}') from None
+        self._tokenizer, model = load(transformers, name)
+        # Such a model reads the prompt with its encoder, and its reply starts after a token of its own.
+        self._has_encoder = bool(model.config.is_encoder_decoder)
         if torch.cuda.is_available():
             self._model = model.to("cuda")
         else:  # half precision is slow on most CPUs, and makes the odds depend on the batch
@@ -103,7 +99,8 @@ class _Network:
 
     def room(self, prompt: Prompt, *, written: bool) -> int:
         """How many tokens the model can add to a prompt."""
-        return int(self.context - len(self.tokens(prompt, written=written)) + 1)
+        left = int(self.context - len(self.tokens(prompt, written=written)) + 1)
+        return int(self.context - 1) if self._has_encoder and left > 0 else left
 
     def first_tokens(self, prompts: Sequence[Prompt]) -> list[FirstToken]:
         with self._batch(prompts, written=False) as (tokens, mask):
@@ -113,6 +110,11 @@ class _Network:
                 "use_cache": False,
             }
             optional = {name: value for name, value in optional.items() if name in self._accepted}
+            if self._has_encoder:
+                config = self._model.generation_config
+                start = [config.decoder_start_token_id, config.forced_bos_token_id]
+                opening = [token for token in start if token is not None]
+                optional = {"decoder_input_ids": tokens.new_tensor([opening] * len(prompts))}
             logits = self._model(input_ids=tokens, attention_mask=mask, **optional).logits
         return [
             FirstToken(
@@ -133,13 +135,15 @@ class _Network:
                 attention_mask=mask,
                 max_new_tokens=budgets.pop(),
                 do_sample=False,
+                num_beams=1,
                 eos_token_id=list(self._ends) or None,
                 pad_token_id=min(self._ends, default=0),
-            )[:, tokens.shape[1] :].tolist()
+            )[:, 1 if self._has_encoder else tokens.shape[1] :].tolist()
         replies = []
         for row in rows:
             said = list(takewhile(lambda token: token not in self._ends, row))
-            text = self._tokenizer.decode(said)  # with its special tokens, which may mark the reasoning
+            # A causal model's special tokens may mark its reasoning.
+            text = self._tokenizer.decode(said, skip_special_tokens=self._has_encoder)
             replies.append(WrittenReply(text=text, cut_off=len(said) == len(row), max_tokens=max_tokens))
         return replies
 
@@ -152,6 +156,9 @@ class _Network:
         # Padding goes on the left, so that every prompt ends in the last column.
         tokens = torch.tensor([[0] * (width - len(row)) + row for row in rows], device=device)
         mask = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=device)
+        if self._has_encoder:  # an encoder counts positions from the first column
+            order = mask.argsort(dim=1, descending=True, stable=True)
+            tokens, mask = tokens.gather(1, order), mask.gather(1, order)
         try:
             with torch.inference_mode():
                 yield tokens, mask
@@ -164,7 +171,8 @@ class _Network:
 
     def _text(self, prompt: Prompt, *, written: bool) -> str:
         if not self._tokenizer.chat_template:
-            return f"{prompt.system}\n\n" * bool(prompt.system) + f"{prompt.text}\nAnswer:"
+            cue = "" if self._has_encoder else "\nAnswer:"
+            return f"{prompt.system}\n\n" * bool(prompt.system) + prompt.text + cue
         thinking = {} if written else {"enable_thinking": False}  # the first token has to be the answer
         system = [{"role": "system", "content": prompt.system}] * bool(prompt.system)
         try:

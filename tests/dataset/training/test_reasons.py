@@ -1,0 +1,144 @@
+"""Worked reasons, judged by the naive interpreter, and again from their text alone."""
+
+import json
+import re
+import shutil
+from collections import Counter
+from datetime import date, datetime, time
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import jevc as package
+from jevc.dataset.probes.clauses import Clauses
+from jevc.dataset.probes.stored import as_ordinary, edit_of, edited
+from jevc.dataset.show.finder import ItemFinder
+from jevc.dataset.stored import CaseReader, batch_for
+from jevc.dataset.training.derivation import Derivation, Figure
+from jevc.ir.kinds import Kind
+from jevc.semantics.values import Values
+from tests.naive import COMPARISONS, STRICT, exact, interpret
+from tests.random_lists import random_list_spec
+from tests.random_specs import random_spec
+
+ROOT = Path(__file__).parents[3]
+LUGGAGE, PARCEL = (ROOT / "tests/released" / name for name in ("luggage.jev", "parcel.jev"))
+TRUTHS = {"met": True, "not met": False, "It applies.": True, "It does not apply.": False}
+TRUTHS |= {"true": True, "false": False}
+OPEN = ("unknown", "not given", "It may apply.")
+SIGNS = {"less than": "<", "at most": "<=", "more than": ">", "at least": ">=", "other than": "!="}
+SIGNS |= {"before": "<", "no later than": "<=", "after": ">", "no earlier than": ">="}
+AMOUNT = r"-?\d[-\d.:T]*"
+NEED = rf"needs (?:({'|'.join(SIGNS)}) )?(?:.*(?: is | = ))?({AMOUNT})"
+TEST = re.compile(rf"(?:^| is | = )({AMOUNT}); {NEED}: (met|not met)\.$")
+FORMULA = r"(?:[-+*/(), .\d]|min|max|abs|floor|ceil|round|clamp|mod|power)+"
+SUM = re.compile(rf"(?:^| is |needs (?:[a-z]+ )*)({FORMULA}) = (-?[\d.]*\d)")
+
+
+def read(text):
+    if re.fullmatch(r"-?[\d.]+", text):
+        return Fraction(text)
+    return exact((datetime if "T" in text else time if ":" in text else date).fromisoformat(text))
+
+
+def check_figure(figure, places, labels):
+    value = interpret(figure.node, places)
+    if figure.node.kind is Kind.BOOL:
+        assert TRUTHS[figure.text] == value
+    elif figure.node.kind is Kind.SYMBOL:
+        assert figure.text in (value, labels.get(value))
+    elif figure.text.endswith("..."):
+        assert 0 < abs(value) - abs(read(figure.text[:-3])) < Fraction(1, 10**6)
+        assert figure.text.startswith("-") == (value < 0) or abs(value) < Fraction(1, 10**6)
+    else:
+        assert read(figure.text) == value
+
+
+def check_text(line, counts):
+    """Without the policy: the verdict follows from the two values beside it, and a sum adds up."""
+    if "..." in line:
+        return
+    if test := TEST.search(line):
+        left, words, right, verdict = test.groups()
+        assert COMPARISONS[SIGNS.get(words, "=")](read(left), read(right)) == TRUTHS[verdict], line
+        counts["comparisons"] += 1
+    for formula, result in SUM.findall(re.sub(r"\d+-\d\d-\d\d", "DATE", line)):
+        code = re.sub(r"[\d.]+", r"Fraction('\g<0>')", formula)
+        functions = STRICT | {"Fraction": Fraction, "min": lambda *x: min(x), "max": lambda *x: max(x)}
+        assert eval(code, functions) == read(result), line
+        counts["sums"] += 1
+
+
+def check_items(jevc, path, counts):
+    run = jevc("export", path, "--to", "sft", "--reasons", "-o", path.with_name("sft.jsonl"))
+    assert run.status == 0, run.err
+    rows = map(json.loads, path.with_name("sft.jsonl").read_text().splitlines())
+    replies = {row["id"]: row["completion"][0]["content"] for row in rows}
+    items, random, clauses = package.load_items(path), Random(0), cache(Clauses)
+    finder = ItemFinder(items, "items")
+    for item in items:
+        policy, _ = finder.policy_of(item)
+        policy = edited(clauses(policy), edit) if (edit := edit_of(item)) else policy
+        case = CaseReader(policy).read(as_ordinary(item, policy))
+        # What is said must hold whatever the facts that are lacking.
+        places = {name.name: random.randrange(name.domain.size) for name in (*policy.facts, *policy.params)}
+        places |= {
+            f.name: f.domain.index_of(case.facts[f.name]) for f in policy.facts if f.name in case.facts
+        }
+        places |= case.params
+        for question in (q for q in policy.questions if item.gold(q.key)):
+            lines = Derivation(Values(policy, batch_for(policy, [case])), question, case.left_out).lines(
+                question.table
+            )
+            assert replies[f"{item.id}/{question.key}"].split("\n")[:-2] == list(map(str, lines))
+            labels = {answer.symbol: answer.label for answer in question.kind.answers}
+            for line in lines:
+                check_text(str(line).strip(), counts)
+                for figure in (w for w in line.words if isinstance(w, Figure) and w.text not in OPEN):
+                    check_figure(figure, places, labels)
+                    counts["figures"] += 1
+            counts["rows"] += 1
+
+
+def check_spec(jevc, spec, folder, counts, *options):
+    run = jevc("compile", spec, *options, "-o", folder / "items.jsonl")
+    if "cannot make" not in run.err:  # a random rule may have one answer only
+        assert run.status == 0, run.err
+        check_items(jevc, folder / "items.jsonl", counts)
+
+
+def test_every_figure_is_the_naive_one(jevc, tmp_path):
+    counts = Counter()
+    check_spec(jevc, PARCEL, tmp_path, counts, "--items", 12, "--abstain", "--probes", "rule,noise")
+    check_items(jevc, Path(shutil.copy(LUGGAGE.with_suffix(".jsonl"), tmp_path)), counts)
+    assert min(counts[name] for name in ("rows", "figures", "comparisons", "sums")) >= 5
+
+
+@pytest.mark.slow
+def test_on_thousands_of_rows(jevc, tmp_path):
+    counts = Counter()
+    written = [*ROOT.glob("specs/*.jev"), *ROOT.glob("docs/examples/*.jev"), LUGGAGE, PARCEL]
+    for number, spec in enumerate(sorted(written)):
+        check_spec(
+            jevc, spec, tmp_path, counts, "--items", 40, "--probes", "rule", *["--abstain"] * (number % 2)
+        )
+    for seed in range(60):
+        random = Random(seed)
+        sketch = (
+            random_list_spec(random)
+            if seed % 3 == 0
+            else random_spec(random, wide=seed % 3 == 1, linear=True)
+        )
+        (tmp_path / "random.jev").write_text(sketch.text)
+        check_spec(jevc, tmp_path / "random.jev", tmp_path, counts, "--items", 24, *["--open"] * (seed % 2))
+    print(counts)
+    assert counts["rows"] > 3000 and counts["comparisons"] > 3000 and counts["sums"] > 1000
+
+
+def test_the_checks_see_a_wrong_verdict_and_a_wrong_sum():
+    for line in ("age is 21; needs more than 21: met.", "a + b is 1 + 2 = 4; needs at least 3: met."):
+        with pytest.raises(AssertionError):
+            check_text(line, Counter())
