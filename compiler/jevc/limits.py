@@ -22,6 +22,7 @@ RESULT_DIGITS = 200  # in the largest value that an expression can take
 RANGE_SIZE = 4 * 10**18  # values of one fact or param
 CODE_DIGITS = 18
 ITEMS = 10**9
+HUNTED = 100_000  # questions in one hunt
 MISSING_PAIRS = 100_000
 SOLVER_STEPS = 20_000_000  # Z3's resource units, for one query
 SOLVER_SECONDS = 5  # for one query

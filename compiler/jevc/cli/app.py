@@ -17,7 +17,7 @@ from jevc.errors import JevcError
 COMMANDS = {
     "Write a policy": ("draft", "guide", "new", "invent", "check", "fmt", "lsp", "diff", "decide"),
     "Make items": ("compile", "show", "verify", "export"),
-    "Test a model": ("eval", "score", "arena"),
+    "Test a model": ("eval", "score", "hunt", "arena"),
 }
 
 

@@ -1,12 +1,11 @@
 """`jevc eval`."""
 
-import sys
-from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jevc.cli.asking import Asker, opened, saving
 from jevc.cli.gate_options import (
     AgainstOption,
     FailOnFindingOption,
@@ -16,6 +15,8 @@ from jevc.cli.gate_options import (
 )
 from jevc.cli.model_options import (
     BaseUrlOption,
+    ConcurrencyOption,
+    FreshOption,
     JsonSchemaOption,
     MaxTokensOption,
     ModelOption,
@@ -34,7 +35,7 @@ from jevc.cli.options import (
     ReportOption,
     SkillOption,
 )
-from jevc.cli.resuming import resumable, tracked
+from jevc.cli.resuming import counting
 from jevc.cli.score import exit_on, score_and_print
 from jevc.cli.terminal import tell
 
@@ -58,10 +59,7 @@ def command(
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Ask only N items, shared between the skills.")
     ] = None,
-    concurrency: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, max=1024, help="Items at once: 4 for a server, 8 for hf:, else 1."),
-    ] = None,
+    concurrency: ConcurrencyOption = None,
     timeout: TimeoutOption = None,
     prompt: PromptOption = None,
     system: SystemOption = None,
@@ -71,9 +69,7 @@ def command(
     option: RequestOption = None,
     max_tokens: MaxTokensOption = None,
     repeats: RepeatsOption = 1,
-    fresh: Annotated[
-        bool, typer.Option("--fresh", help="Ask every item anew, and replace its saved answer.")
-    ] = False,
+    fresh: FreshOption = False,
     as_json: JsonOption = False,
     report: ReportOption = None,
     min_accuracy: MinAccuracyOption = None,
@@ -87,8 +83,6 @@ def command(
 
     The same command resumes a run that was stopped. Keys come from TYPESAFE_API_KEY and OPENAI_API_KEY.
     """
-    from jevc.eval.models.append_log import AppendLog
-    from jevc.eval.models.kinds import UsageError, open_model
     from jevc.eval.models.run import Run, default_output
     from jevc.eval.models.selection import first_of_each_skill
     from jevc.eval.scoring.predictors import AnswersFile
@@ -96,26 +90,19 @@ def command(
     from jevc.formats.overwriting import refuse_overwriting
 
     gate = gate_of(min_accuracy, against, fail_on_finding, max_error)
-    # Whatever a user's own code prints is no part of the result.
-    with redirect_stdout(sys.stderr), ExitStack() as stack:
-        try:
-            asked = open_model(
-                model,
-                tell,
-                base_url=base_url,
-                timeout=timeout,
-                prompt=prompt,
-                system=system,
-                sample=sample,
-                tools=tools,
-                json_schema=json_schema,
-                option=option,
-                repeats=repeats,
-                max_tokens=max_tokens,
-            )
-        except UsageError as error:
-            raise typer.BadParameter(str(error)) from None
-        stack.callback(asked.close)
+    with opened(
+        model,
+        base_url=base_url,
+        timeout=timeout,
+        prompt=prompt,
+        system=system,
+        sample=sample,
+        tools=tools,
+        json_schema=json_schema,
+        option=option,
+        repeats=repeats,
+        max_tokens=max_tokens,
+    ) as asked:
         stream = distinct(read_items(items, config=config, skill=skill))
         chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
@@ -123,8 +110,7 @@ def command(
         refuse_overwriting(output, [items, prompt, system, against], config)
         refuse_overwriting(report, [items, prompt, system, against, output], config)
         gate.rehearse(chosen)
-        again = "the same command without --fresh" if fresh else "the same command"
-        with closing(AppendLog(output)) as log, resumable(output, again):
+        with saving(output, fresh=fresh) as log:
             run = Run(model, asked, chosen, log, rest, fresh=fresh, repeats=repeats)
             reused = len({line.id for line in run.lines})
             _ask(run, concurrency or asked.concurrency, output, "Tries" if repeats > 1 else "Items")
@@ -142,9 +128,5 @@ def _ask(run: "Run", concurrency: int, output: Path, unit: str) -> None:
     saved, pending = len(run.lines), len(run.pending)
     where = f"Already answered in {output}: {saved:,}." if saved else f"Answers go to {output}"
     tell(f"{unit} to ask: {pending:,}. {where}")
-    warned = False
-    with closing(run.ask(concurrency)) as lines:
-        for line in tracked(lines, "Asking", saved + pending, done=saved):
-            if line.error is not None and not warned:
-                tell(f"warning: {line.id}: {line.error}")
-                warned = True
+    with counting("Asking", saved + pending, done=saved) as count:
+        Asker(concurrency, count).finish(run)

@@ -1,4 +1,4 @@
-"""The options that say which model `eval` asks, and how."""
+"""The options that say which model `eval` or `hunt` asks, and how."""
 
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,19 @@ ModelOption = Annotated[
 ]
 BaseUrlOption = Annotated[
     str | None, typer.Option("--base-url", metavar="URL", help="The server, for systemone: and openai:.")
+]
+ConcurrencyOption = Annotated[
+    int | None,
+    typer.Option(
+        "--concurrency",
+        metavar="N",
+        min=1,
+        max=1024,
+        help="Items at once: 4 for a server, 8 for hf:, else 1.",
+    ),
+]
+FreshOption = Annotated[
+    bool, typer.Option("--fresh", help="Ask every item anew, and replace its saved answer.")
 ]
 TimeoutOption = Annotated[
     int | None,

@@ -1,7 +1,7 @@
-"""What `eval` and `arena run` say during a long run, and when it is cut short."""
+"""What `eval`, `hunt` and `arena run` say during a long run, and when it is cut short."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
@@ -16,15 +16,28 @@ T = TypeVar("T")
 LOG_SECONDS = 30
 
 
-def tracked(results: Iterable[T], label: str, total: int | None = None, *, done: int = 0) -> Iterator[T]:
-    """The same results, under a progress bar. A log gets a line now and then instead."""
+@contextmanager
+def counting(label: str, total: int | None = None, *, done: int = 0) -> Iterator[Callable[[], None]]:
+    """A progress bar, and the function that counts one more. A log gets a line now and then instead."""
     logged = monotonic()
+
+    def count() -> None:
+        nonlocal done, logged
+        done += 1
+        advance(1)
+        if total and monotonic() - logged > LOG_SECONDS and not sys.stderr.isatty():
+            tell(f"{label}: {done:,} of {total:,}")
+            logged = monotonic()
+
     with progress(label, total, done=done) as advance:
-        for count, result in enumerate(results, done + 1):
-            advance(1)
-            if total and monotonic() - logged > LOG_SECONDS and not sys.stderr.isatty():
-                tell(f"{label}: {count:,} of {total:,}")
-                logged = monotonic()
+        yield count
+
+
+def tracked(results: Iterable[T], label: str, total: int | None = None, *, done: int = 0) -> Iterator[T]:
+    """The same results, counted as they pass."""
+    with counting(label, total, done=done) as count:
+        for result in results:
+            count()
             yield result
 
 

@@ -166,6 +166,13 @@ def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa
     return pa.table({name: columns[name] for name in SCHEMA.names})
 
 
+def rows_as_table(policy: Policy, rows: Rows, tag: str, size: int) -> pa.Table:
+    """Rows whose cases have numbers below `size`. The caller confirms those that it uses."""
+    summary = Summary(policy.source.name, policy.header.skill)
+    (table,) = Run([Part(policy.header, size, iter([rows]), summary, tag=tag)]).tables()
+    return table
+
+
 def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Spec] = ()) -> Run:
     """`siblings` are compiled apart under the same options, so a param may be one of theirs."""
     if options.items is not None and not 1 <= options.items <= limits.ITEMS:
@@ -222,15 +229,24 @@ def local_copies(specs: Sequence[Spec], source_dir: Path | None) -> list[Path]:
     return [file for name in names if source_dir for file in (source_dir / name).rglob("*") if file.is_file()]
 
 
-def _searched(policy: Policy, options: Options) -> list[Part]:
+def searching(
+    policy: Policy, options: Options, excluded: Batch | None = None
+) -> tuple[PolicyWriter, Generator]:
+    """The search for a policy's cases, and the writer that words them."""
     policy, fixed = options.applied(policy)
-    header, targets = policy.header, Targets(policy)
+    targets = Targets(policy)
     writer = PolicyWriter(policy, targets, is_open=options.is_open, abstains=options.abstains)
-    excluded = options.exclusion.of_policy(policy) if options.exclusion else None
     refuse_hiding(policy, fixed)
-    generator = Generator(
+    return writer, Generator(
         writer.identity, targets, items=options.items, seed=options.seed, fixed=fixed, excluded=excluded
     )
+
+
+def _searched(policy: Policy, options: Options) -> list[Part]:
+    excluded = options.exclusion.of_policy(options.applied(policy)[0]) if options.exclusion else None
+    writer, generator = searching(policy, options, excluded)
+    policy = writer.identity.policy
+    header = policy.header
     pairs = generator.pairs(controls=options.controls) if header.missing else None
     first, small = generator.first_items(), generator.count <= SMALL
     summary = Summary(policy.source.name, header.skill, excluded=None if excluded is None else len(excluded))

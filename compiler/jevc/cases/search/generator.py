@@ -104,6 +104,13 @@ class Generator:
             self.count = int(slots.filled.sum())
         return self._covering(self._shuffled(slots, "items"))
 
+    def more(self, count: int, *labels: object) -> Batch:
+        """About so many further records, balanced like the first. They may repeat any other."""
+        wanted, blocks = np.resize(self.chunks.schedule, count), np.arange(count) // self._block_size
+        slots = self._block_sampler.slots(wanted, blocks, self._seed, *labels)
+        self._block_sampler.fill(slots)
+        return slots.batch.take(slots.filled)
+
     def without_duplicates(self, chunk: Chunk) -> Cases:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
         slots, cases = chunk.slots, chunk.cases

@@ -49,11 +49,9 @@ class MetaWriter:
         amounts: Mapping[str, AmountCells],
         *,
         small: bool,
+        with_spec: bool,
     ) -> tuple[pa.Array, Ints | None]:
-        """Every row of a small set carries the spec, unless that is long.
-
-        Where there are amounts, it comes with the number of rows that name each misreading.
-        """
+        """Where there are amounts, it comes with the number of rows that name each misreading."""
         size = len(cases.batch)
         named = np.any([cells.exposed for cells in amounts.values()], axis=0) if amounts else None
         misread = [
@@ -62,12 +60,21 @@ class MetaWriter:
             else self._misread(evaluator, n, named)
             for n, q in enumerate(self._policy.questions)
         ]
-        every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
-        note = where(np.arange(size) % every == 0, self._note)
+        note = self._notes(size, small=small) if with_spec else ""
         column = concatenated(
             [*self._parts(cases, evaluator, shown, misread, amounts), *of_text, note, "}"], size
         )
         return column, None if named is None else named.sum(axis=1)
+
+    def with_spec(self, column: pa.Array) -> pa.Array:
+        """For a small set that was chosen from rows written without the spec."""
+        opened = pc.utf8_slice_codeunits(column, 0, -1)
+        return concatenated([opened, self._notes(len(column), small=True), "}"], len(column))
+
+    def _notes(self, size: int, *, small: bool) -> Text:
+        """Every row of a small set carries the spec, unless that is long."""
+        every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
+        return where(np.arange(size) % every == 0, self._note)
 
     def _parts(
         self,

@@ -48,7 +48,7 @@ class PolicyWriter:
         self._generated = self._questions if policy.generated is policy else QuestionWriter(policy.generated)
         self.identity = Identity(policy, self._text_keys)
 
-    def rows(self, cases: Cases, *, small: bool) -> Rows:
+    def rows(self, cases: Cases, *, small: bool, with_spec: bool = True) -> Rows:
         policy, batch = self._policy, cases.batch
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, cases.removed)
@@ -68,9 +68,14 @@ class PolicyWriter:
             lengths = {key: counts + len(self.abstention.sentence) for key, counts in lengths.items()}
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
         of_text = [*_question_length(lengths), *seal]
-        meta, exposures = self._meta.column(cases, evaluator, given, of_text, amounts, small=small)
+        meta, exposures = self._meta.column(
+            cases, evaluator, given, of_text, amounts, small=small, with_spec=with_spec
+        )
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
         return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
+
+    def with_spec(self, meta: pa.Array) -> pa.Array:
+        return self._meta.with_spec(meta)
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
         keys = hashes(self._generated.column(batch, np.zeros(len(batch), np.int64), shown))

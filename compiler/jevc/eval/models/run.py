@@ -27,6 +27,10 @@ Fields = dict[str, Any]
 Key = tuple[str, int]  # an item's id, and which try of it
 
 
+class NoAnswers(JevcError):
+    """The model refused every item of a run."""
+
+
 class _Saved(NamedTuple):
     line: AnswerLine
     text: str
@@ -111,7 +115,7 @@ class Run:
                     for old in self._unfinished.values():
                         self._log.append(old.line.id, old.fields)
         if all(line.error is not None for line in self.lines):
-            raise JevcError(f"{self._name} answered no item. {self.lines[0].id}: {self.lines[0].error}")
+            raise NoAnswers(f"{self._name} answered no item. {self.lines[0].id}: {self.lines[0].error}")
 
     def _cut_short(self, line: AnswerLine) -> list[str]:
         """The questions whose reply was cut off by a smaller budget than today's."""
