@@ -41,6 +41,8 @@ def _notes(catch: Catch) -> list[str]:
     notes = [
         "The hunt steers towards failures, so its failure rate is no accuracy. `jevc eval` measures that."
     ]
+    if not len(catch.failures):
+        notes = ["No failure was found, so the file holds no items. A rarer one may need a larger --budget."]
     if catch.unanswered:
         notes.append(
             f"Questions with no answer, or a tie: {catch.unanswered:,}. They do not count as failures."

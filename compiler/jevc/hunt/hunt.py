@@ -24,8 +24,8 @@ from jevc.patterns.answers import Explanation
 from jevc.semantics.proofs import placing_timeouts
 
 # Shares of the budget that was left when the first failure came in.
-_SURVEYS = (0.7, 0.5)  # when so much is left, rival explanations are set against each other
-_SEPARATING = 0.08
+_SURVEYS = (0.75, 0.6, 0.45)  # when so much is left, rival explanations are set against each other
+_SEPARATING = 0.06
 _CLOSING = 0.35  # when so much is left, the steering ends
 _SHRINKING = 0.15
 _ROUNDS = 25

@@ -20,7 +20,7 @@ from jevc.semantics.batch import joined
 
 _FRESH = 300
 # Children of failures: how strange, and how many. The stranger they are, the less they lean on a parent.
-_BROODS = ((80, 400), (50, 250))
+_BROODS = ((80, 300), (50, 150), (15, 350))
 _RIVALS = 4
 
 
@@ -73,12 +73,13 @@ class Survey:
         return [trial for trial in self.where(suspect, rows) if trial.answers is None]
 
     def separating(self) -> Iterator[Trial]:
-        """Cases on which a suspect and one of its rivals expect different things, each pair in turn."""
+        """Cases on a suspect's edges, and those of which a rival expects something else, each in turn."""
         lists = []
         for suspect in self.suspects:
             winner, answers, alike = suspect.explanation, suspect.contest.answers, []
             for note in suspect.finding.alike if suspect.finding else ():
                 alike.append(slip_of(answers, self._note.misreadings.index(note)))
+            lists += [self.unasked(suspect, rows) for rows in winner.unsettled]
             for rival in suspect.contest.rivals(winner, alike)[:_RIVALS]:
                 sides = winner.exposed & ~rival.exposed, rival.exposed & ~winner.exposed
                 lists += [self.unasked(suspect, side) for side in sides]

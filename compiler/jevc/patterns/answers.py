@@ -34,6 +34,7 @@ class Explanation:
     # Where a model gives the answer that it expects. With None, any wrong answer follows it.
     matches: Callable[["Answers"], Mask] | None = None
     is_habit: bool = False  # a liking for one place or one answer, whatever the case
+    unsettled: Sequence[Mask] = ()  # unanswered rows that would show where each edge of a region lies
 
     @property
     def names_answer(self) -> bool:

@@ -62,7 +62,7 @@ class Contest:
         """Those that explain most of its errors too, and lost. The closest comes first."""
         shared = (
             rival
-            for rival in (*others, *self._significant)
+            for rival in (*others, *self._slips, *self._significant)
             if rival not in self.winners
             and 2 * (rival.followed & winner.followed).sum() > winner.followed.sum()
         )
@@ -119,9 +119,9 @@ class Contest:
         ]
 
     def _lists(self) -> Iterable[list[Explanation]]:
-        """The winners with one more pattern, at their head, at their end, or before the last."""
+        """The winners with one more, at their head, at their end, or before the last. A slip may return."""
         size = len(self.winners)
-        for pattern in self._significant:
+        for pattern in (*self._slips, *self._significant):
             for place in sorted({0, max(size - 1, 0), size}) if pattern not in self.winners else ():
                 longer = self._pruned([*self.winners[:place], pattern, *self.winners[place:]])
                 if pattern in longer:

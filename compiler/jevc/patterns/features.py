@@ -50,7 +50,8 @@ class Quantity:
             relation = (("at least", "above"), ("below", "at most"))[below][is_low]
         else:
             relation = (("not before", "after"), ("before", "not after"))[below][is_low]
-        holds = self.values <= low if below else self.values >= high
+        is_under = self.values <= low if is_low else self.values < min(float(cut), high)
+        holds = is_under if below else ~is_under & ~np.isnan(self.values)
         return Condition(f"{self.words} is {relation} {spelled(cut, self.kind)}", holds)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class _Term(NamedTuple):
     condition: Condition
     cost: float
     below: bool = False  # which side of a quantity's cut
+    gap: Mask | None = None  # the values between those on either side of the cut
 
 
 class Regions:
@@ -45,7 +47,8 @@ class Regions:
             if terms := self._search(whole.exposed & among, whole.followed & among, DEPTH):
                 claim = f'It answers "{name}"' if name else "Its errors gather"
                 cost = _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1))
-                yield whole.within(_all(terms), _names(terms), f"{claim} where {_joined(terms)}.", cost)
+                region = whole.within(_all(terms), _names(terms), f"{claim} where {_joined(terms)}.", cost)
+                yield replace(region, unsettled=_unsettled(terms, whole.exposed))
 
     def within(self, slip: Explanation, among: Mask) -> Iterator[Explanation]:
         """The part of a slip's questions on which the model follows it, if one condition marks that out."""
@@ -114,7 +117,18 @@ def _exact(term: _Term, others: Mask | np.bool_, rows: Mask, hits: Mask) -> _Ter
     counts = (np.bincount(places, (mask & others)[inside]) for mask in (hits, rows))
     followed, exposed = (np.cumsum(c)[:-1] if term.below else c.sum() - np.cumsum(c)[:-1] for c in counts)
     cut = int(np.argmax(gains(followed, exposed, int(hits.sum()), int(rows.sum()))))
-    return term._replace(condition=quantity.split(values[cut], values[cut + 1], below=term.below))
+    low, high = values[cut : cut + 2]
+    gap = (quantity.values > low) & (quantity.values < high)
+    return term._replace(condition=quantity.split(low, high, below=term.below), gap=gap)
+
+
+def _unsettled(terms: Sequence[_Term], whole: Mask) -> list[Mask]:
+    """For each cut, the rows that could fall on either side of it and that meet the other conditions."""
+    return [
+        whole & term.gap & _all([other for other in terms if other is not term])
+        for term in terms
+        if term.gap is not None
+    ]
 
 
 def _all(terms: Sequence[_Term]) -> Mask:
