@@ -28,15 +28,19 @@ class Corner:
 
 
 CORNERS = {
-    "refund": Corner({"angry", "price", "shipping"}, lambda r: r["angry"] and r["price"] > 350 and r["shipping"] < 25),
+    "refund": Corner(
+        {"angry", "price", "shipping"}, lambda r: r["angry"] and r["price"] > 350 and r["shipping"] < 25
+    ),
     "claim": Corner({"tone", "labour"}, lambda r: r["tone"] == "angry" and r["labour"] < 22),
-    "expenses": Corner({"meals", "earlier_reports"}, lambda r: r["meals"] >= 180 and r["earlier_reports"] == 7),
+    "expenses": Corner(
+        {"meals", "earlier_reports"}, lambda r: r["meals"] >= 180 and r["earlier_reports"] == 7
+    ),
 }
 NOWHERE = Corner(set(), lambda r: False)
 
 
 def cornered(corner, noise=0, seed=0):
-    """In the corner it gives the option after the gold. Elsewhere, `noise` percent of its answers are guesses."""
+    """In the corner it gives the option after the gold. Elsewhere, it guesses `noise` times in 100."""
 
     def answer(item, key):
         ids, dice = item.questions[key].kind.ids, Dice(seed, item.state)
@@ -81,7 +85,9 @@ def main(trials):
         for noise in (0, 5):
             found, described = zip(*(trial(name, seed, noise) for seed in range(trials)), strict=True)
             alarms = f"{sum(false_alarm(name, seed) for seed in range(trials))} of {trials}" if noise else "-"
-            cells = f"{expected:.0f} | {mean(found):.0f} | {min(found)} | {sum(described)} of {trials} | {alarms}"
+            cells = (
+                f"{expected:.0f} | {mean(found):.0f} | {min(found)} | {sum(described)} of {trials} | {alarms}"
+            )
             print(f"| {name} | {noise}% | {cells} |", flush=True)
             met &= bool(noise) or (min(found) >= 5 * expected and mean(described) >= 0.9)
     return met

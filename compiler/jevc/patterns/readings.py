@@ -25,7 +25,6 @@ from jevc.ir.policy import Question
 from jevc.patterns.answers import Answers, Explanation, gains
 from jevc.patterns.cases import Cases, floats
 from jevc.patterns.features import as_float, spelled
-from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.goals import minus
 from jevc.semantics.mutants import Editor
@@ -188,11 +187,7 @@ class Readings:
 
 
 def _given(evaluator: Evaluator, values: Sequence[Fraction], places: Ints) -> Evaluator:
-    """One that shares its work, and in which the stand-in has one of these values in each row."""
-    other, batch = evaluator.scratch(), evaluator.batch
-    listed = [Kind.NUMBER.value_of(value) for value in values]
-    other.batch = Batch(len(batch), {**batch.columns, "": places}, {**batch.lists, "": listed})
-    return other
+    return evaluator.given(_STAND_IN, [Kind.NUMBER.value_of(value) for value in values], places)
 
 
 def _limits(cases: Cases) -> Iterator[_Limit]:

@@ -51,6 +51,13 @@ class Evaluator:
         other._values = dict(self._values)
         return other
 
+    def given(self, variable: Variable, values: Sequence[Value | None], places: Ints) -> Evaluator:
+        """A scratch one, in which a variable that the policy lacks has one of these values in each row."""
+        other, batch, name = self.scratch(), self.batch, variable.name
+        other.batch = Batch(len(batch), {**batch.columns, name: places}, {**batch.lists, name: values})
+        other._listed = dict(self._listed)
+        return other
+
     def value(self, node: Node | Expression) -> Column:
         return fold(lower(node), self._values, self._compute)
 
