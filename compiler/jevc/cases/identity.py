@@ -26,7 +26,7 @@ def shown_facts(evaluator: Evaluator, removed: Mapping[str, Mask]) -> Shown:
 
 
 def left_out(policy: Policy, batch: Batch, keys: Keys) -> dict[str, Mask]:
-    """For each fact with a default, about half of the cases in which it has that value."""
+    """For each fact with a default, about half of the cases in which it has that value, or all of them."""
     masks = {}
     for fact in policy.facts if not policy.state else ():
         if fact.default is not None:
@@ -35,7 +35,8 @@ def left_out(policy: Policy, batch: Batch, keys: Keys) -> dict[str, Mask]:
                 is_default = cells == fact.domain.index_of(fact.default)
             else:
                 is_default = np.array([value == fact.default for value in listed])[cells]
-            masks[fact.name] = is_default & (below(fork(keys, "left out", fact.name), 2) == 0)
+            is_drawn = below(fork(keys, "left out", fact.name), 2) == 0
+            masks[fact.name] = is_default & (is_drawn | policy.explains_absence(fact))
     return masks
 
 

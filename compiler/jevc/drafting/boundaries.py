@@ -9,7 +9,9 @@ from jevc.cases.search.generator import Generator
 from jevc.cases.search.targets import Target, Targets
 from jevc.dataset.pipeline import Options
 from jevc.dataset.render.policies import PolicyWriter
+from jevc.ir.kinds import Kind
 from jevc.ir.policy import Policy, Question
+from jevc.syntax.source import Span
 
 CASES = 12
 _WORTH = {"answer": 3.0, "arm": 2.0, "edge": 1.0, "decides": 0.5, "misreading": 0.1}
@@ -38,7 +40,7 @@ def boundaries(policy: Policy) -> list[Boundary]:
     for _ in range(min(CASES, len(states))):
         row = int(np.argmax((worth / (1 + 4 * shown)) @ hits - costs))
         new = (targets.all[n] for n in np.flatnonzero(hits[:, row] & (shown == 0)))
-        spans = sorted({target.span for target in new if _is_threshold(target)})
+        spans = sorted({_condition(policy, target.span) for target in new if _is_threshold(target)})
         edges = [(policy.source.line(span.start), policy.source.quote(span)) for span in spans]
         answers = {q.key: _label(q, json.loads(golds[row])[q.key]) for q in policy.questions}
         found.append((not spans, spans, Boundary(states[row], answers, edges)))
@@ -48,6 +50,13 @@ def boundaries(policy: Policy) -> list[Boundary]:
 
 def _is_threshold(target: Target) -> bool:
     return bool(target.edge and target.edge.distance)
+
+
+def _condition(policy: Policy, span: Span) -> Span:
+    """The whole of `age in 3..14`, where the threshold is its `3`."""
+    around = (node.span for node in policy.nodes if node.kind is Kind.BOOL)
+    found = (whole for whole in around if whole.start <= span.start and span.end <= whole.end)
+    return min(found, key=lambda whole: whole.end - whole.start, default=span)
 
 
 def _label(question: Question, target: dict[str, float]) -> str:

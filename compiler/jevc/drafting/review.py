@@ -41,6 +41,9 @@ def clauses(parsed: Parsed, document: Document) -> Iterator[Clause]:
         elif isinstance(line, ast.Variable) and line.role == "param":
             passages = document.params.get(line.names[0].text, ())
             yield clause(start, [source.quote(Span(start, line.type.span.end))], passages)
+        elif isinstance(line, ast.Variable) and line.default and line.names[0].span in document.defaults:
+            heading = source.quote(Span(start, line.default.span.end))
+            yield clause(start, [heading], document.defaults[line.names[0].span])
         for arm in arms:
             yield clause(
                 arm.span.start, [source.quote(arm.span)], document.arms.get(arm.span, ()), is_arm=True

@@ -94,6 +94,10 @@ class Policy:
         header = replace(self.header, state="json") if self.is_prose else self.header
         return replace(self, header=header, document=None, is_reworded=True)
 
+    def explains_absence(self, fact: Variable) -> bool:
+        """Its `default` quotes the document. The value may be a placeholder, so no item shows it."""
+        return self.document is not None and fact.span in self.document.defaults
+
     @property
     def variables(self) -> tuple[Variable, ...]:
         return self.params + self.facts

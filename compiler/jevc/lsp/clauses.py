@@ -61,6 +61,8 @@ def _clause(policy: Policy, around: list[ast.Node]) -> Clause:
             owners += [question for question in policy.questions if question.key == key.text]
         case ast.Variable(role="param") if policy.document:
             return Clause("", policy.document.params.get(declaration.names[0].text, ()))
+        case ast.Variable(names=names) if policy.document and names[0].span in policy.document.defaults:
+            return Clause("", policy.document.defaults[names[0].span])
         case _:
             return Clause(_claim(policy, declaration))
     arms = {node.span for node in around if isinstance(node, ast.ValueArm | ast.AnswerArm)}

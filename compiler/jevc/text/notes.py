@@ -17,7 +17,11 @@ def told_defaults(policy: Policy, question: Question) -> Iterator[Passage]:
     """A message has no keys to name, so each default is given as the sentence that was left out."""
     teller, uses = Teller(policy), defaultdict[str, list[Node]](list)
     for node in walk(question.table):
-        if isinstance(node, Read) and (fact := node.variable).default is not None:
+        if (
+            isinstance(node, Read)
+            and (fact := node.variable).default is not None
+            and not policy.explains_absence(fact)
+        ):
             about = f" of any one {teller.element(fact.slot.list)}" if fact.slot else ""
             sentence = teller.sentences(fact, fact.default)[0]
             uses[f'Unless the message says otherwise{about}, take it to say: "{sentence}"'].append(node)

@@ -32,7 +32,11 @@ class DocumentWriter:
 
 def policy_writers(policy: Policy, question: Question) -> list[Shapes | DocumentWriter]:
     left_out = (
-        told_defaults(policy, question) if policy.is_prose else () if policy.state else defaults(question)
+        told_defaults(policy, question)
+        if policy.is_prose
+        else ()
+        if policy.state
+        else defaults(policy, question)
     )
     if not question.stated:
         return [Shapes(policy, passage) for passage in left_out]

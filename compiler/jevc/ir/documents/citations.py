@@ -97,6 +97,7 @@ class _Citer:
         arms: dict[Span, Passages] = defaultdict(tuple)
         lets: dict[str, Passages] = defaultdict(tuple)
         params: dict[str, Passages] = defaultdict(tuple)
+        defaults: dict[Span, Passages] = defaultdict(tuple)
         found: dict[Span, Span] = {}
         for owner, string in quotes:
             passage = NOWHERE
@@ -105,7 +106,9 @@ class _Citer:
             except Mistake as mistake:
                 self._fail(mistake.diagnostic)
             found[string.span] = passage
-            if isinstance(owner, ast.Variable):
+            if isinstance(owner, ast.Variable) and owner.default:
+                defaults.update({name.span: (*defaults[name.span], passage) for name in owner.names})
+            elif isinstance(owner, ast.Variable):
                 params.update({name.text: (*params[name.text], passage) for name in owner.names})
             elif isinstance(owner, ast.Let):
                 lets[owner.name.text] += (passage,)
@@ -125,6 +128,7 @@ class _Citer:
             written=self._written,
             is_whole=not self._errors,
             quotes=found,
+            defaults=dict(defaults),
         )
 
     def _fail(self, diagnostic: Diagnostic) -> None:
@@ -133,12 +137,14 @@ class _Citer:
 
     def _passage(self, owner: _Owner, string: ast.String) -> Span:
         if isinstance(owner, ast.QuestionDeclaration) or (
-            isinstance(owner, ast.Variable) and owner.role != "param"
+            isinstance(owner, ast.Variable) and owner.role != "param" and not owner.default
         ):
             hint = "put it after the rule that the passage states"
-            raise Mistake("only an arm, a `let` or a param quotes the document", string.span, hint)
+            raise Mistake(
+                "only an arm, a `let`, a param or a `default` quotes the document", string.span, hint
+            )
         marked, found = self._find(string)
-        if isinstance(owner, ast.Variable):
+        if isinstance(owner, ast.Variable) and not owner.default:
             params = [self._variables[name.span] for name in owner.names if name.span in self._variables]
             if len(params) == len(owner.names):  # or else their type has a mistake
                 self._fill(marked, found, params, string.span)

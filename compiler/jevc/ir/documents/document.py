@@ -31,10 +31,11 @@ class Document:
     written: Mapping[str, int]  # for each param that it shows, the place of its own value in the domain
     is_whole: bool  # every quote was found
     quotes: Mapping[Span, Span] = field(default_factory=dict)  # the passage of each, by its place in the spec
+    defaults: Mapping[Span, Passages] = field(default_factory=dict)  # by the place of the fact's name
 
     @property
     def cited(self) -> list[Span]:
-        owners = (*self.arms.values(), *self.lets.values(), *self.params.values())
+        owners = (*self.arms.values(), *self.lets.values(), *self.params.values(), *self.defaults.values())
         return sorted({passage for passages in owners for passage in passages})
 
     def line(self, offset: int) -> int:

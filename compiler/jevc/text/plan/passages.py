@@ -13,7 +13,7 @@ from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
 from jevc.ir.lets import renamed
 from jevc.ir.operators.arithmetic import MULTIPLY, NEGATE
-from jevc.ir.policy import Question
+from jevc.ir.policy import Policy, Question
 from jevc.text.plan import lookups, tree
 from jevc.text.plan.measures import is_percent
 from jevc.text.plan.planner import Planner
@@ -25,10 +25,11 @@ class Passage(NamedTuple):
     shown_with: tuple[ir.Node, ...]  # it is there when the draw uses any of these
 
 
-def defaults(question: Question) -> Iterator[Passage]:
+def defaults(policy: Policy, question: Question) -> Iterator[Passage]:
     for reads in _grouped(list(ir.walk(question.table)), _default):
         assert isinstance(reads[0], ir.Read)
-        yield fixed(tree.Default(reads[0]), *reads)
+        if not policy.explains_absence(reads[0].variable):
+            yield fixed(tree.Default(reads[0]), *reads)
 
 
 def rule(question: Question) -> Iterator[Passage]:
