@@ -22,7 +22,7 @@ questions: |
   date paid_by "By when is the report paid?"
       submitted + {45, 60} days
       submitted + {21, 30} days
-      submitted + {1, 2} weeks
+      submitted + {7, 10, 14} days
 topics:
   flights:
     facts: |
@@ -51,7 +51,7 @@ topics:
       fact location: one of "town", "city", "capital" called "the location"
       fact extra_nights: int 0..7 says "the employee stayed {} extra [night|nights]"
       fact room_service: int 0..250 step 5 called "the room service bill" unit "${}"
-      fact laundry: int 0..120 step 5 called "the laundry bill" unit "${}"
+      fact laundry: int 0..120 called "the laundry bill" unit "${}"
       fact stranded: bool says "the employee was stranded"
       fact client_chose_hotel: bool says "the hotel was chosen by the client"
       let hotel_cap = table by location

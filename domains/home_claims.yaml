@@ -79,7 +79,7 @@ topics:
       fact debris_kept: bool says "the debris was kept"
       fact official_report: bool says "there is an official report"
       fact witnesses: int 0..4 called "the number of witnesses"
-      let unproven = sum(i.value for i in items if not i.has_receipt) called "the value without receipts"
+      let unproven = sum(i.value for i in items if not i.has_receipt) called "the unproven value"
     bars: receipts_altered
     concerns: |
       photos < {2..6}

@@ -15,8 +15,8 @@ questions: |
       higher_rate "Approve it at a higher rate"
       approve "Approve it at the standard rate"
   score risk "How risky is this loan?"
-      levels "low", "medium", "high", "very high"
-      "very high"
+      levels "low", "medium", "high", "severe"
+      "severe"
       "high"
       "medium"
       "low"
@@ -94,7 +94,7 @@ topics:
     bars: sanctions_match
     concerns: |
       identity_score < {50..80 step 5}
-      id_expires < applied + {1, 2, 3, 6} months
+      id_expires < applied + {2, 3, 4, 6} months
       not address_verified
     minor: |
       months_at_address < {3, 6, 12, 18, 24, 36}

@@ -129,7 +129,8 @@ topics:
     facts: |
       fact locks_working: bool says "the locks are working"
       fact area_theft_rating: int 1..10 called "the area's theft rating"
-      fact parking: one of "garage", "driveway", "street" called "the overnight parking place"
+      fact parking: one of "garage" as "in a garage", "driveway" as "on a driveway", "street" as "on the street"
+          says "the car is parked {}"
       fact contents_value: int 0..5000 step 100 called "the value of the car's contents" unit "${}"
       fact lost_keys: int 0..4 called "the number of lost keys"
       fact tracker: bool says "the car has a tracker"

@@ -86,7 +86,7 @@ topics:
   product:
     facts: |
       fact gift_card: bool says "the item is a gift card"
-      fact discount_percent: int 0..80 step 5 called "the discount" unit "{}%"
+      fact discount_percent: int 0..80 called "the discount" unit "{}%"
       fact personalised: bool says "the item is personalised"
       fact quantity: int 1..30 called "the quantity"
       fact category: one of "clothing", "electronics", "furniture" called "the category"

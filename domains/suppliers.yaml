@@ -22,7 +22,7 @@ questions: |
       reviewed + {2, 4} weeks
       reviewed + {2, 3} months
       reviewed + 6 months
-      reviewed + {1, 2} years
+      reviewed + {12, 18, 24} months
 topics:
   quality:
     facts: |
@@ -71,7 +71,7 @@ topics:
     facts: |
       fact insolvent: bool says "the supplier is insolvent"
       fact years_trading: int 0..20 says "the supplier has traded for {} [year|years]"
-      fact current_ratio: decimal 0.4..3.0 called "the current ratio"
+      fact current_ratio: decimal 0.40..3.00 step 0.05 called "the current ratio"
       fact revenue_fall_percent: int 0..60 says "revenue fell by {}" unit "{}%"
       fact credit_rating: one of "A", "B", "C", "D" called "the credit rating"
       fact parent_guarantee: bool says "the supplier has a parent guarantee"

@@ -97,7 +97,7 @@ topics:
       fact smoke_machine: bool default false says "there is a smoke machine"
       fact technician: bool says "there is a qualified technician"
       fact equipment_inspected: bool says "the equipment was inspected"
-      let total_power = sum(a.power for a in appliances) called "the total power"
+      let total_power = sum(a.power for a in appliances) called "the power needed"
     bars: indoor_fireworks
     concerns: |
       total_power > {8, 10, 12, 15, 20, 25}

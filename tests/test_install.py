@@ -37,6 +37,7 @@ def test_an_installed_jevc_compiles_a_copy_of_a_spec(origin, tmp_path):
     # The bundled specs and the report's template came along, and no extra is needed for these.
     run(jevc, "new", "mine", "--from", "authority", folder=tmp_path)
     run(jevc, "check", "mine.jev", folder=tmp_path)
+    assert "from 12 domains" in run(jevc, "invent", "-o", "invented", folder=tmp_path)
     run(
         jevc,
         "score",

@@ -67,6 +67,7 @@ class _Reader:
         self._path = path
         self._declarations: list[Declaration] = []
         self._trial: list[Line] = []  # a spec that uses every part of the domain
+        self._excused: list[tuple[int, str, list[str]]] = []  # a line, its fact, and those that it may name
 
     def domain(self, root: yaml.Node) -> Domain:
         keys = self._keys(root, "a domain", ("subject", "topics", "questions"), ("facts",))
@@ -97,13 +98,7 @@ class _Reader:
         number, text = line
         end = outermost(text).find(" excuses ")
         facts = names_in(text[end:])[1:] if end >= 0 else []
-        known = names_in(" ".join(concerns))
-        for fact in facts:
-            if fact not in known:
-                hint = (
-                    suggest(fact, known) or "after `excuses` stand the facts of the concerns that it excuses"
-                )
-                raise self._error(number, f"no concern of this topic names `{fact}`; {hint}")
+        self._excused += [(number, fact, names_in(" ".join(concerns))) for fact in facts]
         return Merit(self._condition((number, text[:end] if facts else text)), frozenset(facts))
 
     def _declare(self, node: yaml.Node | None) -> None:
@@ -161,6 +156,10 @@ class _Reader:
             found[number] = f"{self._path}:{number}: {each.message}\n    {text}{advice}"
         if found:
             raise JevcError("\nerror: ".join(found[number] for number in sorted(found)))
+        for number, fact, known in self._excused:
+            if fact not in known:
+                hint = suggest(fact, known) or "after `excuses` stand the facts of this topic's concerns"
+                raise self._error(number, f"no concern of this topic names `{fact}`; {hint}")
 
     def _entries(self, node: yaml.Node, what: str) -> list[tuple[yaml.Node, yaml.Node]]:
         if not isinstance(node, yaml.MappingNode):

@@ -17,8 +17,8 @@ _OTHER_STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 class Draft:
     """A concern may stand in several sections, each with a milder limit than the last, so all are live."""
 
-    def __init__(self, domain: Domain, dice: Dice, *, has_bars: bool, uses: int) -> None:
-        self.domain, self.dice, self.has_bars = domain, dice, has_bars
+    def __init__(self, domain: Domain, dice: Dice, *, can_refuse: bool, uses: int) -> None:
+        self.domain, self.dice, self.can_refuse = domain, dice, can_refuse
         self.size = 0  # conditions so far
         self.lets: list[str] = []
         self.states_requirements = dice.chance(1, 2)  # what a case must meet, and not what fails it

@@ -13,6 +13,7 @@ from jevc.files import replacing
 from jevc.invent.domain import Domain
 from jevc.invent.outline import outline
 from jevc.semantics.dead_parts import idle_conditions
+from jevc.semantics.queries import GaveUp
 from jevc.syntax.diagnostics import SpecError
 from jevc.syntax.formatter import formatted
 from jevc.syntax.parse import parse
@@ -84,5 +85,8 @@ def _fault(source: Source) -> str | None:
         return str(error)
     if spec.warnings:
         return spec.warnings[0]
-    idle = next(idle_conditions(policy_of(spec, "inventing")), None)
+    try:
+        idle = next(idle_conditions(policy_of(spec, "inventing")), None)
+    except GaveUp:
+        return "the solver could not tell whether each condition matters; try smaller ranges, or a `step`"
     return f"`{source.quote(idle.span)}` never changes the answer" if idle else None

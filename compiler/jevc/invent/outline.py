@@ -32,7 +32,7 @@ def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
     outcomes = [filled(question.outcomes[place], dice.choice) for place in (0, *between, -1)]
 
     concerns = sum(len(topic.all_concerns) for topic in domain.topics)
-    draft = Draft(domain, dice, has_bars=question.can_refuse, uses=1 if size <= concerns else len(sections))
+    draft = Draft(domain, dice, can_refuse=question.can_refuse, uses=1 if size <= concerns else len(sections))
     draft.include(" ".join(outcomes) if question.is_amount else "")
     arms: list[list[Formula]] = [[] for _ in outcomes[:-1]]
     for place, section in enumerate(sections):

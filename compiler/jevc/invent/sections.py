@@ -28,7 +28,7 @@ def grounds(draft: Draft, size: int, section: Section) -> list[Formula]:
 
 def _on_topic(draft: Draft, topic: Topic, size: int, section: Section) -> Formula | None:
     dice, end = draft.dice, draft.size + size
-    has_bar = section == "checks" and draft.has_bars and dice.chance(size, 7)
+    has_bar = section == "checks" and draft.can_refuse and dice.chance(size, 7)
     bars = _taken(
         draft, topic.bars if has_bar else (), section, min(end, draft.size + 1 + size // 6)
     ).values()
@@ -71,7 +71,7 @@ def _with_exceptions(
         free = [key for key in excused if key in plain]
         if exceptions and set(exceptions[-1][0]) <= set(excused) and (not free or dice.chance(1, 2)):
             keys, earlier = exceptions.pop()
-            word: Literal["and", "or"] = "and" if dice.chance(1, 3) else "or"
+            word: Literal["and", "or"] = "and" if dice.chance(1, 5) else "or"
             exceptions.append((keys, joined(word, earlier, draft.merit(merit.condition))))
         elif free:
             keys = free[: dice.choice([1, len(free)])]
@@ -85,12 +85,14 @@ def _with_exceptions(
 
 def _defined(draft: Draft, topic: Topic, formula: Formula, section: Section) -> Formula:
     check = f"the {topic.name} check"
-    if section == "checks":
+    # A case that only pays more or waits longer has failed nothing.
+    if can_fail := section == "checks" and draft.can_refuse:
         name = f"fails_{topic.name}"
         says, other = (f"{draft.domain.subject} {verb} {check}" for verb in ("fails", "passes"))
     else:
-        name, says, other = f"{topic.name}_warning", f"{check} raises a warning", f"{check} raises no warning"
-    if as_requirement := section == "checks" and draft.states_requirements:
+        flag = "red flag" if section == "checks" else "warning"
+        name, says, other = f"{topic.name}_{flag}", f"{check} raises a {flag}", f"{check} raises no {flag}"
+    if as_requirement := can_fail and draft.states_requirements:
         name, formula, says, other = f"passes_{topic.name}", denied(formula), other, says
     name = draft.name(name)
     draft.lets.append(f'let {name} = {written(formula)}\n    says "{says}"\n    else "{other}"')
