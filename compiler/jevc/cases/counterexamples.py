@@ -9,10 +9,10 @@ import numpy as np
 from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search.sampler import Sampler
-from jevc.cases.seen import repeats
 from jevc.chance import Dice, Mask, stream
 from jevc.ir.nodes import Apply, Compare, Constant, Node, Term
 from jevc.ir.operators.arithmetic import DIVIDE
+from jevc.seen import repeats
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, batch_of, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible

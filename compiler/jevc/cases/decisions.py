@@ -10,6 +10,7 @@ import numpy as np
 
 from jevc.cases.room import room_of, with_room
 from jevc.chance import Ints, Mask
+from jevc.distinct import distinct
 from jevc.errors import Notify
 from jevc.formats.decisions import Result, Results
 from jevc.formats.records.batch import Column
@@ -22,7 +23,6 @@ from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, require_params
-from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
 RecordReader = Callable[[Sequence[Variable]], Iterable[Records]]  # reads the records for these facts

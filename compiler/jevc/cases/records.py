@@ -13,7 +13,6 @@ from jevc.cases.decisions import place_of, values_of, with_params
 from jevc.cases.identity import Identity, printed_names
 from jevc.cases.room import room_of
 from jevc.cases.search.sampler import Sampler
-from jevc.cases.seen import Seen, repeats
 from jevc.chance import Ints, Mask, fork, keys_for
 from jevc.errors import JevcError, Notify
 from jevc.formats.records.cells import AnyText
@@ -22,6 +21,7 @@ from jevc.ir.amounts import amount_questions
 from jevc.ir.domains import OneOf
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
+from jevc.seen import Seen, repeats
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, gave_up
 from jevc.semantics.evaluate import UNDECIDED, Evaluator

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from jevc.cases.identity import Identity
-from jevc.cases.seen import Seen
 from jevc.chance import Keys, Mask
+from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 
 # Which records are of use, and the key of a further row that each one would bring with it.

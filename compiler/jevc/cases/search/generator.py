@@ -20,13 +20,13 @@ from jevc.cases.search.pool import Pool
 from jevc.cases.search.proposals import gather
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
-from jevc.cases.seen import Seen, repeats
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, keys_for, order, stream
 from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS
 from jevc.ir.nodes import TRUE
 from jevc.ir.policy import Policy
+from jevc.seen import Seen, repeats
 from jevc.semantics.batch import Batch
 from jevc.semantics.solver import Solver
 

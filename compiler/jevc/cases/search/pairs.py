@@ -10,11 +10,11 @@ import numpy as np
 from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, printed_names
 from jevc.cases.search import moves
-from jevc.cases.seen import Seen
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
 from jevc.ir.kinds import Value, plain
 from jevc.ir.nodes import Variable, variables_in
+from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible
 from jevc.semantics.instances import has_long_sum

@@ -7,9 +7,9 @@ from jevc.cases.search import moves
 from jevc.cases.search.month_ends import snapped
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
-from jevc.cases.seen import repeats
 from jevc.chance import Ints, Keys, below, fork
 from jevc.ir.header import DEFAULT_ITEMS
+from jevc.seen import repeats
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import admissible
 

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from jevc.cases.case import Cases
 from jevc.cases.probes import Changed, Changes, taken
-from jevc.cases.seen import Seen
 from jevc.chance import Dice, Ints, Mask, below, fork
 from jevc.dataset.confirm import confirm
 from jevc.dataset.probes.clauses import Clauses
@@ -26,6 +25,7 @@ from jevc.formats.items.meta import Edit
 from jevc.formats.items.schema import SCHEMA
 from jevc.ir.amounts import amount_questions
 from jevc.ir.policy import Policy
+from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.oracle import Oracle
 from jevc.text.style import FRAMES, STYLES

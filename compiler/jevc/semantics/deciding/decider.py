@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from jevc.chance import Ints, Mask, stream
+from jevc.distinct import distinct
 from jevc.errors import JevcError, Notice, Notify
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.nodes import Node, variables_in, walk
@@ -15,7 +16,6 @@ from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.deciding.bounds import Bounds
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals
 from jevc.semantics.deciding.trials import Trials
-from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 from jevc.semantics.goals import has_value
 from jevc.semantics.oracle import Derived, Oracle

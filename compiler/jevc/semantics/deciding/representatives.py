@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from jevc.distinct import distinct
 from jevc.ir.core import Expression, Input, Operation, fold
 from jevc.ir.domains import Range
 from jevc.ir.nodes import Node, Variable
-from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.lowering import lower
 

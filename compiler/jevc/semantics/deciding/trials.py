@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from jevc.chance import Ints, Mask, below, stream
+from jevc.distinct import distinct
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.representatives import representatives
-from jevc.semantics.distinct import distinct
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
 
 _VALUES = 64  # a fact with more representatives cannot be tried in full
