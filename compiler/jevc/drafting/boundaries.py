@@ -56,7 +56,8 @@ def _condition(policy: Policy, span: Span) -> Span:
     """The whole of `age in 3..14`, where the threshold is its `3`."""
     around = (node.span for node in policy.nodes if node.kind is Kind.BOOL)
     found = (whole for whole in around if whole.start <= span.start and span.end <= whole.end)
-    return min(found, key=lambda whole: whole.end - whole.start, default=span)
+    named = (whole for whole in found if any(map(str.isalpha, policy.source.quote(whole))))
+    return min(named, key=lambda whole: whole.end - whole.start, default=span)
 
 
 def _label(question: Question, target: dict[str, float]) -> str:

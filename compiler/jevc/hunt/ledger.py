@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.case import cases_of
-from jevc.cases.seen import repeats
 from jevc.chance import Ints, Mask
 from jevc.dataset.confirm import confirm
 from jevc.dataset.pipeline import rows_as_table
@@ -16,6 +15,7 @@ from jevc.eval.scoring.sample import Answered
 from jevc.formats.items.read import items_from_table
 from jevc.formats.items.row import Item
 from jevc.formats.items.schema import SCHEMA
+from jevc.seen import repeats
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.oracle import Oracle
 

@@ -39,6 +39,7 @@ _FACTORS = {
     r"\bdozen": (12,),
     r"\bfortnight": (2, 14),
 }
+_CSV_ROW = re.compile(r"[^\d\s],\d|\d,[^\d\s]|\d,\d\d?,")  # where a comma parts two numbers
 
 
 def review_citations(policy: Policy) -> list[Diagnostic]:
@@ -109,7 +110,8 @@ def _strays(
 
 def _held(words: str) -> set[Fraction]:
     """Its numbers, and those that a rule makes of them, such as 0.15 and 1.15 of "15%"."""
-    own = {numeral.value for numeral in numerals(words)}
+    cells = words.replace(",", " ") if _CSV_ROW.search(words) else ""
+    own = {numeral.value for numeral in (*numerals(words), *numerals(cells))}
     factors = {
         Fraction(n) for pattern, some in _FACTORS.items() if re.search(pattern, words, re.I) for n in some
     }
