@@ -41,7 +41,14 @@ def test_a_line_that_does_not_parse_is_completed(typed, replaced, first):
 
 
 @pytest.mark.parametrize(
-    "typed", ["let x = 1 # li‸", 'let x = 1 says "li‸"', 'noul q "{{ limit }} li‸"', "fact li‸"]
+    "typed",
+    [
+        "let x = 1 # li‸",
+        'let x = 1 says "li‸"',
+        'noul q "{{ limit }} li‸"',
+        "fact li‸",
+        'let x = 1 says "a"‸',
+    ],
 )
 def test_nothing_is_offered_in_prose_or_for_a_new_name(typed):
     assert offered(BAGS + typed)[1] == []

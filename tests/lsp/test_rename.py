@@ -2,8 +2,10 @@ import re
 
 import pytest
 
+from jevc.dataset.check import examine
 from jevc.errors import JevcError
 from jevc.lsp.rename import rename
+from jevc.syntax.source import Source
 from tests.lsp.editing import BAGS, at, opened
 
 ASK = '\nnoul q "Q?"\n    yes if {}\n    no otherwise\n'
@@ -113,3 +115,15 @@ def test_lists_that_are_declared_together_share_their_fields():
     text = "fact cats, dogs: list 0..2\n    age: int 1..9\nlet old(x) = x.age > 5"
     text += ASK.format("any(c.age > 1 for c in cats) and any(d.age > 2 for d in dogs)")
     assert renamed(at(text, "d.a‸ge"), "years") == re.sub(r"\bage\b", "years", text)
+
+
+@pytest.mark.slow
+def test_a_spec_with_every_name_changed_still_makes_items():
+    text = f"items 8\n{BAGS}"
+    for number in range(sum(bool(mention.declaration) for mention in opened(text)[0].mentions.all)):
+        start = [mention for mention in opened(text)[0].mentions.all if mention.declaration][
+            number
+        ].span.start
+        text = renamed(f"{text[:start]}‸{text[start:]}", f"n{number}")
+    found = examine(Source("spec.jev", text))
+    assert (found.ok, found.items, "guest." in text, ".weight" in text) == (True, 8, False, False)

@@ -39,6 +39,8 @@ def _kinds(spec: Analysis) -> Iterator[tuple[Span, str]]:
                 words |= dict.fromkeys(range(node.span.start, first.span.start))
             case ast.NamedType() | ast.RangeType() | ast.OneOfType() | ast.CodeType() | ast.ListType():
                 words[node.span.start] = "type"
+            case ast.Setting(key="state", value=ast.Name() as name):
+                words[name.span.start] = "keyword"
             case ast.Call(function=name) | ast.Aggregate(function=name):
                 words[name.span.start] = "function"
             case ast.AnswerArm(label=label):

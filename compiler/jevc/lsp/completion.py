@@ -67,6 +67,8 @@ def completions(spec: Analysis, offset: int) -> tuple[Span, list[Offer]]:
         rest = text[offset : last.span.end]  # the editor may have closed the quote
         end = last.span.end if last.terminal == "STRING" and re.fullmatch(r'[^",()]*"', rest) else offset
         return Span(last.span.start, end), _values(spec, before[:-1])
+    if before and before[-1].terminal == "STRING" and before[-1].span.end == offset:
+        return span, []  # a closing quote asks too, and Enter would then take an offer
     if span.start == line_start:
         return span, _keywords(STARTERS)
     before = [lexeme for lexeme in before if lexeme.span.end <= span.start]

@@ -40,8 +40,10 @@ def _values(spec: Analysis, around: list[ast.Node]) -> list[Span]:
     for node in ast.walk(*spec.parsed.declarations):
         if isinstance(node, ast.OneOfType):
             listed += [value for value, _ in node.values]
-        elif isinstance(node, ast.AnswerArm | ast.ValueArm):
-            listed.append(node.label if isinstance(node, ast.AnswerArm) else node.value)
+        elif isinstance(node, ast.AnswerArm):
+            listed.append(node.label)
+        elif isinstance(node, ast.ValueArm) and isinstance(node.value, ast.String):
+            listed.append(node.value)
     return [
         node.span for node in listed if isinstance(node, ast.String | ast.Name) and node.text == used.text
     ]
