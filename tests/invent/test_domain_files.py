@@ -24,6 +24,12 @@ def test_a_file_from_windows_reads_alike(tmp_path, encoding):
     assert read_domain(saved(tmp_path, LIBRARY.replace("\n", " \r\n"), encoding)) == clean
 
 
+def test_a_bullet_in_a_block_is_no_minus_sign(tmp_path):
+    clean = read_domain(saved(tmp_path, LIBRARY))
+    bullets = re.sub(r"(?m)^ {6}(?!fact)", "      - ", LIBRARY[LIBRARY.index("topics:") :])
+    assert read_domain(saved(tmp_path, LIBRARY[: LIBRARY.index("topics:")] + bullets)) == clean
+
+
 def test_conditions_may_be_a_list_with_limits_in_any_order(tmp_path):
     text = LIBRARY.replace(
         "minor: |\n      books_out > {10..25 step 5}", "minor:\n      - books_out > {20, 9}"
@@ -39,6 +45,11 @@ def test_conditions_may_be_a_list_with_limits_in_any_order(tmp_path):
         ("  fines > {", "  fine > {", r":20: .*`fine`.*did you mean `fines`"),
         ("{1..4}", "{1..40}", r":21: .*\n    overdue_books > \{1..40\}"),
         ("{1..4}", "{4..1}", r":21: `\{4..1\}` must run upwards"),
+        ("{10, 15, 20, 30}", "{1,000, 2,000}", r":20: .* can be read in two ways"),
+        ("{10, 15, 20, 30}", "{1,5, 2,5}", r":20: .* can be read in two ways"),
+        ("{10, 15, 20, 30}", "{1,500}", r":20: .* can be read in two ways"),
+        ("concerns: |", "concerns:", r":20: .*end the key's line in `\|`"),
+        ("concerns: |", "concerns: >", r":19: .*end the key's line in `\|`"),
         ("> {1..4}", "= {1..4}", r":21: a condition has at most one blank, after"),
         ("{1..4}", "{1..4} unless teacher", r":21: .*put the exception under `merits`"),
         ("excuses fines", "excuses fine", r":25: no concern of this topic names `fine`; did you mean"),

@@ -111,7 +111,7 @@ class _Reader:
             self._declarations.append(Declaration("\n".join(text for _, text in block)))
 
     def _condition(self, line: Line) -> str:
-        number, text = line[0], re.sub(r'\s+#[^"]*$', "", line[1]).strip()
+        number, text = line[0], re.sub(r'\s+#[^"]*$', "", line[1]).strip().removeprefix("- ")  # a bullet, and no minus
         blanks = blanks_in(text)
         if "unless" in names_in(text):
             raise self._error(number, "a condition has no `unless`; put the exception under `merits`")
@@ -188,7 +188,7 @@ class _Reader:
     def _lines(self, node: yaml.Node | None) -> Iterator[Line]:
         """Those of a block, or of a list of strings, without the empty ones and the comments."""
         for part in node.value if isinstance(node, yaml.SequenceNode) else filter(None, [node]):
-            if not isinstance(part, yaml.ScalarNode):
+            if not isinstance(part, yaml.ScalarNode) or _is_folded(part):
                 raise self._error(
                     part, "this should be text: end the key's line in `|`, and indent the text below"
                 )
@@ -214,3 +214,8 @@ class _Reader:
     def _error(self, place: yaml.Node | int, message: str) -> JevcError:
         line = place if isinstance(place, int) else place.start_mark.line + 1
         return JevcError(f"{self._path}:{line}: {message}")
+
+
+def _is_folded(node: yaml.ScalarNode) -> bool:
+    """YAML has joined its lines into one."""
+    return node.style == ">" or (not node.style and node.end_mark.line > node.start_mark.line)

@@ -18,6 +18,11 @@ def values_of(blank: str) -> list[str]:
         values = [value.strip() for value in blank.split(",")]
         if not all(values) or ".." in blank:
             raise ValueError(f"`{{{blank}}}` is no blank; write `{{14, 30, 60}}` or `{{10..50 step 5}}`")
+        if re.search(r"\d,\d" if ", " in blank else r"\d,\d{3}\b", blank):
+            raise ValueError(
+                f"`{{{blank}}}` can be read in two ways; put a space after each comma, "
+                "and no comma inside a number: `{1.5, 1000}`"
+            )
         are_numbers = all(re.fullmatch(_NUMBER, value) for value in values)
         return sorted(dict.fromkeys(values), key=Decimal if are_numbers else str)
     low, high, step = Decimal(found[1]), Decimal(found[2]), Decimal(found[3] or 1)
