@@ -111,7 +111,10 @@ class _Reader:
             self._declarations.append(Declaration("\n".join(text for _, text in block)))
 
     def _condition(self, line: Line) -> str:
-        number, text = line[0], re.sub(r'\s+#[^"]*$', "", line[1]).strip().removeprefix("- ")  # a bullet, and no minus
+        number, text = (
+            line[0],
+            re.sub(r'\s+#[^"]*$', "", line[1]).strip().removeprefix("- "),
+        )  # a bullet, and no minus
         blanks = blanks_in(text)
         if "unless" in names_in(text):
             raise self._error(number, "a condition has no `unless`; put the exception under `merits`")
