@@ -19,7 +19,7 @@ def review(findings: Findings, document: str) -> str:
         f"Passages of {document} that look like rules, and that nothing cites": [
             f"{passage.line:>4}  {passage.text}" for passage in findings.uncited() or ()
         ],
-        "What the model assumed, as far as it says": [
+        "What the model assumed. If one decides an answer, a fair document must say it too": [
             f"{line:>4}  {text}" for line, text in assumptions(parsed)
         ],
         "Boundary cases: is each answer the one that you would give?": [

@@ -51,6 +51,6 @@ def _request(place: Place, question: str | None, last: Draft | None) -> str:
         name=place.name,
         document=place.text,
         question=question,
-        draft=last.findings.source.text if last and last.findings else "",
+        draft=last.text if last and last.findings else "",
         faults="\n\n".join(last.faults(place.spec.name)[:_SENT]) if last else "",
     )

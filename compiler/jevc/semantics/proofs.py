@@ -40,7 +40,7 @@ _GUARDING = "join the two with `and`, or settle the other records in an earlier 
 
 
 def gave_up(span: Span) -> Diagnostic:
-    hint = "products and ratios of facts are hard: try smaller ranges, or a `step`"
+    hint = "products, ratios and long stretches of the calendar are hard: try smaller ranges, or a `step`"
     return Diagnostic("the solver gave up on this", span, hint)
 
 

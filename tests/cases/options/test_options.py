@@ -40,3 +40,9 @@ def test_flat_fees_are_those_that_the_items_own_rule_names():
 def test_two_amounts_are_topped_up_with_others_that_could_be_fees():
     text = 'fact n: int 1..99\nnumber fee "Fee?"\n    0 if n < 50\n    25 otherwise\n'
     assert {frozenset(offered(row)) for row in compiled(text, items=40).items} == {frozenset({0, 25, 50, 75})}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "items"), [("flat", 400), ("tax", 1_000)])
+def test_a_spec_with_many_misreadings_gets_more_items(name, items):
+    assert len(compiled(next(p for p in SPECS if p.stem == name).read_text()).items) == items

@@ -164,8 +164,8 @@ BUSINESS_DAYS = _between(
     phrase(
         "the number of business days from {0} to {1}",
         "The business days from one date to another are the Mondays to Fridays after the first date, up to "
-        "and including the second, so there are none unless the second is the later. Public holidays are "
-        "not left out.",
+        "and including the second, so there are none unless the second is the later. A public holiday "
+        "counts like any other day.",
     ),
     Mutator(
         "business_days_as_days",
