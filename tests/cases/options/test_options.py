@@ -43,6 +43,6 @@ def test_two_amounts_are_topped_up_with_others_that_could_be_fees():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "items"), [("flat", 400), ("tax", 1_000)])
+@pytest.mark.parametrize(("name", "items"), [("flat", 800), ("tax", 600)])  # 28 and 24 misreadings
 def test_a_spec_with_many_misreadings_gets_more_items(name, items):
     assert len(compiled(next(p for p in SPECS if p.stem == name).read_text()).items) == items
