@@ -4,6 +4,7 @@ It is a process of its own, since a child's peak memory starts at its parent's.
 """
 
 import csv
+import json
 import random
 import sys
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from pathlib import Path
 from jevc.ir.word_lists import CITIES, FAMILY_NAMES, GIVEN_NAMES
 
 LINES = 30
+SLIP = "2"  # its place among the misreadings
 
 
 def _write(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
@@ -56,6 +58,27 @@ def blanks(count: int, path: Path) -> None:
     points(count, path, blank=0.1)
 
 
+def answers(count: int, path: Path) -> None:
+    """To COUNT.parquet beside it, from a model with one slip that also guesses one time in ten."""
+    import pyarrow.parquet as pq
+
+    rng = random.Random(0)
+
+    def answer(target: dict[str, float], misread: dict[str, str]) -> dict[str, object]:
+        top = misread.get(SLIP, max(target, key=target.__getitem__))
+        top = rng.choice(list(target)) if rng.random() < 0.1 else top
+        weights = {option: rng.random() + 4 * (option == top) for option in target}
+        total = sum(weights.values())
+        return {"probabilities": {option: weight / total for option, weight in weights.items()}}
+
+    with path.open("w") as file:
+        batches = pq.ParquetFile(path.with_name(f"{count}.parquet")).iter_batches()
+        for row in (row for batch in batches for row in batch.select(["id", "targets", "meta"]).to_pylist()):
+            misread = json.loads(row["meta"])["misread"]
+            given = {key: answer(target, misread[key]) for key, target in json.loads(row["targets"]).items()}
+            print(json.dumps({"id": row["id"], "answers": given}), file=file)
+
+
 if __name__ == "__main__":
-    writers = {writer.__name__: writer for writer in (rentals, points, blanks)}
+    writers = {writer.__name__: writer for writer in (rentals, points, blanks, answers)}
     writers[sys.argv[1]](int(sys.argv[2]), Path(sys.argv[3]))

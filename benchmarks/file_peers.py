@@ -46,5 +46,27 @@ def duck(records: str, output: str) -> None:
     duckdb.connect(config={"threads": 1}).execute(RENTALS.format(records, output))
 
 
+def metrics(items: str, answers: str) -> None:
+    """Accuracy, Brier and ECE. It reads two columns of the items, and keeps only numbers of the answers."""
+    import json
+
+    import numpy as np
+    import pyarrow.parquet as pq
+
+    table = pq.read_table(items, columns=["id", "targets"], use_threads=False)
+    targets = dict(zip(table["id"].to_pylist(), table["targets"].to_pylist(), strict=True))
+    given, due = [], []
+    with open(answers) as file:  # noqa: PTH123
+        for row in map(json.loads, file):
+            for key, target in json.loads(targets[row["id"]]).items():
+                given += map(row["answers"][key]["probabilities"].__getitem__, target)
+                due += target.values()
+    odds, golds = (np.array(numbers).reshape(-1, len(target)) for numbers in (given, due))
+    hits, confidence = odds.argmax(axis=1) == golds.argmax(axis=1), odds.max(axis=1)
+    gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - hits)
+    brier = ((odds - golds) ** 2).sum(axis=1).mean()
+    print(json.dumps({"accuracy": hits.mean(), "brier": brier, "ece": np.abs(gaps).sum() / len(hits)}))
+
+
 if __name__ == "__main__":
-    {peer.__name__: peer for peer in (loop, duck)}[sys.argv[1]](*sys.argv[2:])
+    {peer.__name__: peer for peer in (loop, duck, metrics)}[sys.argv[1]](*sys.argv[2:])

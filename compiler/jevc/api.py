@@ -18,6 +18,7 @@ from jevc.errors import JevcError, Notice
 from jevc.eval.scoring.figures import figures
 from jevc.eval.scoring.predictors import Decide, Function
 from jevc.eval.scoring.scores import score
+from jevc.formats.items.batch import in_batches
 from jevc.formats.items.read import as_items
 from jevc.formats.items.row import Item
 from jevc.formats.items.schema import SCHEMA
@@ -87,7 +88,7 @@ def decide(
 
 def evaluate(decide: Decide, items: Iterable[Item] | pa.Table) -> dict[str, Any]:
     """Ask `decide(state, questions)` about each item, and return what `jevc score --json` prints."""
-    (scores,) = score(as_items(items), [Function(decide)], explain=explain)
+    (scores,) = score(in_batches(as_items(items)), [Function(decide)], explain=explain)
     return figures(scores)
 
 

@@ -26,6 +26,11 @@ def digest(*labels: object) -> int:
     return xxhash.xxh3_64_intdigest("\x1f".join(map(str, labels)).encode("utf-8", "surrogatepass"))
 
 
+def digests(texts: Sequence[str]) -> Keys:
+    """The digest of each."""
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
+
+
 def _scramble(keys: Keys) -> Keys:
     """The SplitMix64 finaliser, in place."""
     keys ^= keys >> np.uint64(30)

@@ -28,7 +28,23 @@ def distinct(size: int, columns: Iterable[NDArray[Any]]) -> tuple[Ints, Ints]:
         keys, count = keys * (high - low + 1) + (column - low), count * (high - low + 1)
     if count == 1:
         return np.arange(min(size, 1)), keys
-    different, places = np.unique(keys, return_inverse=True)
+    if count <= size:  # no need to sort
+        is_used = np.zeros(count, bool)
+        is_used[keys] = True
+        different, places = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[keys]
+    else:
+        different, places = np.unique(keys, return_inverse=True)
     rows = np.empty(len(different), np.int64)
     rows[places] = np.arange(size)
     return rows, places
+
+
+def groups(rows: Ints, *columns: NDArray[Any]) -> list[Ints]:
+    """The rows that are equal in the columns. Each group keeps their order, and so do the first of each."""
+    some, places = distinct(len(rows), (column[rows] for column in columns))
+    if len(some) <= 1:
+        return [rows] * len(some)
+    order = np.argsort(places.astype(np.min_scalar_type(len(some))), kind="stable")
+    ends = np.cumsum(np.bincount(places)).tolist()
+    ordered, starts = rows[order], [0, *ends[:-1]]
+    return [ordered[starts[group] : ends[group]] for group in np.argsort(order[starts]).tolist()]

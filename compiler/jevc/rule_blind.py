@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from jevc.chance import digest
 from jevc.dataset.stored import shown_values
 from jevc.errors import import_extra
-from jevc.eval.scoring.predictors import Answers, Prediction, Predictor
-from jevc.eval.scoring.tally import group_of
+from jevc.eval.scoring.marks import Answers
+from jevc.eval.scoring.predictors import OneByOne
+from jevc.formats.items.batch import ItemBatch, in_batches
 from jevc.formats.items.row import Item
 from jevc.ir.kinds import number_of
 from jevc.patterns.answers import options_of
@@ -27,20 +28,20 @@ class _Example(NamedTuple):
     fold: int
 
 
-class RuleBlind(Predictor):
+class RuleBlind(OneByOne):
     """Random forests, cross-validated: no item is answered by one that learnt from it or from its block."""
 
-    name = "rule-blind"
     reads_rule = False
 
     def __init__(self) -> None:
+        super().__init__("rule-blind")
         self._ensemble = import_extra("sklearn.ensemble", "baseline", "--baseline rule-blind")
         # By skill, spec and question.
         self._examples: dict[tuple[str, str | None, str], list[_Example]] = defaultdict(list)
         self._forests: dict[tuple[str, str | None, str], dict[int, Any]] = defaultdict(dict)
         self._answers: dict[str, Answers] = {}
 
-    def ahead_of(self, items: Iterable[Item]) -> Iterator[Item]:
+    def ahead_of(self, items: Iterable[Item]) -> Iterator[ItemBatch]:
         """The same items, each once it has been answered."""
         for chunk in _chunks(items):
             groups = defaultdict(list)
@@ -51,10 +52,10 @@ class RuleBlind(Predictor):
             self._answers = {item.id: {} for item in chunk}
             for group, members in groups.items():
                 self._answer(group, members)
-            yield from chunk
+            yield from in_batches(chunk)
 
-    def predict(self, item: Item) -> Prediction:
-        return Prediction(self._answers[item.id])
+    def answers(self, item: Item) -> Answers:
+        return self._answers[item.id]
 
     def finish(self) -> list[str]:
         return [
@@ -64,7 +65,7 @@ class RuleBlind(Predictor):
 
     def _answer(self, group: tuple[str, str | None, str], items: Sequence[Item]) -> None:
         key, examples, forests = group[-1], self._examples[group], self._forests[group]
-        rows = [(item, _features(item), digest(group_of(item)) % FOLDS) for item in items]
+        rows = [(item, _features(item), digest(item.group) % FOLDS) for item in items]
         for item, features, fold in rows:
             if len(examples) < _CHUNK and not item.probe and (gold := item.gold(key)) is not None:
                 examples.append(_Example(features, options_of(item, key)[gold], fold))

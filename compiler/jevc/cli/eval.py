@@ -85,7 +85,8 @@ def command(
     """
     from jevc.eval.models.run import Run, default_output
     from jevc.eval.models.selection import first_of_each_skill
-    from jevc.eval.scoring.predictors import AnswersFile
+    from jevc.eval.scoring.answers_file import AnswersFile
+    from jevc.formats.items.batch import in_batches
     from jevc.formats.items.read import distinct, read_items
     from jevc.formats.overwriting import refuse_overwriting
 
@@ -115,7 +116,9 @@ def command(
             reused = len({line.id for line in run.lines})
             _ask(run, concurrency or asked.concurrency, output, "Tries" if repeats > 1 else "Items")
     answers, name = [AnswersFile(output, tries=repeats)], items.resolve().name
-    (scores,), faults = score_and_print(chosen, answers, gate, name, as_json=as_json, report=report)
+    (scores,), faults = score_and_print(
+        in_batches(chosen), answers, gate, name, as_json=as_json, report=report
+    )
     if reused and gate.is_set:
         tell(
             f"warning: the gate is judged on saved answers for {reused:,} of {len(chosen):,} items, "

@@ -1,12 +1,13 @@
 """`jevc score`."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from jevc import stages
 from jevc.cli.gate_options import (
     AgainstOption,
     FailOnFindingOption,
@@ -21,14 +22,13 @@ from jevc.cli.options import (
     ReportOption,
     SkillOption,
 )
-from jevc.cli.resuming import tracked
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import progress, say, tell
 
 if TYPE_CHECKING:
     from jevc.eval.scoring.gate import Gate
     from jevc.eval.scoring.predictors import Predictor
     from jevc.eval.scoring.scores import Scores
-    from jevc.formats.items.row import Item
+    from jevc.formats.items.batch import ItemBatch
 
 
 def command(
@@ -64,19 +64,20 @@ def command(
         raise typer.BadParameter("give either ANSWERS or --baseline")
     if reread and baseline:
         raise typer.BadParameter("--reread needs ANSWERS")
-    from jevc.eval.scoring.predictors import AnswersFile, Baseline
-    from jevc.formats.items.read import read_items
+    from jevc.eval.scoring.answers_file import AnswersFile
+    from jevc.eval.scoring.predictors import Baseline
+    from jevc.formats.items.read import read_batches, read_items
     from jevc.formats.overwriting import refuse_overwriting
 
     refuse_overwriting(report, [items, against, *(answers or ())], config)
-    rows, name = read_items(items, config=config, skill=skill), items.resolve().name
+    rows, name = read_batches(items, config=config, skill=skill), items.resolve().name
     gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
     files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
     if baseline == "rule-blind":
         from jevc.rule_blind import RuleBlind
 
         blind = RuleBlind()
-        rows, files = blind.ahead_of(rows), [blind]
+        rows, files = blind.ahead_of(read_items(items, config=config, skill=skill)), [blind]
     _, faults = score_and_print(
         rows, files or [Baseline(str(baseline))], gate, name, as_json=as_json, report=report
     )
@@ -84,7 +85,7 @@ def command(
 
 
 def score_and_print(
-    items: "Iterable[Item]",
+    batches: "Iterable[ItemBatch]",
     predictors: "Sequence[Predictor]",
     gate: "Gate",
     items_name: str,
@@ -98,7 +99,14 @@ def score_and_print(
     from jevc.eval.scoring.scores import score
     from jevc.patterns.search import explain
 
-    models = score(tracked(items, "Scoring"), predictors, gate.against, explain)
+    def counted() -> "Iterator[ItemBatch]":
+        stages.begin("the answers")
+        for batch in batches:
+            yield batch
+            advance(len(batch))
+
+    with progress("scoring") as advance:
+        models = score(counted(), predictors, gate.against, explain)
     checks = {scores.model: gate.checks(scores) for scores in models}
     every = [check for own in checks.values() for check in own]
     if as_json:

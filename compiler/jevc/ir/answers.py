@@ -14,9 +14,13 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from jevc.ir.kinds import Kind, places, plain
 
 CANNOT_TELL = "cannot_tell"  # the answer of a model that abstains
+_ALMOST_ONE = 1 + 1e-6
 
 Given = list[float] | str  # a model's answer: the probability of each id, or an amount's id
 
@@ -115,7 +119,18 @@ class AnswerKind(ABC):
             raise ValueError(f"the probabilities add up to {total:g}")
         return [weight / total for weight in weights]
 
-    def _names_in(self, given: dict[str, float]) -> Sequence[str]:
+    def read_many(self, answer: Mapping[str, Any]) -> NDArray[np.float64]:
+        """The same for an answer that `read` takes, with a column in place of each number, none negative.
+
+        It has a row for each id, with NaN where `read` would refuse. It is empty if there are no columns.
+        """
+        if not (given := answer.get("probabilities")):
+            return np.empty(0)
+        weights = np.array(np.broadcast_arrays(*(given.get(name, 0.0) for name in self._names_in(given))))
+        with np.errstate(invalid="ignore"):
+            return np.asarray(weights / sum(weights))
+
+    def _names_in(self, given: Mapping[str, Any]) -> Sequence[str]:
         """The names that an answer uses. Levels may look like indices, so the whole key set says which."""
         ids, labels = self.ids, self.labels
         as_labels = given.keys() <= set(labels) and len(set(labels)) == len(labels)
@@ -156,9 +171,15 @@ class Noul(AnswerKind):
         if answer["noul"] is None:
             return None
         yes = _probability(answer["noul"])
-        if yes > 1 + 1e-6:
+        if yes > _ALMOST_ONE:
             raise ValueError(f"the probability {yes} is above 1")
         return [max(1 - yes, 0.0), min(yes, 1.0)]
+
+    def read_many(self, answer: Mapping[str, Any]) -> NDArray[np.float64]:
+        if "noul" not in answer:
+            return super().read_many(answer)
+        yes = np.where(answer["noul"] > _ALMOST_ONE, np.nan, answer["noul"])
+        return np.array([1 - yes, yes]).clip(0, 1)
 
 
 class Choice(AnswerKind):

@@ -2,15 +2,12 @@
 
 import random
 from pathlib import Path
-from types import SimpleNamespace
 
 import pyarrow as pa
 
 import jevc
 from jevc.assets import SPECS
 from jevc.eval.scoring.changes import Changes
-from jevc.eval.scoring.predictors import Prediction
-from jevc.eval.scoring.tally import group_of
 from jevc.formats.items.read import as_items
 
 RETURNS = Path(__file__).parent / "gate" / "returns.jev"
@@ -18,19 +15,19 @@ TRIALS = 500
 
 
 def simulated(items, dice, noise, *, by_block=False, slip=None):
-    """A model that answers `noise` percent of the items, or of the blocks, at random."""
-    lost, predictions = {}, {}
+    """The right answers of a model that answers `noise` percent of the items, or of the blocks, at random."""
+    lost, counts = {}, {}
     for item in items:
         guesses = lost.setdefault(
-            (item.skill, group_of(item)) if by_block else item.id, dice.random() * 100 < noise
+            (item.skill, item.group) if by_block else item.id, dice.random() * 100 < noise
         )
-        given = {}
+        right = 0
         for key, question in item.questions.items():
             reading = item.meta.misread[key].get(slip, item.gold(key))
             answer = dice.choice(question.kind.ids) if guesses else reading
-            given[key] = [float(id == answer) for id in question.kind.ids]
-        predictions[item.id] = Prediction(given)
-    return predictions
+            right += answer == item.gold(key)
+        counts[item.id] = (right,)
+    return counts
 
 
 def false_alarms(table, noise, trials, *, by_block=False, slip=None):
@@ -38,9 +35,9 @@ def false_alarms(table, noise, trials, *, by_block=False, slip=None):
     items, dice, failed = list(as_items(table)), random.Random(0), 0
     for _ in range(trials):
         old, new = (simulated(items, dice, noise, by_block=by_block, slip=each) for each in (None, slip))
-        changes = Changes(SimpleNamespace(right=lambda item, old=old: [old[item.id].right(item)]))
-        for item in items:
-            changes.add(item, new[item.id])
+        changes = Changes(None)
+        for item in (item for item in items if any(item.targets.values())):
+            changes.compare(item.id, item.skill, item.group, old[item.id], new[item.id])
         failed += any(test.is_worse for test in changes.tests)
     return failed
 

@@ -8,6 +8,7 @@ from jevc.eval.scoring import intervals
 from jevc.eval.scoring.figures import figures
 from jevc.eval.scoring.predictors import Baseline
 from jevc.eval.scoring.scores import score as score_models
+from jevc.formats.items.batch import in_batches
 from tests.eval.scoring.rows import choice, item, score
 
 
@@ -172,7 +173,7 @@ def test_the_baselines():
             for variant, gold in (("complete", "true"), ("missing", None), ("control", "true"))
         ),
     ]
-    oracle, uniform = map(figures, score_models(items, [Baseline("oracle"), Baseline("uniform")]))
+    oracle, uniform = map(figures, score_models(in_batches(items), [Baseline("oracle"), Baseline("uniform")]))
     assert {(s["accuracy"], s["brier"], s["ece"]) for s in oracle["skills"].values()} == {(1, 0, 0)}
     assert [value for extras in oracle["extras"].values() for value in extras.values()] == [1] * 5
     assert [skill["accuracy"] for skill in uniform["skills"].values()] == [0.5, 0.25, 0.5]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from jevc.errors import JevcError
-from jevc.formats.items.answers import distributions, numbered_answers
+from jevc.formats.items.answer_blocks import AnswerLines, answer_blocks
+from jevc.formats.items.answers import distributions
 from jevc.formats.items.row import ItemQuestion
 from tests.eval.scoring.rows import NOUL, choice, item, score, write_lines
 
@@ -61,7 +62,9 @@ def test_an_unknown_question_is_an_error():
 
 def test_a_file_keeps_the_optional_keys_and_ignores_others(tmp_path):
     lines = [{"id": "a", "answers": {}, "model": "hf:x", "error": "too long", "sampled": True, "ms": 3}]
-    ((_, _, line),) = numbered_answers(write_lines(tmp_path / "answers.jsonl", lines))
+    path = write_lines(tmp_path / "answers.jsonl", lines)
+    (block,) = answer_blocks(path, [path.read_text()])
+    line = block.line(0)
     assert (line.model, line.error, line.sampled, line.item) == ("hf:x", "too long", True, None)
 
 
@@ -77,4 +80,4 @@ def test_a_file_keeps_the_optional_keys_and_ignores_others(tmp_path):
 def test_a_bad_line_is_named(tmp_path, second, message):
     (tmp_path / "answers.jsonl").write_text('{"id": "a", "answers": {}}\n' + second)
     with pytest.raises(JevcError, match=f"line 2: {message}"):
-        list(numbered_answers(tmp_path / "answers.jsonl"))
+        AnswerLines(tmp_path / "answers.jsonl").count_rest()

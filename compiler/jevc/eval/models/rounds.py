@@ -6,7 +6,7 @@ from contextlib import suppress
 from jevc.eval.models.append_log import AppendLog
 from jevc.eval.models.model import Model
 from jevc.eval.models.run import NoAnswers, Run
-from jevc.eval.scoring.predictors import Prediction
+from jevc.eval.scoring.marks import Prediction
 from jevc.formats.items.answers import AnswerLine, answer_line, distributions
 from jevc.formats.items.row import Item
 

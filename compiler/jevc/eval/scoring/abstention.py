@@ -19,8 +19,10 @@ class Abstentions:
     def n(self) -> int:
         return self.should.n + self.should_not.n
 
-    def add(self, gold: str, answer: str | None) -> None:
-        (self.should if gold == CANNOT_TELL else self.should_not).add(answer == CANNOT_TELL)
+    def add(self, gold: str, answer: str | None, count: int) -> None:
+        mean = self.should if gold == CANNOT_TELL else self.should_not
+        mean.n += count
+        mean.total += count * (answer == CANNOT_TELL)
 
     @classmethod
     def of_all(cls, parts: Iterable[Self]) -> Self:

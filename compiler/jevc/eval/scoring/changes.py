@@ -3,15 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from jevc.eval.scoring.predictors import AnswersFile, Prediction
+import numpy as np
+
+from jevc.chance import Mask
+from jevc.eval.scoring.answers_file import AnswersFile
+from jevc.eval.scoring.marks import Predictions, Questions
 from jevc.eval.scoring.significance import sign_flip_p_value
-from jevc.eval.scoring.tally import group_of
-from jevc.formats.items.row import Item
 
 FALSE_ALARMS = 0.05  # the most that two equal models fail, over all the tests together
+
+Right = tuple[int, ...]  # how many of an item's questions were right, on each try. Empty if it has no line.
 
 
 class OldAnswers:
@@ -20,16 +25,19 @@ class OldAnswers:
     def __init__(self, path: Path, *, reread: bool = False) -> None:
         self.name = path.name
         self._file = AnswersFile(path, reread=reread)
-        self._right: dict[str, list[int]] = {}
+        self._right: dict[str, Right] = {}
         self.unanswered = 0  # items that have a line, and lack an answer
 
-    def right(self, item: Item) -> list[int]:
-        """How many of the item's questions were right, on each try. Empty if the file lacks the item."""
-        if item.id not in self._right:
-            prediction = self._file.predict(item)
-            self._right[item.id] = _right(item, prediction) if prediction.asked else []
-            self.unanswered += prediction.asked and prediction.has_gap(item)
-        return self._right[item.id]
+    def right(self, questions: Questions, wanted: Mask) -> list[Right]:
+        """Of the wanted rows."""
+        ids = questions.items.ids
+        if (is_new := wanted & np.array([id not in self._right for id in ids])).any():
+            predictions = self._file.predict(questions, is_new)
+            self._right.update(zip(compress(ids, is_new), _right(predictions, is_new), strict=True))
+            first = predictions.tries[0]
+            gaps = questions.count((questions.gold > 0) & ~first.answered)
+            self.unanswered += int(np.count_nonzero(gaps[first.asked]))
+        return [self._right[id] for id in compress(ids, wanted)]
 
     def finish(self) -> None:
         self._file.finish()
@@ -58,21 +66,27 @@ class Changes:
         self._gains: dict[str, Counter[str]] = defaultdict(Counter)  # in right answers, by skill and group
         self._breakable: set[tuple[str, str]] = set()  # the groups in which the old model was ever right
 
-    def add(self, item: Item, prediction: Prediction) -> None:
-        if not any(item.targets.values()):
-            return
-        if not (before := self.old.right(item)):
-            self.only_new += prediction.asked
+    def add(self, predictions: Predictions) -> None:
+        questions, items = predictions.questions, predictions.questions.items
+        wanted = (questions.decidable > 0) & ~items.each(lambda item: bool(item.probe))
+        skills = items.each(lambda item: item.skill, object)
+        names = (compress(column, wanted) for column in (items.ids, skills, items.groups.to_pylist()))
+        for row in zip(*names, self.old.right(questions, wanted), _right(predictions, wanted), strict=True):
+            self.compare(*row)
+
+    def compare(self, id: str, skill: str, group: str, before: Right, after: Right) -> None:
+        if not before:
+            self.only_new += bool(after)
             return
         self.compared += 1
-        self.only_old += not prediction.asked
+        self.only_old += not after
         # Only the tries that both have: the mean of five falls short of one try far more often than not.
-        gain = sum(new - old for old, new in zip(before, _right(item, prediction), strict=False))
-        self._gains[item.skill][group_of(item)] += gain
+        gain = sum(new - old for old, new in zip(before, after or (0,), strict=False))
+        self._gains[skill][group] += gain
         if any(before):
-            self._breakable.add((item.skill, group_of(item)))
+            self._breakable.add((skill, group))
         if gain:
-            (self.fixed if gain > 0 else self.broke)[item.skill].append(item.id)
+            (self.fixed if gain > 0 else self.broke)[skill].append(id)
 
     @cached_property
     def tests(self) -> list[Test]:
@@ -97,5 +111,7 @@ def in_all_skills(ids: dict[str, list[str]]) -> Iterable[str]:
     return (id for skill in sorted(ids) for id in ids[skill])
 
 
-def _right(item: Item, prediction: Prediction) -> list[int]:
-    return [each.right(item) for each in prediction.tries]
+def _right(predictions: Predictions, wanted: Mask) -> list[Right]:
+    made = (predictions.made * predictions.tries[0].asked)[wanted].tolist()
+    right = zip(*(marks.right[wanted].tolist() for marks in predictions.tries), strict=True)
+    return [counts[:tries] for counts, tries in zip(right, made, strict=True)]

@@ -21,6 +21,7 @@ ENOUGH = 1e9  # ways to deal out the exposed questions: with fewer, a little noi
 CLOSE = 2.0  # log likelihoods this near leave two explanations of the same errors open
 PARTIAL = 2 / 3  # of the share on which a model that made just this slip would follow it
 EXAMPLES = 5
+MOST_OUTCOMES = 20_000  # different ones of a spec; past them, further batches of answers are left out
 
 
 @dataclass
@@ -30,11 +31,16 @@ class Evidence:
     spec: str
     counts: Counter[Outcome] = field(default_factory=Counter)
     errors: dict[Outcome, list[str]] = field(default_factory=dict)  # a few ids of each
+    is_cut: bool = False  # it had no room for the later answers
 
-    def add(self, outcome: Outcome, item_id: str) -> None:
-        self.counts[outcome] += 1
-        if outcome.answer != outcome.gold and self.counts[outcome] <= EXAMPLES:
+    def add(self, outcome: Outcome, item_id: str, count: int = 1) -> None:
+        """The id is that of the first of `count` such answers."""
+        if self.wants_example(outcome):
             self.errors.setdefault(outcome, []).append(item_id)
+        self.counts[outcome] += count
+
+    def wants_example(self, outcome: Outcome) -> bool:
+        return outcome.answer != outcome.gold and self.counts[outcome] < EXAMPLES
 
     def tried(self) -> int:
         return len({index for outcome in self.counts for index, _ in outcome.misread})

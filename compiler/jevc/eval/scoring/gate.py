@@ -9,6 +9,7 @@ from jevc.eval.scoring.changes import Changes, OldAnswers, Test, in_all_skills
 from jevc.eval.scoring.error_bounds import ANY, ErrorBound
 from jevc.eval.scoring.predictors import Baseline
 from jevc.eval.scoring.scores import Scores, score
+from jevc.formats.items.batch import in_batches
 from jevc.formats.items.row import Item
 
 LISTED = 20  # ids in one message
@@ -34,7 +35,7 @@ class Gate:
     def rehearse(self, items: Iterable[Item]) -> None:
         """Raise whatever `checks` would, before a model is paid for its answers."""
         if self.is_set:
-            self.checks(*score(items, [Baseline("oracle")], self.against))
+            self.checks(*score(in_batches(items), [Baseline("oracle")], self.against))
 
     def checks(self, scores: Scores) -> list[Check]:
         """A JevcError says that a condition does not fit the items, so that it could never fail."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from jevc import chance
-from jevc.eval.scoring.metrics import Mark
+from jevc.eval.scoring.metrics import Floats
 
 RESAMPLES = 2000
 # Further groups join one of these at random. A sum of independent groups is one more independent
@@ -46,23 +47,24 @@ class Groups:
 
     def __init__(self) -> None:
         self._slots: dict[str, int] = {}
-        self._sums: list[list[float]] = []
+        self._sums = np.zeros((3, MOST_GROUPS))
 
-    def add(self, group: str, mark: Mark) -> None:
-        slot = self._slots.get(group)
-        if slot is None and len(self._sums) == MOST_GROUPS:
-            slot = chance.digest(group) % MOST_GROUPS
-        elif slot is None:
-            slot = self._slots[group] = len(self._sums)
-            self._sums.append([0.0, 0.0, 0.0])
-        sums = self._sums[slot]
-        sums[0] += 1
-        sums[1] += mark.credit
-        sums[2] += mark.brier
+    def add(self, groups: pa.Array, credit: Floats, brier: Floats) -> None:
+        """Each has a cell for each question."""
+        encoded = groups.dictionary_encode()
+        names = encoded.dictionary.to_pylist()
+        for name in names:
+            if len(self._slots) == MOST_GROUPS:
+                break
+            self._slots.setdefault(name, len(self._slots))
+        at_random = (chance.digests(names) % np.uint64(MOST_GROUPS)).tolist()
+        slots = np.array(list(map(self._slots.get, names, at_random)), np.int64)[encoded.indices.to_numpy()]
+        for sums, values in zip(self._sums, (np.ones(len(slots)), credit, brier), strict=True):
+            np.add.at(sums, slots, values)
 
     def estimates(self, seed: str) -> tuple[Estimate, Estimate]:
         """Accuracy and Brier score."""
-        n, credit, brier = np.array(self._sums).T
+        n, credit, brier = self._sums[:, : len(self._slots)]
         size = len(n)
         drawn = chance.below(chance.stream(RESAMPLES * size, "resample", seed), size).reshape(RESAMPLES, size)
         counts = n[drawn].sum(axis=1)

@@ -1,35 +1,18 @@
-"""The arithmetic of the metrics: one question's mark, calibration, and AUROC."""
+"""The arithmetic of the metrics: means, calibration, and AUROC."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from jevc.chance import Mask
+from jevc.distinct import groups
 from jevc.formats.items.row import TIE
 
 BINS = 10
 
-
-class Mark(NamedTuple):
-    """How one question was answered."""
-
-    credit: float
-    brier: float
-    confidence: float  # the top probability
-    answer: int | None  # the top answer's index; None for a tie or no answer
-
-
-def mark(probabilities: Sequence[float] | None, gold: int, options: int) -> Mark:
-    if probabilities is None:
-        return Mark(0.0, 1 - 1 / options, 1 / options, None)
-    top = leaders(probabilities)
-    return Mark(
-        credit=1 / len(top) if gold in top else 0.0,
-        brier=sum([(p - (index == gold)) ** 2 for index, p in enumerate(probabilities)]),
-        confidence=max(probabilities),
-        answer=top[0] if len(top) == 1 else None,
-    )
+Floats = NDArray[np.float64]
 
 
 def leaders(values: Sequence[float]) -> list[int]:
@@ -43,9 +26,10 @@ class Mean:
     n: int = 0
     total: float = 0.0
 
-    def add(self, value: float) -> None:
-        self.n += 1
-        self.total += value
+    def add(self, values: Floats | Mask) -> None:
+        """They are added in order, so that the total is the same however they come in batches."""
+        self.n += len(values)
+        self.total = float(np.cumsum(np.append(self.total, values))[-1])
 
     @property
     def value(self) -> float:
@@ -58,11 +42,13 @@ class Calibration:
     def __init__(self) -> None:
         self._bins = [(Mean(), Mean()) for _ in range(BINS)]
 
-    def add(self, confidence: float, hit: bool) -> None:
+    def add(self, confidence: Floats, hit: Mask) -> None:
         # Normalising can leave 0.7 a hair below its bin.
-        stated, hits = self._bins[min(int((confidence + TIE) * BINS), BINS - 1)]
-        stated.add(confidence)
-        hits.add(hit)
+        bins = ((confidence + TIE) * BINS).astype(np.int64).clip(max=BINS - 1)
+        for some in groups(np.arange(len(bins)), bins):
+            stated, hits = self._bins[bins[some[0]]]
+            stated.add(confidence[some])
+            hits.add(hit[some])
 
     def points(self) -> list[tuple[float, float, int]]:
         """Each bin in use: its mean confidence, its share of hits and its size."""

@@ -10,11 +10,6 @@ _METRICS = {"complete": "auroc", "control": "auroc_control"}
 _Sides = tuple[list[float | None], list[float | None]]  # of decidable questions, and of their emptied twins
 
 
-def stem(item: Item) -> str:
-    """The part of an id that the rows of a pair share."""
-    return item.id.removesuffix(item.variant).rstrip("-_:/") if item.variant else item.id
-
-
 class Pairs:
     def __init__(self) -> None:
         # (task, variant, question key) -> stem -> top probability, or None for no answer
@@ -23,12 +18,12 @@ class Pairs:
 
     def add(self, item: Item, key: str, confidence: float | None) -> None:
         if item.variant == "missing":
-            self._stems.add(stem(item))
+            self._stems.add(item.stem)
             if item.targets.get(key):
                 return
         parts = item.source.split(":")
         task = ":".join(parts[1:-1]) or parts[-1]
-        self._confidence[task, str(item.variant), key][stem(item)] = confidence
+        self._confidence[task, str(item.variant), key][item.stem] = confidence
 
     def aurocs(self) -> dict[str, float]:
         return {name: auroc(*sides) for name, sides in self._sides().items()}

@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 
+import numpy as np
+
+from jevc.chance import Ints
+from jevc.distinct import groups
+from jevc.eval.scoring.marks import Predictions
 from jevc.eval.scoring.metrics import Mean
-from jevc.eval.scoring.predictors import Prediction
-from jevc.formats.items.row import Item
 
 
 class Repeats:
@@ -13,10 +16,11 @@ class Repeats:
     def __init__(self) -> None:
         self._right: dict[int, Counter[int]] = defaultdict(Counter)  # tries made -> tries right -> items
 
-    def add(self, item: Item, prediction: Prediction) -> None:
-        if questions := sum(map(bool, item.targets.values())):
-            right = sum(each.right(item) == questions for each in prediction.tries)
-            self._right[len(prediction.tries)][right] += 1
+    def add(self, predictions: Predictions, rows: Ints) -> None:
+        decidable, made = predictions.questions.decidable, predictions.made
+        right = np.sum([marks.right == decidable for marks in predictions.tries], axis=0)
+        for some in groups(rows[decidable[rows] > 0], made, right):
+            self._right[int(made[some[0]])][int(right[some[0]])] += len(some)
 
     @property
     def tries(self) -> int:

@@ -3,14 +3,16 @@
 The search needs the policy itself, so it lives in jevc.patterns and is handed to `score`.
 """
 
-import heapq
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from jevc.chance import digest
+import numpy as np
+
+from jevc.chance import Ints
 from jevc.eval.scoring.diagnosis import Finding
-from jevc.eval.scoring.predictors import Prediction
+from jevc.eval.scoring.marks import Deferred, Prediction, Predictions
 from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.row import Item
 
@@ -66,18 +68,26 @@ class Sample:
 
     def __init__(self) -> None:
         self.seen = 0
-        self._kept: list[tuple[int, int, Item, Prediction]] = []
+        self._keys = np.empty(0, np.uint64)  # in order
+        self._kept: list[Deferred] = []
 
-    def add(self, item: Item, prediction: Prediction) -> None:
-        self.seen += 1
-        keep = heapq.heappush if len(self._kept) < SIZE else heapq.heappushpop
-        keep(self._kept, (-digest(item.id), self.seen, item, prediction))
+    def add(self, predictions: Predictions, rows: Ints) -> None:
+        self.seen += len(rows)
+        keys, known = predictions.questions.items.keys, len(self._kept)
+        rows = rows[keys[rows] < self._keys[-1]] if known == SIZE else rows
+        every = np.concatenate([self._keys, keys[rows]])
+        least = np.argsort(every)[:SIZE]
+        new = iter(predictions.deferred(rows[least[least >= known] - known]))
+        self._keys = every[least]
+        self._kept = [self._kept[place] if place < known else next(new) for place in least.tolist()]
 
+    @cached_property
     def rows(self) -> list[tuple[Item, Prediction]]:
-        return sorted((kept[2:] for kept in self._kept), key=lambda row: (len(row[0].id), row[0].id))
+        """Once the last batch is in."""
+        return sorted((read() for read in self._kept), key=lambda row: (len(row[0].id), row[0].id))
 
     def answered(self) -> list[Answered]:
         return [
             Answered(item, {key: prediction.answer(item, key) for key in item.questions})
-            for item, prediction in self.rows()
+            for item, prediction in self.rows
         ]

@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from jevc import stages
 from jevc.errors import JevcError
 from jevc.eval.scoring.abstention import Abstentions
 from jevc.eval.scoring.changes import Changes, OldAnswers
 from jevc.eval.scoring.diagnosis import Finding, diagnose
 from jevc.eval.scoring.intervals import Estimate, mean_of
+from jevc.eval.scoring.marks import Questions
 from jevc.eval.scoring.predictors import Predictor
 from jevc.eval.scoring.probes import Probes, ProbeScore
 from jevc.eval.scoring.sample import SIZE, Explain, Explained, Pattern
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
+from jevc.formats.items.batch import ItemBatch
 from jevc.formats.items.meta import PolicyNote
-from jevc.formats.items.read import distinct
-from jevc.formats.items.row import Item
+from jevc.formats.items.read import distinct_batches
 
 
 @dataclass(frozen=True)
@@ -83,42 +85,44 @@ def is_pairs(skill: str) -> bool:
 
 
 def score(
-    items: Iterable[Item],
+    batches: Iterable[ItemBatch],
     models: Sequence[Predictor],
     old: OldAnswers | None = None,
     explain: Explain | None = None,
 ) -> list[Scores]:
     """With `explain`, patterns are looked for, and compete with the findings."""
     tallies: list[dict[str, Tally]] = [defaultdict(Tally) for _ in models]
-    spent, changed = [Spending() for _ in models], [Changes(old) if old else None for _ in models]
+    changed = [Changes(old) if old else None for _ in models]
     probed = [Probes() for _ in models]
     categories: dict[str, str] = {}
     policies: dict[str, PolicyNote] = {}
-    for item in distinct(items):
-        if not item.probe:
-            categories.setdefault(item.skill, item.category)
-        if item.meta and item.meta.spec and item.meta.policy:
-            policies.setdefault(item.meta.spec, item.meta.policy)
-        for model, tally, spending, changes, probes in zip(
-            models, tallies, spent, changed, probed, strict=True
-        ):
-            prediction = model.predict(item)
-            spending.add(prediction)
-            probes.add(item, prediction)
-            if item.probe:
-                continue  # it repeats its base, and would weigh on every other figure
-            tally[item.skill].add(item, prediction)
+    for batch in distinct_batches(batches):
+        for item in batch.likes:
+            if not item.probe:
+                categories.setdefault(item.skill, item.category)
+            if item.meta and item.meta.spec and item.meta.policy:
+                policies.setdefault(item.meta.spec, item.meta.policy)
+        questions = Questions(batch)
+        # A probe repeats its base, and would weigh on every other figure.
+        by_skill = list(questions.by(lambda item, _: None if item.probe else item.skill, questions.starts))
+        for model, tally, changes, probes in zip(models, tallies, changed, probed, strict=True):
+            predictions = model.predict(questions)
+            probes.add(predictions)
+            for skill, places in by_skill:
+                if skill is not None:
+                    tally[skill].add(predictions, questions.rows[places])
             if changes:
-                changes.add(item, prediction)
+                changes.add(predictions)
     if not categories:
         but = ": a probe is scored against its base item" * any(probes.alone() for probes in probed)
         raise JevcError(f"there are no items to score{but}")
     remarks = [model.finish() for model in models]
     if old:
         old.finish()
+    stages.begin("the diagnosis")
     scores = []
-    for model, label, tally, notes, spending, changes, probes in zip(
-        models, _names(models), tallies, remarks, spent, changed, probed, strict=True
+    for model, label, tally, notes, changes, probes in zip(
+        models, _names(models), tallies, remarks, changed, probed, strict=True
     ):
         tried = sum(skill.tried for skill in tally.values())
         searches = sum(len(skill.samples) for skill in tally.values())
@@ -129,7 +133,7 @@ def score(
         }
         notes = notes + [note for skill in skills.values() for note in skill.notes] + probes.notes()
         scores.append(
-            Scores(label, skills, notes + _notes(tally, policies), spending, changes, probes.scores())
+            Scores(label, skills, notes + _notes(tally, policies), model.spending, changes, probes.scores())
         )
     return scores
 
@@ -163,6 +167,12 @@ def _skill(
             by_spec[spec] = explain(sample.answered(), policies.get(spec or ""), findings, searches)
     found = sorted(by_spec.values(), key=lambda each: -sum(finding.followed for finding in each.findings))
     notes = [f"In {name} {note}" for each in found for note in each.notes]
+    for evidence in (tally.evidence[spec] for spec in specs):
+        if evidence.is_cut:
+            notes.append(
+                f"The misreadings of {name} count the first {evidence.counts.total():,} answers "
+                f"on {policies[evidence.spec].file}."
+            )
     is_sampled = any(sample.seen > SIZE for sample in tally.samples.values())
     if is_sampled:  # more items would not reach the search
         found = [each.without_advice() for each in found]

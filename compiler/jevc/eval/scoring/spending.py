@@ -1,10 +1,9 @@
 """The tokens and the time that a model's answers took."""
 
 from array import array
+from typing import Any
 
 import numpy as np
-
-from jevc.eval.scoring.predictors import Prediction
 
 
 class Spending:
@@ -13,13 +12,13 @@ class Spending:
         self.counted = 0  # the tries whose tokens are known
         self._seconds = array("d")
 
-    def add(self, prediction: Prediction) -> None:
-        for usage in filter(None, (each.usage for each in prediction.tries)):
-            self._seconds.append(usage.seconds)
-            if usage.input_tokens is not None and usage.output_tokens is not None:
-                self.counted += 1
-                self.input_tokens += usage.input_tokens
-                self.output_tokens += usage.output_tokens
+    def add(self, seconds: Any, input_tokens: Any, output_tokens: Any) -> None:
+        """A column for each field of Usage. The tokens are known for all of these tries, or for none."""
+        self._seconds.frombytes(np.asarray(seconds, np.float64).tobytes())
+        if len(seconds) and input_tokens[0] is not None and output_tokens[0] is not None:
+            self.counted += len(seconds)
+            self.input_tokens += int(np.sum(input_tokens))
+            self.output_tokens += int(np.sum(output_tokens))
 
     @property
     def timed(self) -> int:

@@ -3,30 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
+import numpy as np
+
+from jevc.chance import Ints
+from jevc.distinct import groups
 from jevc.eval.scoring.abstention import Abstentions
-from jevc.eval.scoring.diagnosis import EXAMPLES, Evidence, Finding
+from jevc.eval.scoring.diagnosis import EXAMPLES, MOST_OUTCOMES, Evidence, Finding
 from jevc.eval.scoring.intervals import Groups
-from jevc.eval.scoring.metrics import Calibration, Mark, Mean, leaders, mark
-from jevc.eval.scoring.outcome import outcome_of
-from jevc.eval.scoring.pairs import Pairs, stem
-from jevc.eval.scoring.predictors import Prediction
+from jevc.eval.scoring.marks import Marks, Prediction, Predictions, Questions
+from jevc.eval.scoring.metrics import Calibration, Mean, leaders
+from jevc.eval.scoring.outcome import Outcome, outcome_of
+from jevc.eval.scoring.pairs import Pairs
 from jevc.eval.scoring.repeats import Repeats
 from jevc.eval.scoring.sample import Sample
 from jevc.formats.items.row import Item
-from jevc.ir.answers import CANNOT_TELL, Amount, AnswerKind
+from jevc.ir.answers import CANNOT_TELL, AnswerKind
 
 FAILURES_KEPT = 100
 SUCCESSES_KEPT = 5
 NO_ANSWER = "(tie or none)"
 
 Confusion = Counter[tuple[str, str | None]]  # by gold and answer. The answer None is a tie, or no answer.
-
-
-def group_of(item: Item) -> str:
-    """Rows that were drawn together are not independent of each other."""
-    meta = item.meta
-    return f"{meta.spec} {meta.block}" if meta and meta.block is not None else stem(item)
 
 
 @dataclass(frozen=True)
@@ -92,44 +91,33 @@ class Tally:
         self._picks: dict[str, Mean] = defaultdict(Mean)
         self.pairs = Pairs()
 
-    def add(self, item: Item, prediction: Prediction) -> None:
-        wrong, telling = [], False
-        for key, question in item.questions.items():
-            kind, probabilities = prediction.odds(item, key)
-            ids, gold, is_open = kind.ids, item.gold(key), isinstance(question.kind, Amount)
-            self.sampled += (prediction.sampled or is_open) and probabilities is not None
-            if question.kind.has_misleading_labels:
-                self.misleading_levels.setdefault(key, question.kind.labels)
-            if item.variant:
-                self.pairs.add(item, key, max(probabilities) if probabilities else None)
-            if gold is None:
-                continue
-            self.unanswered += probabilities is None
-            result = mark(probabilities, ids.index(gold), 2 if is_open else len(ids))  # right or wrong
-            self._count(item, key, kind, gold, result)
-            for each in prediction.tries:
-                confusion = self.confusion if each is prediction else self._later_confusion
-                _confuse(confusion, question.kind, gold, each.answer(item, key))
-            answer = None if result.answer is None else ids[result.answer]
-            if question.kind.abstains:
-                self.abstentions.add(gold, answer)
-            telling |= self._add_evidence(item, key, gold, answer)
-            if result.credit < 1:
-                wrong.append(key)
-        self.repeats.add(item, prediction)
-        if item.variant in (None, "complete"):  # any other is nearly a copy of one of these
-            self.samples[item.meta.spec if item.meta else None].add(item, prediction)
-        if item.pick:
+    def add(self, predictions: Predictions, rows: Ints) -> None:
+        questions, items, marks = predictions.questions, predictions.questions.items, predictions.tries[0]
+        places = np.flatnonzero(np.isin(questions.rows, rows, kind="table"))
+        is_sampled = marks.answered & (marks.sampled[questions.rows] | questions.is_open)
+        self.sampled += int(is_sampled[places].sum())
+        for (key, labels), _ in questions.by(_misleading, places):
+            if labels:
+                self.misleading_levels.setdefault(key, labels)
+        for place in places[items.each(lambda item: bool(item.variant))[questions.rows[places]]].tolist():
+            confidence = float(marks.confidence[place]) if marks.answered[place] else None
+            item, key = questions.likes[questions.like[place]]
+            self.pairs.add(item, key, confidence)
+        scored = places[questions.gold[places] > 0]
+        self._count(questions, marks, scored)
+        for each in predictions.tries:
+            self._confuse(questions, each, scored, is_first=each is marks)
+        self._keep(predictions, rows, self._add_evidence(questions, marks, scored))
+        self.repeats.add(predictions, rows)
+        for (spec, is_whole), some in questions.by(_sampled_with, questions.starts[rows]):
+            if is_whole:
+                self.samples[spec].add(predictions, questions.rows[some])
+        for item, prediction in predictions.at(rows[items.each(lambda item: item.pick)[rows]]):
             self._pick(item, prediction)
-        self.failed += bool(wrong)
-        if wrong and (telling or self.failed <= FAILURES_KEPT):
-            self.failures[item.id] = Failure(item, prediction, wrong)
-        if not wrong and prediction.replies and len(self.successes) < SUCCESSES_KEPT:
-            self.successes.append((item, prediction))
 
     def keep_failures(self, ids: Collection[str]) -> None:
         """Add these to the failures that can be shown, from the samples."""
-        for item, prediction in (row for sample in self.samples.values() for row in sample.rows()):
+        for item, prediction in (row for sample in self.samples.values() for row in sample.rows):
             if item.id in ids and item.id not in self.failures:
                 keys = [
                     key
@@ -168,35 +156,77 @@ class Tally:
         picks = {f"pick_accuracy/{split}": mean.value for split, mean in sorted(self._picks.items())}
         return balanced | picks | self.pairs.aurocs()
 
-    def _count(self, item: Item, key: str, kind: AnswerKind, gold: str, result: Mark) -> None:
-        question, meta = item.questions[key], item.meta
-        self.groups.add(group_of(item), result)
-        self.calibration.add(result.confidence, result.credit == 1)
-        self.chance.add(0 if isinstance(question.kind, Amount) else 1 / len(kind.ids))
-        self.by_source[item.source].add(result.credit)
-        self.by_split[item.split].add(result.credit)
-        self.by_edge[meta.edge if meta else None].add(result.credit)
-        if question.kind.yes and gold != CANNOT_TELL:
-            self._recall[gold].add(result.credit)
+    def _count(self, questions: Questions, marks: Marks, places: Ints) -> None:
+        credit, drawn_with = marks.credit, questions.items.groups.take(questions.rows[places])
+        self.unanswered += int((~marks.answered[places]).sum())
+        self.groups.add(drawn_with, credit[places], marks.brier[places])
+        self.calibration.add(marks.confidence[places], credit[places] == 1)
+        self.chance.add((~questions.is_open / questions.options)[places])
+        for source, some in questions.by(lambda item, _: item.source, places):
+            self.by_source[source].add(credit[some])
+        for split, some in questions.by(lambda item, _: item.split, places):
+            self.by_split[split].add(credit[some])
+        for edge, some in questions.by(lambda item, _: item.meta.edge if item.meta else None, places):
+            self.by_edge[edge].add(credit[some])
+        for gold, some in questions.by(_yes_or_no, places):
+            if gold not in (None, CANNOT_TELL):
+                self._recall[str(gold)].add(credit[some])
 
-    def _add_evidence(self, item: Item, key: str, gold: str, answer: str | None) -> bool:
-        """Give an answer to the diagnosis. True if it is among the first to follow some misreading."""
-        meta = item.meta
-        if meta is None or meta.spec is None:
-            return False
-        if meta.spec not in self.evidence:
-            self.evidence[meta.spec] = Evidence(meta.spec)
-        evidence, misread = self.evidence[meta.spec], meta.misread.get(key, {})
-        if answer is None:
-            return False  # a tie or a gap follows no reading at all
-        if gold == CANNOT_TELL and not misread and (meta.removed or meta.edge is None):
-            return False  # it lacks a fact, and to guess there is no misreading
-        evidence.add(outcome_of(item, key, gold, answer), item.id)
-        if answer == gold:
-            return False
-        followed = [(meta.spec, index) for index, wrong in misread.items() if wrong == answer]
-        self._followed.update(followed)
-        return any(self._followed[misreading] <= EXAMPLES for misreading in followed)
+    def _confuse(self, questions: Questions, marks: Marks, places: Ints, *, is_first: bool) -> None:
+        confusion = self.confusion if is_first else self._later_confusion
+        places = places if is_first else places[marks.asked[questions.rows[places]]]
+        for some, item, key, gold, answer in _alike(questions, marks, places):
+            kind = item.questions[key].kind
+            due, given = (kind.labels[kind.ids.index(id)] if id in kind.ids else id for id in (gold, answer))
+            confusion[kind.labels][str(due), given] += len(some)
+            if is_first and kind.abstains:
+                self.abstentions.add(gold, answer, len(some))
+
+    def _add_evidence(self, questions: Questions, marks: Marks, places: Ints) -> list[int]:
+        """Give the answers to the diagnosis. Returns the first rows to follow each misreading."""
+        full = {spec for spec, evidence in self.evidence.items() if len(evidence.counts) >= MOST_OUTCOMES}
+        entries: list[tuple[int, Evidence, Outcome, int]] = []
+        for some, item, key, gold, answer in _alike(questions, marks, places):
+            if not (meta := item.meta) or meta.spec is None:
+                continue
+            evidence = self.evidence.get(meta.spec) or self.evidence.setdefault(
+                meta.spec, Evidence(meta.spec)
+            )
+            if answer is None:
+                continue  # a tie or a gap follows no reading at all
+            if gold == CANNOT_TELL and not meta.misread.get(key) and (meta.removed or meta.edge is None):
+                continue  # it lacks a fact, and to guess there is no misreading
+            if meta.spec in full:
+                evidence.is_cut = True
+                continue
+            outcome = outcome_of(item, key, gold, answer)
+            *examples, last = some[: EXAMPLES if evidence.wants_example(outcome) else 1].tolist()
+            entries += [(place, evidence, outcome, 1) for place in examples]
+            entries.append((last, evidence, outcome, len(some) - len(examples)))
+        telling = []
+        for place, evidence, outcome, count in sorted(entries, key=lambda entry: entry[0]):
+            row = int(questions.rows[place])
+            if evidence.wants_example(outcome):
+                followed = [(evidence.spec, n) for n, wrong in outcome.misread if wrong == outcome.answer]
+                self._followed.update(followed)
+                telling += [row] * any(self._followed[misreading] <= EXAMPLES for misreading in followed)
+            evidence.add(outcome, questions.items.ids[row], count)
+        return telling
+
+    def _keep(self, predictions: Predictions, rows: Ints, telling: list[int]) -> None:
+        """The first failures and successes, and the failures that are telling."""
+        questions, marks = predictions.questions, predictions.tries[0]
+        is_wrong = (questions.gold > 0) & (marks.credit < 1)
+        has_failed = questions.count(is_wrong)[rows] > 0
+        failed = rows[has_failed]
+        kept = np.union1d(failed[: max(FAILURES_KEPT - self.failed, 0)], np.array(telling, np.int64))
+        for start, (item, prediction) in zip(questions.starts[kept], predictions.at(kept), strict=True):
+            self.failures[item.id] = Failure(
+                item, prediction, list(compress(item.questions, is_wrong[start:]))
+            )
+        self.failed += len(failed)
+        written = rows[~has_failed & marks.written[rows]]
+        self.successes += predictions.at(written[: SUCCESSES_KEPT - len(self.successes)])
 
     def _pick(self, item: Item, prediction: Prediction) -> None:
         moves = {key: q.kind for key, q in item.questions.items() if q.kind.yes and item.gold(key)}
@@ -207,11 +237,28 @@ class Tally:
         places = [kind.ids.index(str(kind.yes)) for kind in moves.values()]
         top = leaders([0.5 if odds is None else odds[yes] for odds, yes in zip(given, places, strict=True)])
         right = sum(given[index] is not None and is_right[index] for index in top)
-        self._picks[item.split].add(right / len(top))
+        self._picks[item.split].add(np.array([right / len(top)]))
 
 
-def _confuse(
-    confusion: dict[tuple[str, ...], Confusion], kind: AnswerKind, gold: str, answer: str | None
-) -> None:
-    due, given = (kind.labels[kind.ids.index(id)] if id in kind.ids else id for id in (gold, answer))
-    confusion[kind.labels][str(due), given] += 1
+def _alike(
+    questions: Questions, marks: Marks, places: Ints
+) -> Iterator[tuple[Ints, Item, str, str, str | None]]:
+    """The places that have one like and one answer, with that like's item, key and gold, and the answer."""
+    for some in groups(places, questions.like, marks.answer):
+        gold, answer = (questions.ids[codes[some[0]]] for codes in (questions.gold, marks.answer))
+        item, key = questions.likes[questions.like[some[0]]]
+        yield some, item, key, str(gold), answer
+
+
+def _misleading(item: Item, key: str) -> tuple[str, tuple[str, ...]]:
+    kind = item.questions[key].kind
+    return (key, kind.labels) if kind.has_misleading_labels else ("", ())
+
+
+def _yes_or_no(item: Item, key: str) -> str | None:
+    return item.gold(key) if item.questions[key].kind.yes else None
+
+
+def _sampled_with(item: Item, _key: str) -> tuple[str | None, bool]:
+    """Its spec, and whether it may be in the sample. Any other variant is nearly a copy of one that may."""
+    return item.meta.spec if item.meta else None, item.variant in (None, "complete")

@@ -1,7 +1,6 @@
 """A model's answers: the file that holds them, and one answer as probabilities."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from pydantic import (
 )
 
 from jevc.errors import JevcError
-from jevc.formats.items.lines import parse_line, read_lines
+from jevc.formats.items.lines import parse_line
 from jevc.formats.items.row import Item, complaint
 from jevc.formats.structured import Form
 from jevc.ir.answers import Given
@@ -92,25 +91,6 @@ def answer_line(path: Path, number: int, text: str) -> AnswerLine:
     except ValidationError as error:
         hint = ". Is this an item file?" if "questions" in row else ""
         raise JevcError(f"{path}, line {number}: {complaint(error)}{hint}") from None
-
-
-def numbered_answers(
-    path: Path, lines: Iterable[tuple[int, str]] | None = None
-) -> Iterator[tuple[int, str, AnswerLine]]:
-    """Each line's number, text and content. A repeated id is an error, unless it is another try."""
-    seen: dict[int, set[str]] = defaultdict(set)
-    for number, text in read_lines(path) if lines is None else lines:
-        line = answer_line(path, number, text)
-        if line.id in seen[line.repetition]:
-            raise JevcError(f'{path}, line {number}: the id "{line.id}" is repeated')
-        seen[line.repetition].add(line.id)
-        yield number, text, line
-
-
-def tries_in(path: Path, lines: Iterable[tuple[int, str]]) -> int:
-    """The most tries that any item has."""
-    later = ((number, text) for number, text in lines if '"repetition"' in text and text.startswith("{"))
-    return max((answer_line(path, *line).repetition for line in later), default=1)
 
 
 def distributions(item: Item, answers: Any) -> dict[str, Given | None]:

@@ -3,21 +3,41 @@
 import io
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from jevc.errors import JevcError
 from jevc.files import encoding_of
 
+_BLOCK = 1 << 22  # characters
+
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number. The file is read once, so it may be a pipe."""
+    with _opened(path) as file:
+        for number, line in enumerate(file, 1):
+            if text := stripped(line):
+                yield number, text
+
+
+def read_blocks(path: Path) -> Iterator[str]:
+    """The same file in stretches of whole lines."""
+    with _opened(path) as file:
+        while text := file.read(_BLOCK):
+            yield text + file.readline()
+
+
+def stripped(line: str) -> str:
+    """Files that were joined carry a byte order mark at each seam."""
+    return line.strip("\ufeff\x1a \t\r\n")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
     try:
         with path.open("rb") as raw, io.TextIOWrapper(raw, encoding_of(raw.peek())) as file:
-            for number, line in enumerate(file, 1):
-                # Files that were joined carry a byte order mark at each seam.
-                if text := line.strip("\ufeff\x1a \t\r\n"):
-                    yield number, text
+            yield file
     except UnicodeError as error:
         raise JevcError(f"{path} is not UTF-8 text: save it as UTF-8") from error
     except OSError as error:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from json.encoder import encode_basestring_ascii
 from typing import Annotated, Any, Literal, Self
 
 import xxhash
@@ -64,6 +65,17 @@ class Item(BaseModel):
         """Its kind, if it is one."""
         return self.variant if self.variant in PROBES and self.meta and self.meta.base else None
 
+    @property
+    def stem(self) -> str:
+        """The part of an id that the rows of a pair share."""
+        return self.id.removesuffix(self.variant).rstrip("-_:/") if self.variant else self.id
+
+    @property
+    def group(self) -> str:
+        """Rows that were drawn together are not independent of each other."""
+        meta = self.meta
+        return f"{meta.spec} {meta.block}" if meta and meta.block is not None else self.stem
+
     def plain_questions(self) -> dict[str, dict[str, Any]]:
         """The `questions` argument of `decide(state, questions)`."""
         return {key: question.plain() for key, question in self.questions.items()}
@@ -94,8 +106,7 @@ class Item(BaseModel):
 
     def digest(self) -> str:
         """A hash of all that a model is shown. Answers files store it, so it must never change."""
-        shown = json.dumps([self.state, self.plain_questions()], separators=(",", ":"))
-        return xxhash.xxh3_64_hexdigest(shown.encode())
+        return digest_of(self.state, _compact(self.plain_questions()))
 
     @model_validator(mode="before")
     @classmethod
@@ -156,6 +167,32 @@ class Item(BaseModel):
             if target and not any(target.values()):
                 raise ValueError(f'the target of "{key}" is all zeros; an undecidable one is written {{}}')
         return self
+
+
+def item_of(place: str, row: object) -> Item:
+    """`place` says where the row stands."""
+    try:
+        return Item.model_validate(row)
+    except ValidationError as error:
+        fields = row if isinstance(row, dict) else {}
+        name = f" ({fields['id']})" if fields.get("id") else ""
+        hint = ". Is this an answers file?" if "answers" in fields else ""
+        raise JevcError(f"{place}{name}: {complaint(error)}{hint}") from None
+
+
+def digest_of(state: str, questions: str) -> str:
+    """Item.digest(), given what `questions_shown` makes of its questions."""
+    return xxhash.xxh3_64_hexdigest(f"[{encode_basestring_ascii(state)},{questions}]".encode())
+
+
+@lru_cache(maxsize=4096)
+def questions_shown(text: str) -> str:
+    """From the cell of a row that was checked."""
+    return _compact({key: question.plain() for key, question in _questions_in(text).items()})
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
 
 
 def _decoded(text: str) -> Any:

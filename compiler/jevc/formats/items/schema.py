@@ -23,3 +23,4 @@ META_VERSION = 1
 
 # Strings in Parquet, objects in JSON Lines.
 JSON_COLUMNS = ("questions", "targets", "meta")
+UNIQUE = ("id", "state", "meta")  # a dictionary would only slow these down

@@ -9,9 +9,7 @@ import pyarrow.parquet as pq
 
 from jevc.errors import JevcError
 from jevc.files import replacing
-from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA
-
-_UNIQUE = ("id", "state", "meta")  # a dictionary would only slow these down
+from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA, UNIQUE
 
 
 def write_items(tables: Iterable[pa.Table], path: Path) -> None:
@@ -24,7 +22,7 @@ def write_items(tables: Iterable[pa.Table], path: Path) -> None:
 
 
 def _write_parquet(tables: Iterable[pa.Table], path: Path) -> None:
-    repetitive = [field.name for field in SCHEMA if field.type == pa.string() and field.name not in _UNIQUE]
+    repetitive = [field.name for field in SCHEMA if field.type == pa.string() and field.name not in UNIQUE]
     encoded = pa.schema(
         field.with_type(pa.dictionary(pa.int32(), field.type)) if field.name in repetitive else field
         for field in SCHEMA
