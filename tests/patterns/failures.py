@@ -1,4 +1,4 @@
-"""Nine ways for a model to fail, on the three policies beside this file, in plain Python.
+"""Nine ways for a model to fail, on the policies beside this file, in plain Python.
 
 Each policy is written apart from the compiler: its `tests` of a record, and its `answer` from those.
 """
@@ -33,6 +33,7 @@ class Shop:
     price: str
     mixed: tuple[str, str]
     slips: dict[int, bool]  # two tests, and what a model takes each to be
+    amounts: Callable | None = None  # of a record: the amount that each answer stands for
 
 
 def refund_tests(r, days, add):
@@ -65,6 +66,33 @@ def expenses(large, late, receipts, abroad, approved, new):
     return str(min(risk // 20, 3))
 
 
+def deposit_tests(r, days, add):
+    return [r["keys_returned"], days(r["gave_notice"], r["moved_out"]) < r["notice"],
+            add(r["cleaning"], r["repairs"]) > r["allowance"], r["pets"], r["inspected"]]  # fmt: skip
+
+
+def deposit(keys, short, costly, pets, inspected):
+    if not keys or short:
+        return "half" if keys else "nothing"
+    return "less" if costly or (pets and not inspected) else "all"
+
+
+def deposit_amounts(r):
+    return {"nothing": 0, "half": r["deposit"] / 2, "less": r["deposit"] - 200, "all": r["deposit"]}
+
+
+def order_tests(r, days, add):
+    return [any(line["bespoke"] for line in r["lines"]), r["trade_account"],
+            days(r["placed"], r["asked"]) <= r["grace"], r["shipped"],
+            add(sum(line["cost"] for line in r["lines"]), r["freight"]) >= r["ceiling"]]  # fmt: skip
+
+
+def order(bespoke, trade, in_time, shipped, large):
+    if bespoke and not trade:
+        return "stands"
+    return "cancelled" if in_time and not shipped else "reviewed" if large else "stands"
+
+
 SHOPS = {
     "refund": Shop(
         refund_tests, refund, "refund", "window", ("angry", True), "price", ("opened", "faulty"),
@@ -77,6 +105,14 @@ SHOPS = {
     "expenses": Shop(
         expenses_tests, expenses, "0", "days_allowed", ("complained", True), "hotel", ("abroad", "approved"),
         {1: False, 4: False},
+    ),
+    "deposit": Shop(
+        deposit_tests, deposit, "all", "notice", ("threatens_review", True), "cleaning", ("pets", "inspected"),
+        {1: False, 4: False}, deposit_amounts,
+    ),
+    "order": Shop(
+        order_tests, order, "cancelled", "grace", ("mood", "furious"), "freight", ("trade_account", "shipped"),
+        {1: False, 3: False},
     ),
 }  # fmt: skip
 

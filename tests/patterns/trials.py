@@ -1,6 +1,6 @@
 """Seeded trials of the whole diagnosis on failures that are not on the list of slips.
 
-`python -m tests.patterns.trials` prints the table in docs/scoring.md; test_trials.py runs a smaller one.
+`python -m tests.patterns.trials` prints the table in docs/diagnosis.md; test_trials.py runs a smaller one.
 """
 
 import sys
@@ -24,7 +24,8 @@ from tests.patterns.failures import FAILURES, SHOPS
 
 NOISE = 5  # percent
 SETS = 5  # the trials take so many compiled sets in turn
-DESCRIBABLE = list(FAILURES)[:6]
+SEED = 100  # of the first set
+COMMON = list(FAILURES)[:6]  # these must be described. The others show on few items, or are two slips.
 
 
 class Compiled:
@@ -36,7 +37,8 @@ class Compiled:
         self.search = Search(items, policy_in(self.note))
 
     def reading(self, slip):
-        return [item.meta.misread[self.key].get(slip, item.gold(self.key)) for item in self.items]
+        wrong = (item.meta.nearest.get(self.key, {}) | item.meta.misread[self.key] for item in self.items)
+        return [each.get(slip, gold) for each, gold in zip(wrong, self.golds, strict=True)]
 
     def explained(self, answers, noise, dice):
         given = [dice.choice(self.options) if dice.chance(noise, 100) else answer for answer in answers]
@@ -51,13 +53,21 @@ class Compiled:
 
 class Bench(Compiled):
     def __init__(self, name, seed):
-        table = jevc.compile(Path(__file__).with_name(f"{name}.jev"), seed=seed)
+        table = jevc.compile(Path(__file__).with_name(f"{name}.jev"), seed=SEED + seed)
         super().__init__(name, list(items_from_table(table)))
         self.shop, self.records = SHOPS[name], list(map(failures.record_of, self.items))
-        assert self.golds == [failures.careful(self.shop, record) for record in self.records]
+        assert self.golds == self.answers(lambda shop, record, *_: failures.careful(shop, record), None)
 
     def answers(self, failure, dice, shop=None):
-        return [failure(shop or self.shop, record, self.options, dice) for record in self.records]
+        given = (failure(shop or self.shop, record, self.options, dice) for record in self.records)
+        return list(map(self.option, given, self.records, self.items))
+
+    def option(self, answer, record, item):
+        """An amount that is not on offer becomes the nearest that is."""
+        if answer in self.options:
+            return answer
+        amount, offered = self.shop.amounts(record)[answer], options_of(item, self.key)
+        return min(offered, key=lambda id: abs(float(offered[id].replace(",", "")) - amount))
 
     def describes(self, failure, pattern):
         """Whether it is of the right kind, names the right facts and no others, and has the right number."""
@@ -75,13 +85,17 @@ class Bench(Compiled):
                 return kind == "load"
             case failures.mixed_up:
                 return kind == "swap" and facts == set(shop.mixed)
+            case failures.day_lost:
+                return sentence.endswith("month's end, it answers as if that came to 1 less.")
+            case failures.carry_dropped:
+                return sentence.endswith("the ones, it answers as if that came to 10 less.")
         return False
 
-    def is_made(self, failure, slip, answers):
-        """Whether the model makes this slip, or one that answers alike on every item."""
+    def is_made(self, failure, slip):
+        """Whether it is one of the model's two slips, or answers as one of them does on every item."""
         alone = [replace(self.shop, slips={n: value}) for n, value in self.shop.slips.items()]
         own = [self.answers(failure, None, shop) for shop in alone] if failure is failures.two_slips else []
-        return self.reading(slip) in [answers, *own]
+        return self.reading(slip) in own
 
     def trial(self, label, trial):
         """Whether the cause is described first, and whether anything firm names a wrong one."""
@@ -90,11 +104,13 @@ class Bench(Compiled):
         found = self.explained(answers, NOISE, dice)
         firm = [finding for finding in found.findings if not finding.is_partial]
         causes = [each for each in found.patterns if each.is_firm]
-        accused = any(not self.is_made(failure, finding.index, answers) for finding in firm) or any(
+        accused = any(not self.is_made(failure, finding.index) for finding in firm) or any(
             not self.describes(failure, pattern) for pattern in causes
         )
         first = found.patterns[0] if found.patterns else None
         leads = first and self.describes(failure, first) and all(f.followed < first.wrong for f in firm)
+        if failure is failures.two_slips:
+            leads = found.findings and self.is_made(failure, found.findings[0].index)
         return bool(leads), accused, found
 
 
@@ -134,12 +150,9 @@ def main(trials):
     print("| failure |", " | ".join(SHOPS), "|  (described first / a wrong cause is firm)")
     for label in FAILURES:
         row = [rates(name, label, trials) for name in SHOPS]
-        cells = (
-            f"{first:.0%} / {wrong:.0%}" if label in DESCRIBABLE else f"- / {wrong:.0%}"
-            for first, wrong in row
-        )
+        cells = (f"{first:.0%} / {wrong:.0%}" for first, wrong in row)
         print(f"| {label} |", " | ".join(cells), "|", flush=True)
-        met &= all(wrong <= 0.05 and (first >= 0.9 or label not in DESCRIBABLE) for first, wrong in row)
+        met &= all(wrong <= 0.05 and (first >= 0.9 or label not in COMMON) for first, wrong in row)
     for noise in (NOISE, *NOISE_LEVELS[2:]):
         alarms = [false_alarms(name, noise, trials) for name in SHOPS]
         print(f"| {noise}% noise alone |", " | ".join(f"{rate:.0%}" for rate in alarms), "|", flush=True)

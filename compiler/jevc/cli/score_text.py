@@ -45,6 +45,7 @@ def _pattern(number: int, pattern: Pattern) -> str:
     lines = [
         f"{number}. {pattern.sentence}",
         tables.pattern_evidence(pattern),
+        *(f"Fits about as well: {sentence}" for sentence in pattern.alike),
         *filter(None, [tables.doubt(pattern)]),
         f"Examples: {', '.join(pattern.examples[:3])}",
     ]

@@ -63,6 +63,7 @@ def _kind(kind: Kind) -> dict[str, Any]:
         "question": kind.key,
         "confirmed": kind.is_confirmed,
         "partial": kind.is_partial,
+        "alike": kind.alike,
         "n": kind.fresh,
         "wrong": kind.followed,
         "elsewhere": {"n": kind.others, "wrong": kind.others_wrong},
@@ -76,9 +77,10 @@ def _described(number: int, kind: Kind) -> str:
         lines += [f'The document says: "{words}"' for words in finding.passages]
         lines.append(f"{finding.policy.file}:{finding.misreading.line} | {tables.misread_line(finding)}")
         lines += [f"Fits about as well, on line {note.line}: {note.text}" for note in finding.alike]
+    lines += [f"Fits about as well: {sentence}" for sentence in kind.alike]
     others = f"; wrong on {kind.others_wrong:,} of {kind.others:,} others" * bool(kind.others)
     lines.append(f"It erred so on {kind.followed:,} of {kind.fresh:,} fresh items that test this{others}.")
-    if kind.is_confirmed and kind.is_partial:
+    if kind.is_confirmed and kind.is_partial and not kind.is_followed:
         lines.append("A partial fit: the model does this only at times, or does something near it.")
     return "\n   ".join([*lines, *(_case(kind.simplest, kind.key) if kind.is_confirmed else ())])
 

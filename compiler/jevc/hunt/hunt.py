@@ -47,13 +47,19 @@ class Kind:
     others: int  # fresh items on which no error was expected
     others_wrong: int
     is_confirmed: bool
+    alike: list[str]  # the sentences of patterns that fit about as well
     simplest: Trial
 
     @property
+    def is_followed(self) -> bool:
+        return self.followed >= PARTIAL * self.fresh * (1 - self.others_wrong / max(self.others, 1))
+
+    @property
     def is_partial(self) -> bool:
-        """It names a cause, which the model follows only at times."""
-        expected = self.fresh * (1 - self.others_wrong / max(self.others, 1))
-        return self.explanation.kind in ("slip", "value", "swap") and self.followed < PARTIAL * expected
+        """It names a cause, which the model follows only at times, or which another matches."""
+        return self.explanation.kind in ("slip", "value", "swap") and (
+            bool(self.alike) or not self.is_followed
+        )
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,7 @@ class _Hunt:
             others=fresh.count(clear),
             others_wrong=fresh.count(clear & fresh.wrong),
             is_confirmed=fresh.log_p_value(claim, fresh.everywhere & (own | clear)) <= math.log(level),
+            alike=[each.sentence for each in suspect.contest.alike(suspect.explanation)],
             simplest=self._simplest(survey.where(suspect, followed & own) or survey.where(suspect, followed)),
         )
 

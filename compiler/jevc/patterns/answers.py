@@ -18,6 +18,7 @@ from jevc.ir.answers import Noul
 Floats = NDArray[np.float64]
 Kind = PatternKind | Literal["slip"]
 _MOSTLY = 0.8
+_DEVIATIONS = 3
 _OPEN = 9  # an open question counts as having this many wrong answers
 
 
@@ -34,6 +35,7 @@ class Explanation:
     # Where a model gives the answer that it expects. With None, any wrong answer follows it.
     matches: Callable[["Answers"], Mask] | None = None
     is_habit: bool = False  # a liking for one place or one answer, whatever the case
+    is_miscount: bool = False  # a sum that drops a carry, or a span that drops a day
     unsettled: Sequence[Mask] = ()  # unanswered rows that would show where each edge of a region lies
 
     @property
@@ -142,6 +144,13 @@ class Answers:
             contrasts.append(Contrast(places, errors, exposed, followed))
         chance = max(p_value(contrasts), self._by_fondness(explanation, among))
         return math.log(chance) + explanation.cost if chance else -math.inf
+
+    def singles_out(self, explanation: Explanation, among: Mask) -> bool:
+        """Whether the errors that it covers prefer the answer that it names. They may only gather there."""
+        errors = among & explanation.exposed & self.wrong
+        followed, chances = int((errors & explanation.followed).sum()), 1 / self._others[errors]
+        spread = math.sqrt((chances * (1 - chances)).sum())
+        return bool(followed >= min(_MOSTLY * errors.sum(), chances.sum() + _DEVIATIONS * spread))
 
     def _by_fondness(self, explanation: Explanation, among: Mask) -> float:
         """Where its errors are mostly one answer: the chance that a liking for that answer made them."""

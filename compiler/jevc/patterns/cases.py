@@ -32,6 +32,8 @@ from jevc.semantics.instances import instances
 from jevc.semantics.mcdc import conditions, is_threshold
 from jevc.semantics.usage import Usage
 
+_LET, _MARGIN = 3.0, 5.0  # surcharges
+
 
 def floats(number: Exact, size: int) -> Floats:
     """Near enough to describe errors by. No gold rests on these."""
@@ -66,18 +68,21 @@ class Cases:
         return floats(self.evaluator.number(node), len(self))
 
     @cached_property
-    def loads(self) -> tuple[Ints, Ints]:
-        """How many conditions matter: each would change an answer, if it alone went the other way.
+    def loads(self) -> list[tuple[str, Ints]]:
+        """Ways to count each case's conditions. One matters if it alone could change an answer.
 
-        The second count leaves out those that test the outcome of others, as a band of points does.
+        All but the first leave out those that test the outcome of others, as a band of points does.
         """
-        every, innermost = np.zeros((2, len(self)), np.int64)
+        every, innermost, holding, stated = np.zeros((4, len(self)), np.int64)
         for condition in conditions(self.policy):
             scratch = self.evaluator.scratch()
             matters = scratch.holds(condition.ways[0]) | scratch.holds(condition.ways[1])
             every += matters
-            innermost += matters & (sum(map(is_condition, walk(condition.instances[0]))) == 1)
-        return every, innermost
+            if sum(map(is_condition, walk(node := condition.instances[0]))) == 1:
+                innermost += matters
+                holding += self._known(node) & scratch.holds(node)
+                stated += self._usage.of(node)
+        return [("matter", every), ("matter", innermost), ("hold", holding), ("the rule has", stated)]
 
     @cached_property
     def difficulties(self) -> list[tuple[Apply, Difficulty]]:
@@ -127,7 +132,7 @@ class Cases:
                 codes = zip(np.broadcast_to(self.evaluator.value(term), len(self)), known, strict=True)
                 yield category((name,), words, [f'"{symbols[code]}"' if has else None for code, has in codes])
             else:
-                yield Quantity((name,), words, term.kind, np.where(known, self.numbers(term), np.nan))
+                yield Quantity((name,), words, term.kind, np.where(known, self.numbers(term), np.nan), _LET)
 
     def _of_clauses(self) -> Iterator[Feature]:
         """The rule's own tests, how far a case is from each limit, and where arithmetic is hard."""
@@ -150,4 +155,4 @@ class Cases:
                     self.evaluator.number(node.left) - self.evaluator.number(node.right), len(self)
                 )
                 words = f"{self.quote(node.left)} minus {self.quote(node.right)}"
-                yield Quantity(names, words, Kind.NUMBER, np.where(known, margin, np.nan))
+                yield Quantity(names, words, Kind.NUMBER, np.where(known, margin, np.nan), _MARGIN)

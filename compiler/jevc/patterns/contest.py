@@ -15,6 +15,9 @@ from jevc.patterns.answers import Answers, Explanation
 MOST = 5  # patterns for one question
 _ENTRY = 6.0  # what any explanation costs. A slip costs no more, since its list was fixed in advance.
 _NEARLY = 0.85
+_JOINT = 0.75
+_TIE = 0.5
+_MOST_ALIKE = 2
 _SUGGESTIVE = math.log(10)  # by this much a p-value may miss, and still be worth more items
 
 
@@ -31,6 +34,7 @@ class Contest:
         self._size = answers.count(answers.everywhere)
         self._tried: list[Explanation] = []
         self._significant: list[Explanation] = []
+        self._worths: dict[tuple[Explanation, ...], float] = {}
         self._slips, self.winners = slips, list(slips)
         searched: set[bytes] = set()
         for _ in range(MOST):
@@ -50,10 +54,12 @@ class Contest:
         return self._worth([explanation]) - self._worth([])
 
     def victor_over(self, slip: Explanation) -> Explanation | None:
-        """The pattern that took a slip's errors, if those that won took most of them."""
+        """The pattern that took a slip's errors, if those that won took most of them, or else its match."""
+        if slip in self.winners:
+            return self._match_for(slip)
         patterns = [each for each in self.winners if each.kind != "slip"]
         taken = slip.followed & ~self.answers.left_by(patterns)
-        if slip in self.winners or 2 * taken.sum() <= slip.followed.sum():
+        if 2 * taken.sum() <= slip.followed.sum():
             return None
         victor = max(patterns, key=lambda pattern: (pattern.followed & slip.followed).sum())
         return None if self._is_joint_work(victor, slip) else victor
@@ -68,12 +74,23 @@ class Contest:
         )
         return sorted(shared, key=lambda rival: self._lead(winner, rival))
 
+    def alike(self, winner: Explanation) -> list[Explanation]:
+        """The close rivals that say something else, one of each kind and set of facts."""
+        if winner.kind == "slip":
+            return list(filter(None, [self._match_for(winner)]))
+        close: dict[object, Explanation] = {}
+        for rival in self.rivals(winner):
+            if self._lead(winner, rival) < CLOSE and _claim(rival) != _claim(winner):
+                close.setdefault(_claim(rival), rival)
+        return list(close.values())[:_MOST_ALIKE]
+
     def more_items(self, winner: Explanation, others: Iterable[Explanation] = ()) -> int | None:
         """How many would tell a winner from its close rivals, in whole sets of the present size."""
         answers, needed = self.answers, []
         for rival in self.rivals(winner, others) if winner in self.winners else ():
             apart = answers.count((winner.exposed ^ rival.exposed) | (winner.followed ^ rival.followed))
-            is_same = rival.kind == winner.kind == "region" and {*rival.facts} == {*winner.facts}
+            apart = max(apart, rival.is_miscount)  # some case tells those apart, though none here does
+            is_same = winner.kind == "region" and _claim(rival) == _claim(winner)
             if apart and not is_same and self._lead(winner, rival) < CLOSE:
                 needed.append(math.ceil(self._deciding_items(winner) / apart) * self._size)
         return max(needed, default=None)
@@ -92,6 +109,18 @@ class Contest:
             [rival if each is winner else each for each in self.winners]
         )
 
+    def _match_for(self, slip: Explanation) -> Explanation | None:
+        """Another cause that fits a slip's errors as well, and lost only by what its search cost.
+
+        A value or a swap that gives just the slip's answers is that slip in other words. A miscount is not.
+        """
+        for rival in self.rivals(slip, self._tried):
+            lead = self._lead(slip, rival)
+            is_better = rival.kind in ("value", "swap") and lead < min(CLOSE, rival.cost - _TIE)
+            if is_better or (rival.is_miscount and lead < rival.cost + _TIE):
+                return rival
+        return None
+
     def _is_joint_work(self, pattern: Explanation, slip: Explanation) -> bool:
         """Slips that interact err together where neither does alone, and a region can fit the sum better."""
         rate = pattern.followed.sum() / self.answers.count(pattern.exposed)
@@ -101,7 +130,7 @@ class Contest:
             if each.followed.sum() >= _NEARLY * rate * self.answers.count(each.exposed)
         ]
         shared = pattern.followed & ~self.answers.left_by(whole)
-        is_most = 2 * shared.sum() > pattern.followed.sum()
+        is_most = shared.sum() > _JOINT * pattern.followed.sum()
         return pattern.kind == "region" and slip in whole and len(whole) > 1 and bool(is_most)
 
     def _deciding_items(self, winner: Explanation) -> float:
@@ -115,7 +144,11 @@ class Contest:
     def _test(self, patterns: Sequence[Explanation], among: Mask) -> None:
         self._tried += patterns
         self._significant += [
-            each for each in patterns if self.answers.log_p_value(each, among) <= self._level
+            each
+            for each in patterns
+            if each not in self._significant
+            and self.answers.singles_out(each, among)
+            and self.answers.log_p_value(each, among) <= self._level
         ]
 
     def _lists(self) -> Iterable[list[Explanation]]:
@@ -123,15 +156,23 @@ class Contest:
         size = len(self.winners)
         for pattern in (*self._slips, *self._significant):
             for place in sorted({0, max(size - 1, 0), size}) if pattern not in self.winners else ():
-                longer = self._pruned([*self.winners[:place], pattern, *self.winners[place:]])
-                if pattern in longer:
+                # What it supplants leaves first, or it might seem to add nothing to several of them.
+                longer = self._pruned([*self.winners[:place], pattern, *self.winners[place:]], pattern)
+                if pattern in (longer := self._pruned(longer)):
                     yield longer
 
-    def _pruned(self, explanations: list[Explanation]) -> list[Explanation]:
-        shorter = ([other for other in explanations if other is not each] for each in explanations)
+    def _pruned(self, explanations: list[Explanation], kept: Explanation | None = None) -> list[Explanation]:
+        spare = (each for each in explanations if each is not kept)
+        shorter = ([other for other in explanations if other is not each] for each in spare)
         best = max(shorter, key=self._worth, default=None)
         is_better = best is not None and self._worth(best) >= self._worth(explanations)
-        return self._pruned(best or []) if is_better else explanations
+        return self._pruned(best or [], kept) if is_better else explanations
 
     def _worth(self, explanations: Sequence[Explanation]) -> float:
-        return self.answers.log_likelihood(explanations) - sum(_ENTRY + each.cost for each in explanations)
+        if (key := tuple(explanations)) not in self._worths:
+            self._worths[key] = self.answers.log_likelihood(key) - sum(_ENTRY + each.cost for each in key)
+        return self._worths[key]
+
+
+def _claim(explanation: Explanation) -> tuple[str, frozenset[str]]:
+    return explanation.kind, frozenset(explanation.facts)

@@ -41,6 +41,7 @@ class Quantity:
     words: str
     kind: Kind
     values: Floats  # NaN where a case has none
+    surcharge: float = 0  # on its cost, so that a fact wins over a near copy that is worked out from it
 
     def split(self, low: float, high: float, *, below: bool) -> Condition:
         """One side of the roundest value that parts two neighbouring ones."""

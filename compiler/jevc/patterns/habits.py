@@ -41,12 +41,12 @@ def favourites(answers: Answers) -> Iterator[Explanation]:
         yield replace(answers.towards(name), sentence=sentence, cost=cost, is_habit=True)
 
 
-def loads(answers: Answers, counts: Sequence[Ints]) -> Iterator[Explanation]:
-    """Each of `counts` is one way to count the conditions that matter to each case."""
-    steps = [(load[answers.rows], least) for load in counts for least in np.unique(load)[1:].tolist()]
-    for load, least in steps:
-        heavy = load >= least
+def loads(answers: Answers, counts: Sequence[tuple[str, Ints]]) -> Iterator[Explanation]:
+    """Each of `counts` is one way to count the conditions of each case, with its verb."""
+    steps = [(verb, load, least) for verb, load in counts for least in np.unique(load)[1:].tolist()]
+    for verb, load, least in steps:
+        heavy = load[answers.rows] >= least
         sentence = (
-            f"Its errors grow with the number of conditions that matter, and gather at {least} or more."
+            f"Its errors grow with the number of conditions that {verb}, and gather at {least} or more."
         )
         yield Explanation("load", (), sentence, heavy, heavy & answers.wrong, math.log(len(steps)))

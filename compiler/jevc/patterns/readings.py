@@ -20,7 +20,21 @@ from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import CANNOT_TELL, Amount
 from jevc.ir.domains import Decimals, OneOf
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import NOWHERE, Compare, Constant, Node, Pick, Read, Table, Variable, Wording, variables_in
+from jevc.ir.nodes import (
+    NOWHERE,
+    TRUE,
+    Apply,
+    Compare,
+    Constant,
+    Node,
+    Pick,
+    Read,
+    Table,
+    Variable,
+    Wording,
+    variables_in,
+)
+from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.ir.policy import Question
 from jevc.patterns.answers import Answers, Explanation, gains
 from jevc.patterns.cases import Cases, floats
@@ -33,6 +47,7 @@ _WORK = 200_000_000  # clauses, times cases, times readings
 _MOST_VALUES = 128
 _FEWEST_VALUES = 16
 _MOST_SWAPS = 400
+_MOST_ARMS = 12
 _KEPT = 4  # of each kind, for the contest
 _STAND_IN = Variable("", NOWHERE, False, Decimals(Fraction(0), Fraction(1), 1), Wording())
 
@@ -43,6 +58,7 @@ class _Reading:
     facts: tuple[str, ...]
     sentence: str
     cost: float
+    is_miscount: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,18 +75,18 @@ class Readings:
         self._cases, self._question, self._editor = cases, question, Editor(cases.policy)
         self._place = cases.policy.questions.index(question)
         self._room = _WORK // (len(cases) * len(cases.policy.clauses))
+        self._abstains = [abstains(item, cases.policy) for item in cases.items]
         self._offered = self._amounts_offered()
         self._gold = self._answers(cases.evaluator, question.table)[0]
         found = [*self._values(), *self._swaps(), *self._miscounts()]
+        self._arms = list(self._amounts_of_arms())
         self._readings = [reading for reading, _ in found]
         self._costs = np.array([reading.cost for reading in self._readings])
         self._predicted = np.array([column for _, column in found]).reshape(-1, len(cases))
 
     def best(self, answers: Answers, among: Mask) -> Iterator[Explanation]:
         predicted, given = self._predicted[:, answers.rows], self._coded(answers.given, answers)
-        # A user's record may lack a fact, and the evaluator's stand-in for it may give another gold.
-        is_sound = self._gold[answers.rows] == self._coded(answers.gold, answers)
-        exposed = (predicted != self._gold[answers.rows]) & is_sound
+        exposed = self._exposed(predicted, answers)
         followed = exposed & (predicted == given)
         errors, total = int((answers.wrong & among).sum()), int(among.sum())
         # Against the places where an error could fall, so that a reading which changes every answer can gain.
@@ -81,7 +97,23 @@ class Readings:
             for index in islice((index for index in order if self._readings[index].kind == kind), _KEPT):
                 each, matches = self._readings[index], partial(self._matches, predicted[index].copy())
                 masks = exposed[index].copy(), followed[index].copy()
-                yield Explanation(kind, each.facts, each.sentence, *masks, each.cost, matches)
+                yield Explanation(
+                    kind, each.facts, each.sentence, *masks, each.cost, matches, is_miscount=each.is_miscount
+                )
+
+    def arms(self, answers: Answers) -> Iterator[Explanation]:
+        """That it always gives one arm's amount. Amounts rarely repeat, so these stand for "one answer"."""
+        for sentence, column in self._arms:
+            exposed = self._exposed(predicted := column[answers.rows], answers)
+            followed = exposed & self._matches(predicted, answers)
+            yield Explanation(
+                "region", (), sentence, exposed, followed, 0.0, partial(self._matches, predicted)
+            )
+
+    def _exposed(self, predicted: NDArray[Any], answers: Answers) -> Mask:
+        # A user's record may lack a fact, and the evaluator's stand-in for it may give another gold.
+        is_sound = self._gold[answers.rows] == self._coded(answers.gold, answers)
+        return np.asarray((predicted != self._gold[answers.rows]) & is_sound)
 
     def _matches(self, predicted: NDArray[Any], answers: Answers) -> Mask:
         return np.asarray(predicted == self._coded(answers.given, answers))
@@ -143,9 +175,16 @@ class Readings:
             sentence = f"Where {cases.quote(node)} {words}, it answers as if that came to {off}."
             facts = tuple(variable.name for variable in variables_in([node]))
             yield (
-                _Reading("region", facts, sentence, math.log(len(found))),
+                # A day too many comes of counting both ends, which is the slip about a limit's end itself.
+                _Reading("region", facts, sentence, math.log(len(found)), is_miscount=error < 0),
                 self._answers(evaluator, table)[0],
             )
+
+    def _amounts_of_arms(self) -> Iterator[tuple[str, NDArray[Any]]]:
+        arms = self._question.table.arms if isinstance(self._question, AmountQuestion) else ()
+        for words, arm in {self._cases.quote(arm.value): arm for arm in arms[:_MOST_ARMS]}.items():
+            table = replace(self._question.table, arms=(replace(arm, condition=TRUE),))
+            yield f"It answers {words}", self._answers(self._cases.evaluator.scratch(), table)[0]
 
     def _with(self, changes: dict[Node, Node]) -> Table:
         return self._editor.with_nodes(changes)[self._place]
@@ -173,8 +212,8 @@ class Readings:
             policy, own = self._cases.policy, self._question.answers
             # Under --abstain, an answer goes by its label.
             codes = [{(a.id, a.label)[way]: policy.codes[a.symbol] for a in own} for way in (False, True)]
-            pairs = zip(ids, answers.items, strict=True)
-            return np.array([codes[abstains(item, policy)].get(id, -1) for id, item in pairs])
+            pairs = zip(ids, answers.rows.tolist(), strict=True)
+            return np.array([codes[self._abstains[row]].get(id, -1) for id, row in pairs])
         kinds = (item.questions[answers.key].kind for item in answers.items)
         return np.array(
             [
@@ -234,7 +273,13 @@ def _candidates(cases: Cases, limit: _Limit) -> list[Fraction]:
 
     pairs = [(digits, exponent) for exponent in range(power - 2, power + 1) for digits in range(10, 100)]
     near = (sign * d * Fraction(10) ** e for d, e in sorted(pairs, key=lambda pair: strangeness(*pair)))
-    return list(dict.fromkeys([*own, Fraction(0), *(v for v in near if v.denominator == 1 or not whole)]))
+    divisors = {
+        each.operands[1]
+        for each in cases.policy.clauses
+        if isinstance(each, Apply) and each.operator is DIVIDE
+    }
+    zero = [Fraction(0)] * divisors.isdisjoint(limit.nodes)
+    return list(dict.fromkeys([*own, *zero, *(v for v in near if v.denominator == 1 or not whole)]))
 
 
 def _field(variable: Variable) -> str:

@@ -38,15 +38,15 @@ class Regions:
         self._holds = np.array([term.condition.holds for term in self._terms], np.float32).reshape(-1, size)
         self._costs = np.array([term.cost for term in self._terms])
 
-    def best(self, answers: Answers, among: Mask) -> Iterator[Explanation]:
-        """The region of any error, and that of each common wrong answer."""
+    def best(self, answers: Answers, among: Mask, arms: Sequence[Explanation] = ()) -> Iterator[Explanation]:
+        """The region of any error, that of each common wrong answer, and that of each arm's amount."""
         given = answers.given_in(among & answers.wrong)
         common = [name for name, count in given.most_common(_MOST_ANSWERS) if count >= FEWEST]
-        for name in (None, *common):
-            whole = answers.towards(name)
+        claims = [(f'It answers "{name}"', answers.towards(name)) for name in common]
+        claims += [(arm.sentence, arm) for arm in arms if (arm.followed & among).sum() >= FEWEST]
+        for claim, whole in [("Its errors gather", answers.towards(None)), *claims]:
             if terms := self._search(whole.exposed & among, whole.followed & among, DEPTH):
-                claim = f'It answers "{name}"' if name else "Its errors gather"
-                cost = _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1))
+                cost = _cost(terms) + math.log(DEPTH * (_MOST_ANSWERS + 1 + len(arms)))
                 region = whole.within(_all(terms), _names(terms), f"{claim} where {_joined(terms)}.", cost)
                 yield replace(region, unsettled=_unsettled(terms, whole.exposed))
 
@@ -102,7 +102,8 @@ def _terms(feature: Feature, features: int, suspects: int) -> Iterator[_Term]:
         for below in (True, False):
             # Only `_exact` words it.
             holds = feature.values <= values[place] if below else feature.values > values[place]
-            yield _Term(feature, Condition("", holds), math.log(features * 2 * (len(values) - 1)), below)
+            cost = math.log(features * 2 * (len(values) - 1)) + feature.surcharge
+            yield _Term(feature, Condition("", holds), cost, below)
 
 
 def _exact(term: _Term, others: Mask | np.bool_, rows: Mask, hits: Mask) -> _Term:

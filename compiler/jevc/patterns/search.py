@@ -96,10 +96,16 @@ class Search:
             *(part for slip in slips for part in regions.within(slip, answers.everywhere)),
         ]
         fixed += loads(answers, self._cases.loads) if self._cases else ()
+        arms = list(readings.arms(answers)) if readings else []
+        cost = math.log(max(len(arms), 1) * _KINDS)
+        fixed += [
+            replace(arm, sentence=f"{arm.sentence} too often, whatever the case.", cost=cost, is_habit=True)
+            for arm in arms
+        ]
 
         def search(among: Mask) -> Iterator[Explanation]:
             yield from fixed
-            yield from regions.best(answers, among)
+            yield from regions.best(answers, among, arms)
             yield from readings.best(answers, among) if readings else ()
 
         return Contest(answers, slips, search, level)
@@ -151,9 +157,8 @@ def _judged(finding: Finding, slip: Explanation, answers: Answers, contest: Cont
         return finding  # the sample holds too little of it
     victor = contest.victor_over(slip)
     alike = (slip_of(answers, finding.policy.misreadings.index(note)) for note in finding.alike)
-    return replace(
-        finding, rival=victor.sentence if victor else None, more_items=contest.more_items(slip, alike)
-    )
+    more = contest.more_items(slip, [*alike, *filter(None, [victor])])
+    return replace(finding, rival=victor.sentence if victor else None, more_items=more)
 
 
 def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
@@ -167,6 +172,8 @@ def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
         own = answers.left_by(contest.winners[:place])
         n, followed = int((each.exposed & own).sum()), np.flatnonzero(each.followed & own)
         if n and len(followed) >= (elsewhere or 0) * n:
+            alike = [rival.sentence for rival in contest.alike(each)]
+            is_followed = len(followed) >= PARTIAL * n * (1 - (elsewhere or 0))
             yield Pattern(
                 kind=each.kind,
                 facts=list(each.facts),
@@ -176,8 +183,8 @@ def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
                 names_answer=each.names_answer,
                 examples=[answers.items[row].id for row in followed[:EXAMPLES]],
                 elsewhere=elsewhere,
-                partial=each.kind in ("value", "swap")
-                and len(followed) < PARTIAL * n * (1 - (elsewhere or 0)),
+                is_followed=is_followed,
+                alike=alike,
                 more_items=contest.more_items(each),
                 weight=contest.weight(each),
             )

@@ -56,7 +56,7 @@ class Finding:
     followed: int
     elsewhere: float | None  # the error rate on the questions that no finding touches
     examples: list[str]
-    rival: str | None = None  # the sentence of a pattern that explains its errors clearly better
+    rival: str | None = None  # the sentence of a pattern that explains its errors at least as well
     more_items: int | None = None  # how many would tell it from what fits about as well
 
     @property

@@ -167,7 +167,7 @@ def _slice(mean: Mean) -> dict[str, Any]:
 
 
 def _pattern(pattern: Pattern) -> dict[str, Any]:
-    keys = "kind", "facts", "sentence", "n", "wrong", "examples", "partial", "more_items"
+    keys = "kind", "facts", "sentence", "n", "wrong", "examples", "partial", "alike", "more_items"
     return {key: getattr(pattern, key) for key in keys}
 
 

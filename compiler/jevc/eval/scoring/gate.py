@@ -101,9 +101,12 @@ def _findings(scores: Scores) -> Check:
             "--fail-on-finding", False, f"{scores.model} answers no question that exposes a misreading"
         )
     firm = [finding for skill in skills for finding in skill.findings if not finding.is_partial]
-    # A better explanation of the same errors is no reason to pass.
-    rivals = {found.rival for skill in skills for found in skill.findings if found.is_followed}
-    causes = [p.sentence for skill in skills for p in skill.patterns if p.is_firm or p.sentence in rivals]
+    # Another explanation of the same errors is no reason to pass.
+    rivals = [
+        found.rival for skill in skills for found in skill.findings if found.rival and found.is_followed
+    ]
+    patterns = [p.sentence for skill in skills for p in skill.patterns if p.names_cause and p.is_followed]
+    causes = list(dict.fromkeys(patterns + rivals))
     count = len(firm) + len(causes)
     lines = [f"{scores.model} has {count or 'no'} firm finding{'s' * (count > 1)}", *causes]
     for found in firm:

@@ -35,14 +35,23 @@ class Pattern:
     names_answer: bool  # or else any wrong answer counts
     examples: list[str]
     elsewhere: float | None  # the error rate on the questions that nothing listed covers
-    partial: bool  # it names a cause, which the model follows only at times
+    is_followed: bool  # nearly as often as by a model that always erred so
+    alike: list[str]  # the sentences of others that fit about as well
     more_items: int | None  # how many would tell it from a close rival
     weight: float  # the log likelihood that it gains, less the cost of the search
 
     @property
+    def names_cause(self) -> bool:
+        """As a finding does. The other kinds only say where the errors lie."""
+        return self.kind in ("value", "swap")
+
+    @property
+    def partial(self) -> bool:
+        return self.names_cause and (bool(self.alike) or not self.is_followed)
+
+    @property
     def is_firm(self) -> bool:
-        """It names a cause, as a finding does, and the model mostly follows it."""
-        return self.kind in ("value", "swap") and not self.partial
+        return self.names_cause and not self.partial
 
 
 @dataclass(frozen=True)

@@ -167,19 +167,19 @@ def evidence(finding: Finding) -> str:
 
 
 def pattern_evidence(pattern: Pattern) -> str:
-    sentence = f"So on {pattern.wrong:,} of the {pattern.n:,} questions where that would be an error"
+    sentence = f"It does so on {pattern.wrong:,} of the {pattern.n:,} questions where that would be an error"
     if not pattern.names_answer:
         sentence = f"Wrong on {pattern.wrong:,} of the {pattern.n:,} such questions"
     if pattern.elsewhere is not None:
         sentence += f"; elsewhere {percent(pattern.elsewhere)} of answers are wrong"
     partial = " A partial fit: the model does this only at times, or does something near it."
-    return f"{sentence}.{partial * pattern.partial}"
+    return f"{sentence}.{partial * (pattern.names_cause and not pattern.is_followed)}"
 
 
 def doubt(found: Finding | Pattern) -> str | None:
     if found.more_items is None:
         return None
-    return f"Another explanation fits about as well. About {found.more_items:,} more items would settle it."
+    return f"About {found.more_items:,} more items would tell this from what fits about as well."
 
 
 def patterns_lead(skill: SkillScore) -> bool:
@@ -191,7 +191,7 @@ def patterns_lead(skill: SkillScore) -> bool:
 
 def caveat(finding: Finding) -> str | None:
     if finding.rival:
-        return f"A partial fit. This pattern explains its errors better: {finding.rival}"
+        return f"A partial fit. This explains its errors at least as well: {finding.rival}"
     if not finding.is_partial:
         return None
     return (
