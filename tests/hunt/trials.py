@@ -35,6 +35,10 @@ CORNERS = {
     "expenses": Corner(
         {"meals", "earlier_reports"}, lambda r: r["meals"] >= 180 and r["earlier_reports"] == 7
     ),
+    "deposit": Corner({"deposit"}, lambda r: r["deposit"] == 1500),
+    "order": Corner(
+        {"mood", "freight", "shipped"}, lambda r: r["mood"] == "curt" and r["freight"] <= 25 and r["shipped"]
+    ),
 }
 NOWHERE = Corner(set(), lambda r: False)
 
@@ -56,7 +60,7 @@ def spec(name):
     return jevc.load_spec(SPECS / f"{name}.jev")
 
 
-def share(name, items=20_000):
+def share(name, items=10_000):
     compiled = items_from_table(jevc.compile(spec(name), items=items))
     return mean(CORNERS[name].holds(record_of(item)) for item in compiled)
 

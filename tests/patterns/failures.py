@@ -107,12 +107,12 @@ SHOPS = {
         {1: False, 4: False},
     ),
     "deposit": Shop(
-        deposit_tests, deposit, "all", "notice", ("threatens_review", True), "cleaning", ("pets", "inspected"),
-        {1: False, 4: False}, deposit_amounts,
+        deposit_tests, deposit, "all", "notice", ("threatens_review", True), "cleaning",
+        ("pets", "inspected"), {1: False, 4: False}, deposit_amounts,
     ),
     "order": Shop(
-        order_tests, order, "cancelled", "grace", ("mood", "furious"), "freight", ("trade_account", "shipped"),
-        {1: False, 3: False},
+        order_tests, order, "cancelled", "grace", ("mood", "furious"), "freight",
+        ("trade_account", "shipped"), {1: False, 3: False},
     ),
 }  # fmt: skip
 

@@ -7,6 +7,7 @@ whatever then no longer pays its cost leaves.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from jevc.chance import Mask
 from jevc.eval.scoring.diagnosis import CLOSE
@@ -48,6 +49,7 @@ class Contest:
             if self._worth(best) <= self._worth(self.winners):
                 break
             self.winners = best
+        self.winners = max([self.winners, *self._unsplit()], key=self._placing)
 
     def weight(self, explanation: Explanation) -> float:
         """What it is worth on its own."""
@@ -160,6 +162,26 @@ class Contest:
                 longer = self._pruned([*self.winners[:place], pattern, *self.winners[place:]], pattern)
                 if pattern in (longer := self._pruned(longer)):
                     yield longer
+
+    def _unsplit(self) -> Iterable[list[Explanation]]:
+        """The winners, with one region in place of those that are its parts, one for each wrong answer."""
+        for whole in (each for each in self._significant if each.kind == "region" and not each.names_answer):
+            parts = [
+                each
+                for each in self.winners
+                if each.kind == "region"
+                and each.names_answer
+                and (each.followed & whole.followed).sum() > _NEARLY * each.followed.sum()
+            ]
+            if parts:
+                merged = list(dict.fromkeys(whole if each in parts else each for each in self.winners))
+                if self._placing(merged) > self._placing(self.winners) + CLOSE:
+                    yield merged
+
+    def _placing(self, explanations: Sequence[Explanation]) -> float:
+        """What they are worth as an account of where the errors are, and not of which answers those are."""
+        wrong = self.answers.wrong
+        return self._worth([replace(e, followed=e.exposed & wrong, matches=None) for e in explanations])
 
     def _pruned(self, explanations: list[Explanation], kept: Explanation | None = None) -> list[Explanation]:
         spare = (each for each in explanations if each is not kept)

@@ -43,6 +43,10 @@ class Quantity:
     values: Floats  # NaN where a case has none
     surcharge: float = 0  # on its cost, so that a fact wins over a near copy that is worked out from it
 
+    def each_of(self, values: Floats) -> Category:
+        words = (f"{self.words} is {spelled(Fraction(f'{value:.15g}'), self.kind)}" for value in values)
+        return Category(self.names, list(map(Condition, words, self.values == values[:, None])))
+
     def split(self, low: float, high: float, *, below: bool) -> Condition:
         """One side of the roundest value that parts two neighbouring ones."""
         cut = _roundest(Fraction(f"{low:.15g}"), Fraction(f"{high:.15g}"), self.kind)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from jevc.patterns.features import FEWEST, Category, Condition, Feature, Quantit
 DEPTH = 3
 _BEAM = 12
 _CUTS = 16  # of a quantity, in the search. The best region's cuts are then made exact.
+_FEW_VALUES = 30  # a quantity with no more may also be tested for each of them
 _MOST_CONDITIONS = 4_000
 _MOST_ANSWERS = 5
 _SUSPECT = 1.0  # what a suspect costs, beside the choice among the suspects
@@ -81,17 +83,21 @@ class Regions:
         terms = [self._terms[index] for index in best[1]]
         for place in range(len(terms)):
             terms[place] = _exact(terms[place], _all([*terms[:place], *terms[place + 1 :]]), rows, hits)
-        return terms
+        # A condition may only have made up for a coarse cut of another.
+        subsets = (list(some) for size in range(len(terms)) for some in combinations(terms, size + 1))
+        return max(subsets, key=lambda some: _gain(some, rows, hits) - _cost(some), default=[])
 
 
-def _terms(feature: Feature, features: int, suspects: int) -> Iterator[_Term]:
+def _terms(feature: Feature, features: int, suspects: int, surcharge: float = 0) -> Iterator[_Term]:
     if isinstance(feature, Category):
         for condition in feature.conditions:
-            usual = math.log(features * len(feature.conditions))
+            usual = math.log(features * len(feature.conditions)) + surcharge
             yield _Term(feature, condition, _SUSPECT + math.log(suspects) if feature.is_suspect else usual)
         return
     known = np.sort(feature.values[~np.isnan(feature.values)])
     values = np.unique(known)
+    if len(values) <= _FEW_VALUES:
+        yield from _terms(feature.each_of(values[1:-1]), 2 * features, suspects, feature.surcharge)
     if len(values) > _CUTS:
         marks = known[(np.linspace(0, 1, _CUTS + 1) * (len(known) - 1)).astype(int)]
         places = np.searchsorted(values, [*marks, known[FEWEST], known[-FEWEST - 1], 0])
@@ -135,6 +141,11 @@ def _unsettled(terms: Sequence[_Term], whole: Mask) -> list[Mask]:
 def _all(terms: Sequence[_Term]) -> Mask:
     holds: Mask = np.all([term.condition.holds for term in terms], axis=0)
     return holds
+
+
+def _gain(terms: Sequence[_Term], rows: Mask, hits: Mask) -> float:
+    inside = _all(terms) & rows
+    return float(gains((inside & hits).sum(), inside.sum(), int((hits & rows).sum()), int(rows.sum())))
 
 
 def _cost(terms: Sequence[_Term]) -> float:
