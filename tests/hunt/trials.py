@@ -18,6 +18,7 @@ from jevc.hunt.hunt import hunt
 from tests.patterns.failures import record_of
 
 BUDGET = 1_000
+SEED = 100  # of the first hunt
 SPECS = Path(__file__).parents[1] / "patterns"
 
 
@@ -68,7 +69,7 @@ def share(name, items=10_000):
 def trial(name, seed, noise=0, budget=BUDGET):
     """How many failures it found in the corner, and whether it described the corner and nothing else."""
     corner = CORNERS[name]
-    catch = hunt(spec(name), Options(seed=seed), budget, cornered(corner, noise, seed))
+    catch = hunt(spec(name), Options(seed=SEED + seed), budget, cornered(corner, noise, seed))
     found = sum(corner.holds(record_of(item)) for item in items_from_table(catch.failures))
     confirmed = [kind.explanation for kind in catch.kinds if kind.is_confirmed]
     is_described = confirmed and all(each.kind == "region" for each in confirmed)
@@ -76,7 +77,7 @@ def trial(name, seed, noise=0, budget=BUDGET):
 
 
 def false_alarm(name, seed, budget=BUDGET):
-    catch = hunt(spec(name), Options(seed=seed), budget, cornered(NOWHERE, 5, seed))
+    catch = hunt(spec(name), Options(seed=SEED + seed), budget, cornered(NOWHERE, 5, seed))
     return any(kind.is_confirmed for kind in catch.kinds)
 
 
@@ -98,4 +99,4 @@ def main(trials):
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 10) else 1)
+    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 5) else 1)

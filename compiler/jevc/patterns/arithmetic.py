@@ -28,7 +28,7 @@ class Difficulty(NamedTuple):
 def difficulties(node: Apply, evaluator: Evaluator) -> Iterator[Difficulty]:
     size = len(evaluator.batch)
     dates = [part for part in (*node.operands, node) if part.kind is Kind.DATE]
-    if len(dates) == 2:
+    if len(dates) == 2 and not node.operator.name.endswith(("months", "years")):
         start, end = (evaluator.number(part).monthly("month") for part in dates)
         yield Difficulty("crosses a month's end", np.broadcast_to(start.compare("!=", end), size), (-1, 1))
     elif node.operator is ADD and node.kind is Kind.NUMBER:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jevc.chance import Mask
+from jevc.eval.scoring.diagnosis import CLOSE
 from jevc.patterns.answers import Answers, Explanation, gains
 from jevc.patterns.features import FEWEST, Category, Condition, Feature, Quantity
 
@@ -53,10 +54,13 @@ class Regions:
                 yield replace(region, unsettled=_unsettled(terms, whole.exposed))
 
     def within(self, slip: Explanation, among: Mask) -> Iterator[Explanation]:
-        """The part of a slip's questions on which the model follows it, if one condition marks that out."""
+        """The part of a slip's questions on which the model follows it, if one condition marks that out.
+
+        It costs a little more than its search, so that one lucky answer takes nothing from the slip.
+        """
         if terms := self._search(slip.exposed & among, slip.followed, 1):
             sentence = f"Only where {_joined(terms)} does it answer as this slip would: {slip.sentence}"
-            yield slip.within(_all(terms), _names(terms), sentence, _cost(terms))
+            yield slip.within(_all(terms), _names(terms), sentence, _cost(terms) + CLOSE)
 
     def _search(self, rows: Mask, hits: Mask, depth: int) -> list[_Term]:
         if not self._terms:
