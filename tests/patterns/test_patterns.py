@@ -7,7 +7,7 @@ import pytest
 
 import jevc as package
 from jevc.chance import Dice
-from jevc.eval.scoring import sample
+from jevc.eval.scoring import sample, scores
 from jevc.formats.items.read import as_items
 from jevc.formats.items.write import write_items
 from tests.eval.scoring.rows import write_lines
@@ -53,10 +53,10 @@ def scored(model, rows=None):
     """Its findings and its patterns, and all the scores."""
     rows = rows or items()
     records = {item.state: record_of(item) for item in rows}
-    scores = package.evaluate(
+    found = package.evaluate(
         lambda state, _: {"decision": {"probabilities": {model(records[state]): 1}}}, rows
     )
-    return scores["diagnosis"]["custom/t"], scores["patterns"]["custom/t"], scores
+    return found["diagnosis"]["custom/t"], found["patterns"]["custom/t"], found
 
 
 def remembers(record):
@@ -143,11 +143,12 @@ def test_a_slip_that_a_dropped_carry_would_mimic_is_partial_and_asks_for_more_it
         return careful(record, cap=record["cap"] + 1)
 
     alike = [item for item in items() if drops_a_carry(r := record_of(item)) == includes_the_cap(r)]
-    (finding,), _, _ = scored(drops_a_carry, alike)
+    (finding,), (pattern,), _ = scored(drops_a_carry, alike)
     assert finding["followed"] == finding["exposed"]
     assert finding["partial"]
     assert "carries out of the ones" in finding["rival"]
-    assert finding["more_items"] >= len(alike)
+    assert (pattern["sentence"], pattern["alike"]) == (finding["rival"], [finding["misreading"]])
+    assert finding["more_items"] == pattern["more_items"] >= len(alike)
 
 
 def test_two_swaps_that_answer_alike_are_both_named_and_neither_is_firm():
@@ -178,10 +179,10 @@ def test_two_swaps_that_answer_alike_are_both_named_and_neither_is_firm():
 def test_too_few_errors_get_a_count_of_the_items_that_would_settle_it():
     exposing = [item for item in items() if careful(r := record_of(item), opened=False) != careful(r)]
     rows = [item for item in items() if item not in exposing][:20] + exposing[:3]
-    findings, patterns, scores = scored(lambda r: careful(r, opened=False), rows)
+    findings, patterns, found = scored(lambda r: careful(r, opened=False), rows)
     assert findings == patterns == []
-    more = scores["more_items"]["custom/t"]
-    assert any(f"About {more} more items would settle it" in note for note in scores["notes"])
+    more = found["more_items"]["custom/t"]
+    assert any(f"About {more} more items would settle it" in note for note in found["notes"])
 
 
 def test_a_large_file_is_searched_in_a_sample(monkeypatch):
@@ -189,6 +190,13 @@ def test_a_large_file_is_searched_in_a_sample(monkeypatch):
     _, (pattern, *_), _ = scored(lambda r: "refund" if r["angry"] else careful(r))
     assert pattern["facts"] == ["angry"]
     assert pattern["n"] < sum(r["angry"] and careful(r) != "refund" for r in map(record_of, items())) * 0.7
+
+
+def test_only_so_many_specs_are_searched_and_a_note_says_so(monkeypatch):
+    monkeypatch.setattr(scores, "SEARCHES", 0)
+    _, patterns, found = scored(likes_the_first)
+    assert patterns == []
+    assert any("Patterns are looked for in 0 specs" in note for note in found["notes"])
 
 
 def test_the_table_the_report_and_the_gate_show_a_pattern(jevc, tmp_path):

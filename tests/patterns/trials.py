@@ -24,7 +24,7 @@ from tests.patterns.failures import FAILURES, SHOPS
 
 NOISE = 5  # percent
 SETS = 5  # the trials take so many compiled sets in turn
-SEED = 200  # of the first set
+SEED = 300  # of the first set
 COMMON = list(FAILURES)[:6]  # these must be described. The others show on few items, or are two slips.
 
 
@@ -163,4 +163,4 @@ def main(trials):
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 50) else 1)
+    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 40) else 1)

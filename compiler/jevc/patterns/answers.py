@@ -35,7 +35,7 @@ class Explanation:
     # Where a model gives the answer that it expects. With None, any wrong answer follows it.
     matches: Callable[["Answers"], Mask] | None = None
     is_habit: bool = False  # a liking for one place or one answer, whatever the case
-    is_miscount: bool = False  # a sum that drops a carry, or a span that drops a day
+    is_no_slip: bool = False  # a cause that some case tells from any slip, though these items may not
     unsettled: Sequence[Mask] = ()  # unanswered rows that would show where each edge of a region lies
 
     @property

@@ -91,7 +91,7 @@ class Contest:
         answers, needed = self.answers, []
         for rival in self.rivals(winner, others) if winner in self.winners else ():
             apart = answers.count((winner.exposed ^ rival.exposed) | (winner.followed ^ rival.followed))
-            apart = max(apart, rival.is_miscount)  # some case tells those apart, though none here does
+            apart = max(apart, rival.is_no_slip)
             is_same = winner.kind == "region" and _claim(rival) == _claim(winner)
             if apart and not is_same and self._lead(winner, rival) < CLOSE:
                 needed.append(math.ceil(self._deciding_items(winner) / apart) * self._size)
@@ -114,12 +114,12 @@ class Contest:
     def _match_for(self, slip: Explanation) -> Explanation | None:
         """Another cause that fits a slip's errors as well, and lost only by what its search cost.
 
-        A value or a swap that gives just the slip's answers is that slip in other words. A miscount is not.
+        Most readings that give just the slip's answers are that slip in other words, and do not count.
         """
         for rival in self.rivals(slip, self._tried):
             lead = self._lead(slip, rival)
             is_better = rival.kind in ("value", "swap") and lead < min(CLOSE, rival.cost - _TIE)
-            if is_better or (rival.is_miscount and lead < rival.cost + _TIE):
+            if is_better or (rival.is_no_slip and lead < rival.cost + _TIE):
                 return rival
         return None
 

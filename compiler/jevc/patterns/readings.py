@@ -58,7 +58,7 @@ class _Reading:
     facts: tuple[str, ...]
     sentence: str
     cost: float
-    is_miscount: bool = False
+    is_no_slip: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Readings:
                 each, matches = self._readings[index], partial(self._matches, predicted[index].copy())
                 masks = exposed[index].copy(), followed[index].copy()
                 yield Explanation(
-                    kind, each.facts, each.sentence, *masks, each.cost, matches, is_miscount=each.is_miscount
+                    kind, each.facts, each.sentence, *masks, each.cost, matches, is_no_slip=each.is_no_slip
                 )
 
     def arms(self, answers: Answers) -> Iterator[Explanation]:
@@ -155,15 +155,15 @@ class Readings:
         swaps, names = [], list(fields)
         for name, other in permutations(names, 2):
             if _can_pass_for(fields[name][0], fields[other][0]) and (one_way := misread(name, other)):
-                swaps.append(((name, other), f"It reads `{other}` in place of `{name}`.", one_way))
+                swaps.append(((name, other), f"It reads `{other}` in place of `{name}`.", one_way, False))
                 if names.index(name) < names.index(other) and (back := misread(other, name)):
                     sentence = f"It reads `{name}` and `{other}` in each other's place."
-                    swaps.append(((name, other), sentence, one_way | back))
+                    swaps.append(((name, other), sentence, one_way | back, True))
             if len(swaps) >= min(_MOST_SWAPS, self._room):
                 break
-        for facts, sentence, changes in swaps:
+        for facts, sentence, changes, is_mutual in swaps:
             (answers,) = self._answers(self._cases.evaluator.scratch(), self._with(changes))
-            yield _Reading("swap", facts, sentence, math.log(len(swaps))), answers
+            yield _Reading("swap", facts, sentence, math.log(len(swaps)), is_no_slip=is_mutual), answers
 
     def _miscounts(self) -> Iterator[tuple[_Reading, NDArray[Any]]]:
         cases = self._cases
@@ -176,7 +176,7 @@ class Readings:
             facts = tuple(variable.name for variable in variables_in([node]))
             yield (
                 # A day too many comes of counting both ends, which is the slip about a limit's end itself.
-                _Reading("region", facts, sentence, math.log(len(found)), is_miscount=error < 0),
+                _Reading("region", facts, sentence, math.log(len(found)), is_no_slip=error < 0),
                 self._answers(evaluator, table)[0],
             )
 

@@ -165,14 +165,17 @@ def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
     left = answers.left_by(contest.winners)
     elsewhere = float(answers.wrong[left].mean()) if left.any() else None
     habits = set()
-    for place, each in enumerate(contest.winners):
+    for place, winner in enumerate(contest.winners):
+        # A slip is listed as a finding, but a pattern that matches it is listed here.
+        each, *alike = (
+            [*contest.alike(winner), winner] if winner.kind == "slip" else [winner, *contest.alike(winner)]
+        )
         if each.kind == "slip" or each.kind in habits:
             continue
         habits |= {each.kind} & {"load", "position"}  # a second step of the same slope is no news
         own = answers.left_by(contest.winners[:place])
         n, followed = int((each.exposed & own).sum()), np.flatnonzero(each.followed & own)
         if n and len(followed) >= (elsewhere or 0) * n:
-            alike = [rival.sentence for rival in contest.alike(each)]
             is_followed = len(followed) >= PARTIAL * n * (1 - (elsewhere or 0))
             yield Pattern(
                 kind=each.kind,
@@ -184,8 +187,8 @@ def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
                 examples=[answers.items[row].id for row in followed[:EXAMPLES]],
                 elsewhere=elsewhere,
                 is_followed=is_followed,
-                alike=alike,
-                more_items=contest.more_items(each),
+                alike=[rival.sentence for rival in alike],
+                more_items=contest.more_items(winner, [each]),
                 weight=contest.weight(each),
             )
 

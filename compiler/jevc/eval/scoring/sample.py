@@ -17,6 +17,7 @@ from jevc.formats.items.meta import PolicyNote
 from jevc.formats.items.row import Item
 
 SIZE = 2_000
+SEARCHES = 40  # specs in a run, beside those whose findings must be tested
 PatternKind = Literal["value", "swap", "region", "position", "load"]
 
 

@@ -13,7 +13,7 @@ from jevc.eval.scoring.intervals import Estimate, mean_of
 from jevc.eval.scoring.marks import Questions
 from jevc.eval.scoring.predictors import Predictor
 from jevc.eval.scoring.probes import Probes, ProbeScore
-from jevc.eval.scoring.sample import SIZE, Explain, Explained, Pattern
+from jevc.eval.scoring.sample import SEARCHES, SIZE, Explain, Explained, Pattern, Sample
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
 from jevc.formats.items.batch import ItemBatch
@@ -125,10 +125,11 @@ def score(
         models, _names(models), tallies, remarks, changed, probed, strict=True
     ):
         tried = sum(skill.tried for skill in tally.values())
-        searches = sum(len(skill.samples) for skill in tally.values())
+        worst = sorted(tally.values(), key=lambda skill: -skill.failed)
+        samples = [sample for skill in worst for sample in skill.samples.values()]
         known, search = (policies, explain) if model.reads_rule else ({}, None)
         skills = {
-            name: _skill(name, categories[name], tally[name], known, tried, search, searches)
+            name: _skill(name, categories[name], tally[name], known, tried, search, samples)
             for name in sorted(tally)
         }
         notes = notes + [note for skill in skills.values() for note in skill.notes] + probes.notes()
@@ -153,8 +154,9 @@ def _skill(
     policies: Mapping[str, PolicyNote],
     tried: int,
     explain: Explain | None,
-    searches: int,
+    samples: Sequence[Sample],
 ) -> SkillScore:
+    """`samples` are those of the whole run, in the order in which they deserve a search."""
     accuracy, brier = tally.groups.estimates(name) if tally.chance.n else (None, None)
     specs = [spec for spec in tally.evidence if spec in policies and policies[spec].misreadings]
     # Each spec's findings stay in their order; the spec with the most to explain comes first.
@@ -162,9 +164,9 @@ def _skill(
         spec: Explained(diagnose(tally.evidence[spec], policies[spec], tried)) for spec in specs
     }
     for spec, sample in tally.samples.items():
-        if explain:
-            findings = by_spec[spec].findings if spec in by_spec else []
-            by_spec[spec] = explain(sample.answered(), policies.get(spec or ""), findings, searches)
+        findings = by_spec[spec].findings if spec in by_spec else []
+        if explain and (findings or sample in samples[:SEARCHES]):
+            by_spec[spec] = explain(sample.answered(), policies.get(spec or ""), findings, len(samples))
     found = sorted(by_spec.values(), key=lambda each: -sum(finding.followed for finding in each.findings))
     notes = [f"In {name} {note}" for each in found for note in each.notes]
     for evidence in (tally.evidence[spec] for spec in specs):
@@ -202,6 +204,11 @@ def _skill(
 
 def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> list[str]:
     notes = []
+    if sum(len(tally.samples) for tally in tallies.values() if tally.failed) > SEARCHES:
+        notes.append(
+            f"Patterns are looked for in {SEARCHES} specs, from the skills with the most errors, "
+            "and in any with a finding. Choose another with --skill."
+        )
     if unanswered := sum(tally.unanswered for tally in tallies.values()):
         notes.append(f"Unanswered questions: {unanswered:,}. Each counts as wrong, and as uniform for Brier.")
     if any(tally.pairs.has_gaps() for tally in tallies.values()):

@@ -186,7 +186,9 @@ def patterns_lead(skill: SkillScore) -> bool:
     """Whether the best pattern explains more than the best finding does."""
     if not (skill.patterns and skill.findings):
         return bool(skill.patterns)
-    return bool(skill.findings[0].rival) or skill.patterns[0].wrong > skill.findings[0].followed
+    finding, pattern = skill.findings[0], skill.patterns[0]
+    is_beaten = bool(finding.rival) and finding.misreading.text not in pattern.alike
+    return is_beaten or pattern.wrong > finding.followed
 
 
 def caveat(finding: Finding) -> str | None:
