@@ -112,6 +112,7 @@ def test_a_model_that_never_fails_gets_an_empty_file(hunt, model):
     assert "No failure was found" in run.out
 
 
+@pytest.mark.slow
 def test_the_budget_counts_questions(hunt, model):
     Path("shop.jev").write_text(SPEC + SPEC[SPEC.index("noul") :].replace("noul refund", "noul again"))
     model.fails = lambda record: False

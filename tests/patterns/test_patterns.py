@@ -151,6 +151,7 @@ def test_a_slip_that_a_dropped_carry_would_mimic_is_partial_and_asks_for_more_it
     assert finding["more_items"] == pattern["more_items"] >= len(alike)
 
 
+@pytest.mark.slow
 def test_two_swaps_that_answer_alike_are_both_named_and_neither_is_firm():
     spec = spec_of(
         """
@@ -185,6 +186,7 @@ def test_too_few_errors_get_a_count_of_the_items_that_would_settle_it():
     assert any(f"About {more} more items would settle it" in note for note in found["notes"])
 
 
+@pytest.mark.slow
 def test_a_large_file_is_searched_in_a_sample(monkeypatch):
     monkeypatch.setattr(sample, "SIZE", 150)
     _, (pattern, *_), _ = scored(lambda r: "refund" if r["angry"] else careful(r))
@@ -192,6 +194,7 @@ def test_a_large_file_is_searched_in_a_sample(monkeypatch):
     assert pattern["n"] < sum(r["angry"] and careful(r) != "refund" for r in map(record_of, items())) * 0.7
 
 
+@pytest.mark.slow
 def test_only_so_many_specs_are_searched_and_a_note_says_so(monkeypatch):
     monkeypatch.setattr(scores, "SEARCHES", 0)
     _, patterns, found = scored(likes_the_first)
@@ -212,6 +215,7 @@ def test_the_table_the_report_and_the_gate_show_a_pattern(jevc, tmp_path):
     assert "It acts as if <code>window</code> were 30" in report.read_text()
 
 
+@pytest.mark.slow
 def test_a_model_that_pays_in_full_for_a_threat_is_told_by_that_arm():
     spec = spec_of(
         """

@@ -1,6 +1,7 @@
 """Seeded trials of the diagnosis on the bundled rule specs, and on the specs beside this file.
 
-`python -m tests.eval.scoring.trials` prints the table in docs/diagnosis.md; test_trials.py runs a smaller one.
+`python -m tests.eval.scoring.trials` prints the table in docs/diagnosis.md.
+test_trials.py runs a smaller one.
 """
 
 import sys
