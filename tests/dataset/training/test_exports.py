@@ -166,6 +166,7 @@ def test_rows_of_no_policy_export_without_reasons(jevc, export, tmp_path):
             ["B", "A is tempting.\nAnswer: B", "<think>A</think> (B)"],
             ["A", "B or C", "A, B", "A\nB\nC", ""],
         ),
+        ("B", ["Answer: B\nOr so the rule says."], ["Answer: B | C", "Answer: B\nOr C.", "Answer: B\nC\nD"]),
         ("Yes", ["Yes.", "The answer is yes"], ["No", "Yes or No", "Yes\nNo", "Perhaps"]),
         ("1245.5", ["Answer: $1,245.50"], ["Answer: 1245", "Answer: 1245.5 or 3"]),
         (datetime(2026, 3, 1), ["Answer: 1 March 2026"], ["Answer: 2026-01-03"]),
@@ -176,3 +177,12 @@ def test_only_a_reply_that_names_the_one_answer_earns(answer, right, wrong):
     replies = right + wrong
     earned = package.reward(replies, [answer] * len(replies), prompts=replies, trainer_state=None)
     assert earned == [1.0] * len(right) + [0.0] * len(wrong)
+
+
+def test_a_completion_is_text_or_messages():
+    parts = [{"type": "text", "text": "Not A.\n"}, {"type": "text", "text": "Answer: B"}]
+    chats = [[{"role": "assistant", "content": content}] for content in ("B", parts, None)]
+    chats.append([{"role": "user", "content": "Answer: B"}])
+    assert package.reward(chats, ["B"] * 4) == [1, 1, 0, 0]
+    with pytest.raises(package.JevcError, match="text or a list of messages"):
+        package.reward(chats[0], ["B"])

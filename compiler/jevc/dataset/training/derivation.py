@@ -79,11 +79,14 @@ class Derivation:
     def _rule(self, heading: Words, condition: Node, depth: int) -> bool | None:
         truth = self._values.truth(condition)
         if not self._values.is_fixed(condition):
-            needs_all, tests = self._tests(condition, True)
-            self._say(depth, "Rule for ", *heading, f", if {_JOINTS[needs_all]}" * (len(tests) > 1), ":")
-            self._each(tests, depth + 1, until=not needs_all)
+            self._conditions(["Rule for ", *heading], condition, depth)
             self._say(depth, Figure(condition, _OUTCOMES[truth]))
         return truth
+
+    def _conditions(self, heading: Words, condition: Node, depth: int) -> None:
+        needs_all, tests = self._tests(condition, True)
+        self._say(depth, *heading, f", if {_JOINTS[needs_all]}" * (len(tests) > 1), ":")
+        self._each(tests, depth + 1, until=not needs_all)
 
     def _tests(self, node: Node, holds: bool) -> tuple[bool, list[Test]]:
         """A condition's parts, and whether all of them are needed, or any."""
@@ -171,7 +174,8 @@ class Derivation:
             case nodes.Apply() if not self._is_formula(body):  # `count(a, b, c)`
                 self._each([(part, True) for part in body.operands if not self._values.is_fixed(part)], depth)
             case nodes.Not() | nodes.Junction() | nodes.Unless() | nodes.Compare() | nodes.Member():
-                self._each([(body, True)] * (not self._values.is_fixed(body)), depth)
+                if not self._values.is_fixed(body):
+                    self._conditions(["Rule for ", name], body, depth)
             case _:
                 parts = [body] * (body is not node)
         for part in parts:

@@ -88,7 +88,7 @@ _UNDONE = _pattern(
     r"\)?(?: ?\?|[ ,(]+(?:or|possibly)\b|[ .:,-]+(?:is )?(?:wrong|incorrect)\b| is not\b)"
     r"|: ?(?:[01](?:\.\d+)?\b|[\d.]+ ?%|true\b|false\b)"  # one entry of a table of odds
 )
-_NEXT = _pattern(r"[ .,:;/&()–—-]*(?:and )?")
+_NEXT = _pattern(r"[ .,:;/|&()–—-]*(?:and |\n*or )?")
 _LINE_END = _pattern(r"[ .!)]*$")
 _RULED_OUT = _pattern(r".*\b(?:wrong|incorrect|(?:is|are|ruled) out|fails?|not apply)\b")
 _NO_VERDICT = _pattern(
@@ -209,9 +209,12 @@ class _Prose:
             if found and not (re.search(r"[.!?]\s|\n|\b(?:if|unless)\b", rest) or _RULED_OUT.match(rest)):
                 yield found._replace(firm=False) if _TURN.search(rest) else found
         bare = [(start, line) for start, line in self._lines() if self._is_bare(start, line)]
-        if len({line.value for _, line in bare}) == 1 and "\n" not in text[bare[-1][1].end :]:
+        if bare and "\n" not in text[bare[-1][1].end :]:
             start, line = bare[-1]
-            yield line._replace(firm=not text[:start].endswith((":\n", "?\n")))
+            if len({each.value for _, each in bare}) == 1:
+                yield line._replace(firm=not text[:start].endswith((":\n", "?\n")))
+            elif bare[-2][1].end + 1 == start:  # it ends in a list of answers
+                yield line._replace(value=None)
 
     def _outer_lines(self) -> list[Statement]:
         """The first or last line, where it opens with an answer and is not part of a list of them."""

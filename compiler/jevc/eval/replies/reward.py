@@ -65,10 +65,13 @@ def _label(answer: object) -> str:
     return str(answer.date() if isinstance(answer, datetime) else answer)
 
 
-def _text(completion: Completion) -> str:
+def _text(completion: Any) -> str:
     if isinstance(completion, str):
         return completion
-    said = [
-        message.get("content") for message in completion if message.get("role", "assistant") == "assistant"
-    ]
-    return str(said[-1] or "") if said else ""
+    if not isinstance(completion, list | tuple) or not all(isinstance(each, Mapping) for each in completion):
+        raise JevcError(f"a completion is text or a list of messages, and not {completion!r:.40}")
+    said = [each.get("content") for each in completion if each.get("role", "assistant") == "assistant"]
+    content = said[-1] if said else None
+    if isinstance(content, list):  # in parts, as for a model that also reads images
+        return "".join(part.get("text") or "" for part in content)
+    return str(content or "")
