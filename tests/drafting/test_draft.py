@@ -1,10 +1,15 @@
 import json
 import re
+import signal
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
 from jevc.drafting.reply import spec_in
+from jevc.drafting.review import assumptions
+from jevc.syntax.parse import parse
+from jevc.syntax.source import Source
 from tests.eval.models.servers import Http, completion, pauses, servers  # noqa: F401
 
 DOCUMENT = """# Café returns
@@ -154,6 +159,7 @@ def test_only_a_chat_model_can_draft(jevc):
     "reply",
     [
         "```\n{0}```",
+        "{0}",
         "~~~text\n{0}~~~",
         "Here it is: ```jev\n{0}```",
         "```jev\n{0}",
@@ -178,3 +184,55 @@ def test_an_attachment_is_sent_and_stands_in_the_items_and_no_other_file_is(draf
     assert jevc("compile", "policy.jev", "-o", "items.jsonl").status == 0
     row = json.loads(Path("items.jsonl").read_text(encoding="utf-8").split("\n")[0])
     assert "café;30" in str(row["state"]) + str(row["questions"])
+
+
+def test_a_spec_that_is_indented_as_a_whole_is_found():
+    assert spec_in(f"```jev\n{indent(SPEC, '  ')}```") == SPEC
+
+
+@pytest.mark.parametrize("junk", [completion("Sorry."), "fact tip: bool\n"], ids=["refusal", "fragment"])
+def test_a_reply_that_is_no_whole_spec_does_not_cost_the_draft_before_it(draft, junk):
+    run, asked = draft([MISSPELT, junk], "--rounds", 3)
+    assert run.status == 1 and "if dais" in Path("policy.jev").read_text()
+    assert asked[2] == asked[1]
+
+
+def test_ctrl_c_says_where_the_draft_so_far_is(draft, monkeypatch):
+    def once(reply):
+        monkeypatch.setattr("jevc.drafting.rounds.spec_in", lambda _: signal.default_int_handler(2, None))
+        return spec_in(reply)
+
+    monkeypatch.setattr("jevc.drafting.rounds.spec_in", once)
+    run, _ = draft([MISSPELT])
+    assert run.status == 130 and "saved as policy.jev" in run.err
+    assert "if dais" in Path("policy.jev").read_text()
+
+
+def test_a_question_cannot_be_excused_from_its_quotes(draft):
+    spec = 'fact days: int 0..60\nnoul q "Due?"\n    unstated\n    yes if days <= 45\n    no otherwise\n'
+    run, _ = draft([spec], "--rounds", 1)
+    assert run.status == 1 and "this arm cites nothing" in run.err
+
+
+@pytest.mark.parametrize(
+    ("name", "files"), [("cafe\u0301.md", 1), ("my\u202fshop.md", 1), ("a\\b.md", 2), ("c:d.md", 2)]
+)
+def test_the_saved_spec_finds_its_document_whatever_that_is_called(draft, jevc, name, files):
+    Path("policy.md").rename(name)
+    run, _ = draft([SPEC], "-o", "shop.jev", document=name)
+    assert run.status == jevc("check", "shop.jev").status == 0 and len(list(Path().glob("*.md"))) == files
+
+
+def test_a_file_that_is_named_twice_is_sent_once(draft):
+    Path("fees.csv").write_text("fee\n7741\n")
+    run, asked = draft([SPEC], "--attach", "policy.md", "--attach", "fees.csv", "--attach", "./fees.csv")
+    assert run.status == 0 and str(asked).count("7741") == str(asked).count("accept a tip") == 1
+
+
+def test_an_assumption_is_listed_however_it_is_marked():
+    comments = "# Assumption 1: a\n# ASSUMED - b,\n# assuming c\n\n# Fees\n\n# The policy is silent on d\n"
+    assert assumptions(parse(Source("s.jev", comments))) == [
+        (1, "Assumed: a"),
+        (2, "Assumed: b, assuming c"),
+        (7, "Assumed: The policy is silent on d"),
+    ]

@@ -70,6 +70,10 @@ def command(
         try:
             for last in rounds(writer, model, place, question, most):
                 tell(f"Round {last.number}: {_verdict(last.draft)}.")
+        except KeyboardInterrupt:
+            if last:
+                tell(f"note: stopped. The best draft so far is saved as {output}, and has had no review.")
+            raise
         except JevcError as error:
             if last is None:
                 raise
@@ -81,7 +85,11 @@ def command(
         copied = "the document and its attachments are" if attach else "the document is"
         tell(f"note: a spec reads one file in its own folder, so {copied} copied to {place.document}")
     typed, taken = shlex.quote(str(output)), counted(last.number, "round")
-    if not (last.best.ok and last.best.findings):
+    if last.best.findings is None:
+        tell(f"error: no spec came back in {taken}. The last reply is saved as comments in {output}.")
+        tell("To try again, remove that file, or choose another name with -o.")
+        raise typer.Exit(1)
+    if not last.best.ok:
         tell(f"error: the draft still fails after {taken}. It is saved as {output}, and marked so.")
         tell(f"Mend it, and run: jevc check {typed}")
         raise typer.Exit(1)

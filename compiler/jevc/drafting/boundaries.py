@@ -1,6 +1,7 @@
 """A few cases that between them lie on both sides of as many thresholds as they can, and give each answer."""
 
 import json
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,7 +36,9 @@ def boundaries(policy: Policy) -> list[Boundary]:
     rows, hits = writer.rows(cases, small=True), targets.hits(cases.batch)
     states, golds = rows.state.to_pylist(), rows.targets.to_pylist()
     worth = np.array([_THRESHOLD if _is_threshold(t) else _WORTH[t.kind] for t in targets.all])
-    shown, costs = np.zeros(len(worth)), np.array([len(state) for state in states]) / 10_000
+    # Of equal cases the shorter is shown. Digits do not count, or every amount would be the least.
+    costs = np.array([len(re.sub(r"\d+", "", state)) for state in states]) / 10_000
+    shown = np.zeros(len(worth))
     found = []
     for _ in range(min(CASES, len(states))):
         row = int(np.argmax((worth / (1 + 4 * shown)) @ hits - costs))

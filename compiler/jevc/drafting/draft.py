@@ -69,11 +69,15 @@ def _headed(body: str, mark: str, model: str, place: Place) -> str:
 
 
 def _own_part(source: Source) -> str:
-    """Without the lines that name something to read, and without our heading, which a model may repeat."""
-    text = source.text
-    for line in reversed(parse(source).declarations):
-        if _keyword(line) in _NOT_THE_MODELS:
-            text = text[: line.span.start] + text[line.span.end :]
+    """Without the lines that name something to read, and without our heading, which a model may repeat.
+
+    `unstated` goes too: it would excuse a question from its quotes, and keep the document from its items.
+    """
+    text, declarations = source.text, parse(source).declarations
+    dropped = [line.span for line in declarations if _keyword(line) in _NOT_THE_MODELS]
+    dropped += [node.span for node in ast.walk(*declarations) if isinstance(node, ast.Unstated)]
+    for span in sorted(dropped, reverse=True):
+        text = text[: span.start] + text[span.end :]
     kept = (line for line in text.split("\n") if not line.startswith((_DRAFTED, _UNREVIEWED, _FAILS)))
     return "\n".join(kept).strip("\n")
 

@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from jevc import limits
 from jevc.errors import JevcError
 from jevc.files import replacing
-from jevc.syntax.documents import SUFFIXES
-from jevc.syntax.source import read_source
+from jevc.syntax import ast
+from jevc.syntax.diagnostics import Mistake
+from jevc.syntax.documents import SUFFIXES, document_path
+from jevc.syntax.source import Span, read_source, tidied
 
 _ATTACHED = (*SUFFIXES, ".csv", ".tsv")
 
@@ -40,6 +42,8 @@ def reserved(document: Path, spec: Path, attached: Sequence[Path] = ()) -> Itera
     """Takes the spec's name before any model is paid to write, and gives it up if nothing is saved."""
     if spec.suffix.lower() != ".jev":
         raise JevcError(f"a spec's name ends in .jev, and {spec} does not")
+    others = {path.resolve(): path for path in attached if path.resolve() != document.resolve()}
+    attached = list(others.values())  # a text that stood twice could not be quoted
     place = _joined(document, spec, attached) if attached else _alone(document, spec)
     spec.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -67,8 +71,11 @@ def left_out(document: Path, place: Place, attached: Sequence[Path]) -> list[Pat
 
 def _alone(document: Path, spec: Path) -> Place:
     text, real, folder = _text(document, SUFFIXES), document.resolve(), spec.parent.resolve()
-    if real.is_relative_to(folder) and real.suffix.lower() in SUFFIXES:
-        return Place(spec, real.relative_to(folder).as_posix(), text, None)
+    if real.is_relative_to(folder):
+        name = tidied(real.relative_to(folder).as_posix())
+        with suppress(Mistake):
+            if document_path(ast.String(Span(0, 0), name), folder).resolve() == real:
+                return Place(spec, name, text, None)
     return _copied(spec, [document.name, f"{spec.stem}{document.suffix}"], text, document.read_bytes())
 
 
@@ -85,7 +92,7 @@ def _joined(document: Path, spec: Path, attached: Sequence[Path]) -> Place:
 
 
 def _text(path: Path, suffixes: tuple[str, ...]) -> str:
-    if path.suffix.lower() not in suffixes or not path.name.isprintable():
+    if path.suffix.lower() not in suffixes or not tidied(path.name).isprintable():
         kind = "a document is a .md or a .txt" if suffixes == SUFFIXES else "attach a .md, .txt, .csv or .tsv"
         raise JevcError(f"{kind} file: save {path} as text")
     if path.exists() and not path.is_file():
@@ -96,6 +103,10 @@ def _text(path: Path, suffixes: tuple[str, ...]) -> str:
 
 
 def _copied(spec: Path, names: list[str], text: str, copy: bytes) -> Place:
+    # A spec reads a backslash or a colon as Windows does.
+    names = [
+        "".join(c if c.isprintable() and c not in "\\:" else "-" for c in tidied(name)) for name in names
+    ]
     for name in names:
         path = spec.parent / name
         if not os.path.lexists(path):

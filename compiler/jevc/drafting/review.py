@@ -10,7 +10,9 @@ from jevc.syntax import ast
 from jevc.syntax.parse import Parsed
 from jevc.syntax.source import Span
 
-_ASSUMED = re.compile(r"#+\s*assum(?:ed|ption|es)\s*:\s*", re.IGNORECASE)
+# The guide asks for "# Assumed:", but a guess that is marked in other words needs review as much.
+_ASSUMED = re.compile(r"\bassum|\bunclear|\bambigu|\bsilent\b|\bdoes not say", re.IGNORECASE)
+_MARK = re.compile(r"#+\s*(assum(ed|ptions?|es)\s*\d*\s*[:–—-]\s*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,12 @@ def assumptions(parsed: Parsed) -> list[tuple[int, str]]:
     first = last = 0
     for span in parsed.comments:
         number, text = source.line(span.start), source.text[span.start : span.end].strip()
-        if mark := _ASSUMED.match(text):
-            found[number], first, last = f"Assumed: {text[mark.end() :]}", number, number
-        elif first and number == last + 1 and not source.text[: span.start].rpartition("\n")[2].strip():
-            found[first], last = f"{found[first]} {text.lstrip('# ')}", number
+        stands_alone = not source.text[: span.start].rpartition("\n")[2].strip()
+        words = _MARK.sub("", text, count=1)
+        if first and number == last + 1 and stands_alone and words == text.lstrip("# "):
+            found[first], last = f"{found[first]} {words}", number
+        elif _ASSUMED.search(text):
+            found[number], first, last = f"Assumed: {words}", number, number
     for line in parsed.declarations:
         if isinstance(line, ast.Assume):
             kept = f"Only such records are tested: {source.quote(line.condition.span)}"

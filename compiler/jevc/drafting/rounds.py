@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jevc import assets
 from jevc.drafting.draft import Draft, draft_of, no_draft
 from jevc.drafting.place import Place
-from jevc.drafting.reply import spec_in
+from jevc.drafting.reply import is_whole, spec_in
 from jevc.eval.models.prompted import Prompted
 from jevc.formats.prompt import Prompt
 
@@ -24,7 +24,7 @@ def rounds(model: Prompted, name: str, place: Place, question: str | None, most:
     """Each request stands alone, with the guide, the document and the last draft, so they do not grow."""
     guide, last, best = assets.GUIDE.read_text(encoding="utf-8"), None, None
     for number in range(1, most + 1):
-        reply = model.write(Prompt(_request(place, question, last), (), guide))
+        reply = model.write(Prompt(_request(place, question, _to_mend(last, best)), (), guide))
         if reply.cut_off:
             fault = f"the reply was cut off, with a budget of {reply.max_tokens:,} tokens; raise --max-tokens"
             last = no_draft(reply.text, fault, name, place)
@@ -42,8 +42,14 @@ def rounds(model: Prompted, name: str, place: Place, question: str | None, most:
             return
 
 
-def _merit(draft: Draft) -> tuple[bool, bool]:
-    return draft.ok, draft.findings is not None
+def _merit(draft: Draft) -> tuple[bool, bool, bool]:
+    """A count of errors would mislead, as one of syntax hides the rest. So the later of two equals wins."""
+    return draft.ok, is_whole(draft.text), draft.findings is not None
+
+
+def _to_mend(last: Draft | None, best: Draft | None) -> Draft | None:
+    """A refusal or a fragment does not cost the model the spec that it wrote before."""
+    return best if last and best and is_whole(best.text) and not is_whole(last.text) else last
 
 
 def _request(place: Place, question: str | None, last: Draft | None) -> str:

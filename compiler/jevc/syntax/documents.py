@@ -1,6 +1,7 @@
 """Reads the file that a spec's `document` line names. It is the only file that a spec can have read."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
@@ -9,7 +10,7 @@ from jevc.errors import JevcError
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened, suggest
 from jevc.syntax.parse import Parsed
-from jevc.syntax.source import Source, read_source
+from jevc.syntax.source import Source, read_source, tidied
 
 SUFFIXES = (".md", ".txt")
 _SAVE_AS_TEXT = "save it as text, or put the text itself between triple quotes"
@@ -46,7 +47,7 @@ def document_path(name: ast.String, folder: Path) -> Path:
     if not (name.text.lower().endswith(SUFFIXES) and name.text.isprintable()):
         raise Mistake("a document is a .md or a .txt file", name.span, _SAVE_AS_TEXT)
     typed = PureWindowsPath(name.text)  # which takes either slash, so a spec means the same everywhere
-    path = folder / typed.as_posix()
+    path = _as_saved(folder / typed.as_posix())
     real = Path(os.path.realpath(path))
     if typed.anchor or not real.is_relative_to(os.path.realpath(folder)):
         hint = "copy it there, and name it from there; a link that leads out does not count"
@@ -58,6 +59,16 @@ def document_path(name: ast.String, folder: Path) -> Path:
         )
     if real.suffix.lower() not in SUFFIXES:
         raise Mistake("this is a link to a file that is no .md or .txt", name.span)
+    return path
+
+
+def _as_saved(path: Path) -> Path:
+    """A spec's text is tidied, so it cannot spell a file's name that has a split accent or an odd space."""
+    with suppress(OSError):
+        if not os.path.lexists(path):
+            return min(
+                (file for file in path.parent.iterdir() if tidied(file.name) == path.name), default=path
+            )
     return path
 
 
