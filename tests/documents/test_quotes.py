@@ -119,3 +119,24 @@ def test_coverage_lists_the_sentences_that_look_like_rules():
         (6, "A towel costs $2.50."),
         (8, "| day | 7 |"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("passage", "days", "expected"),
+    [
+        ("the next Monday", 2, []),
+        ("the third one, or the 19th", 14, []),
+        ("the next Monday", 9, [STRAY]),
+        ("3 days after a Saturday", 2, [STRAY]),
+    ],
+)
+def test_sums_on_weekdays_need_no_figure_in_their_passage(passage, days, expected):
+    head = 'fact d: date 2026-01-01..2026-03-01\ndate q "?"'
+    spec = f'{head}\n  d + {days} days if weekday(d) = "Saturday" per "{passage}"\n  d otherwise'
+    assert messages(passage, spec) == expected
+
+
+@pytest.mark.parametrize(("fee", "expected"), [(5, []), (6, ["the document does not hold this number"])])
+def test_a_number_that_cites_nothing_must_be_somewhere_in_the_document(fee, expected):
+    spec = f'{FACTS}number q "?"\n  0 if member per "Members pay nothing"\n  {fee} otherwise'
+    assert messages(RULES, spec) == expected

@@ -8,13 +8,14 @@ from itertools import chain, islice
 
 from jevc import limits
 from jevc.ir.documents.coverage import ENUMERATOR
-from jevc.ir.documents.document import Document
+from jevc.ir.documents.document import Document, Passages
 from jevc.ir.documents.notations import MONTHS, is_number
 from jevc.ir.documents.numerals import numerals
 from jevc.ir.documents.provenance import Provenance
 from jevc.ir.documents.quotes import Finder, span_of, tokens
 from jevc.ir.kinds import Kind, number_of
-from jevc.ir.nodes import Constant, Pick, Points, Table, Variable, is_otherwise, variables_in
+from jevc.ir.nodes import Apply, Constant, Pick, Points, Table, Variable, is_otherwise, variables_in
+from jevc.ir.operators.calendar import WEEKDAY
 from jevc.ir.policy import Policy
 from jevc.syntax.diagnostics import Diagnostic, shortened
 from jevc.syntax.source import Span
@@ -39,6 +40,7 @@ _FACTORS = {
     r"\bdozen": (12,),
     r"\bfortnight": (2, 14),
 }
+_WEEK = {*range(1, 8), 14, 21, 28}  # the days of a week, and of whole weeks in a month
 _CSV_ROW = re.compile(r"[^\d\s],\d|\d,[^\d\s]|\d,\d\d?,")  # where a comma parts two numbers
 
 
@@ -95,17 +97,33 @@ def _strays(
     for span in (blank.span for blank in document.blanks if any(numerals(document.words(blank.span)))):
         text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
     held = cache(lambda passage: _held(text[passage.start : passage.end]))
+    counts_weekdays = any(isinstance(node, Apply) and node.operator is WEEKDAY for node in provenance.nodes)
+
+    def is_stray(number: Fraction, passages: Passages) -> bool:
+        # "The next Monday" takes sums that no document spells out. One that gives a figure must give this.
+        if counts_weekdays and number in _WEEK and not any(_has_figure(document.words(p)) for p in passages):
+            return False
+        return not any(number in held(passage) for passage in passages or [Span(0, len(text))])
+
     strays = {
-        node.span: passages
-        for node, number in constants.items()
-        if (passages := provenance.of(node)) and not any(number in held(passage) for passage in passages)
+        n.span: provenance.of(n) for n, number in constants.items() if is_stray(number, provenance.of(n))
     }
     for span, passages in strays.items():
+        if not passages:
+            hint = "a model sees the document and not this rule, so correct one of them"
+            yield Diagnostic("the document does not hold this number", span, hint, (), "warning")
+            continue
         notes = tuple(f'{document.place(p)}: "{shortened(document.words(p), 200)}"' for p in passages[:3])
         hint = "correct it, or quote the words that give it"
         if blank := next((b for b in document.blanks if any(_within(b.span, p) for p in passages)), None):
             hint += f"; each item writes its own `{blank.param.name}` there"
         yield Diagnostic("the quoted passage does not hold this number", span, hint, notes, "warning")
+
+
+def _has_figure(words: str) -> bool:
+    """Whether it has a number that is no ordinal, and not the "one" of "the last one"."""
+    cardinals = (n for n in numerals(words) if not n.is_ordinal and (n.point or n.value != 1))
+    return any(not words.startswith(("st", "nd", "rd", "th"), n.span.end) for n in cardinals)
 
 
 def _held(words: str) -> set[Fraction]:
