@@ -279,3 +279,16 @@ def test_fmt_keeps_each_quote_with_its_owner():
         'let a = first\n    per "own"\n    1 if x per "arm", "more"  # why\n    2 otherwise per "last"\n'
         '    called "it"\n    per "too"\n\nnoul q "?"\n    yes if x per "one" per "two"\n    no otherwise\n'
     )
+
+
+def test_show_quotes_a_passage_as_the_item_has_it_and_the_summary_counts_arms(jevc, tmp_path):
+    (spec := tmp_path / "fee.jev").write_text(
+        'items 8\ndocument """Up to 30 days cost $2 each. More are free."""\nfact days: int 1..40\n'
+        'param most: pick 1, 14, 30 per "Up to {30} days"\n'
+        'number fee "What is the fee?"\n    2 * days if days <= most per "to 30 days cost $2"\n'
+        "    0 otherwise\n"
+    )
+    run = jevc("compile", spec, "--set", "most=14", "-o", items := tmp_path / "items.jsonl")
+    assert "fee: 4 from line 6, 4 from line 7" in run.out
+    shown = "".join(jevc("show", items, row["id"]).out for row in read(items))
+    assert re.findall('The document says: "(.*)"', shown) == ["to 14 days cost $2"] * 4

@@ -36,7 +36,7 @@ def _lines(summary: "Summary") -> Iterator[tuple[str, str]]:
     if summary.probes:
         yield "probes", ", ".join(f"{kind} {count:,}" for kind, count in summary.probes.items())
     for key, counts in summary.answers.items():
-        yield "answers", f"{key}: {_answers(counts)}"
+        yield "answers", f"{key}: {(_arms if key in summary.amounts else _answers)(counts)}"
     yield "distinct cases", f"{summary.cases:,}"
     if summary.excluded is not None:
         yield "excluded", f"the cases of {summary.excluded:,} rows"
@@ -61,13 +61,22 @@ def _shortfalls(summary: "Summary") -> Iterator[tuple[str, str]]:
             yield label, f"and {len(left) - _MOST_LISTED:,} more; a larger --items covers more"
 
 
-def _answers(counts: "Counter[str]") -> str:
+def _arms(counts: "Counter[str]") -> str:
+    if len(counts) > _MOST_LISTED:
+        return _answers(counts, "arms")
+    return ", ".join(
+        f"{count:,} from {label}" if label[-1].isdigit() else f"{count:,} {label.strip('()')}"
+        for label, count in counts.items()
+    )
+
+
+def _answers(counts: "Counter[str]", noun: str = "answers") -> str:
     if len(counts) <= _MOST_LISTED:
-        # After a label such as "line 88", a bare count would read as more of it.
+        # After a label such as "tier 2", a bare count would read as more of it.
         form = "{} ({:,})" if any(label[-1:].isdigit() for label in counts) else "{} {:,}"
         return ", ".join(form.format(*pair) for pair in counts.items())
     least, most = min(counts.values()), max(counts.values())
-    return f"{len(counts):,} answers, {least:,}{f' to {most:,}' * (most > least)} items each"
+    return f"{len(counts):,} {noun}, {least:,}{f' to {most:,}' * (most > least)} items each"
 
 
 def _share(coverage: "Coverage", why_not: str) -> str:

@@ -20,6 +20,7 @@ class Summary:
     probes: dict[str, int] = field(default_factory=dict)  # by kind
     why_no_probe: dict[str, str] = field(default_factory=dict)  # for the items that lack a kind
     answers: dict[str, Counter[str]] = field(default_factory=dict)
+    amounts: set[str] = field(default_factory=set)  # the questions whose arms are counted, and not answers
     cases: int = 0
     excluded: int | None = None  # the rows of other files that are cases of this policy
     boundaries: Coverage | None = None
@@ -36,5 +37,6 @@ class Summary:
         self.controls += variants.count("control")
         if not variants:
             self.items += len(rows)
+            self.amounts.update(rows.amounts)
             for question, labels in rows.answers.items():
                 self.answers.setdefault(question, Counter()).update(labels)

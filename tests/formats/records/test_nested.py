@@ -111,5 +111,6 @@ def test_records_become_items_that_verify(jevc, tmp_path):
     (path := tmp_path / "records.json").write_text(json.dumps(records))
     run = jevc("compile", spec, "--records", path, "-o", items := tmp_path / "items.jsonl")
     assert "in which `tips` is longer than its range" in run.out and "that lack `tips`" in run.out
+    assert "gives no item unless you widen that range" in run.err and "used as it is" not in run.err
     assert len(items.read_text().splitlines()) == 3
     assert jevc("verify", items).status == 0

@@ -72,7 +72,17 @@ class PolicyWriter:
             cases, evaluator, given, of_text, amounts, small=small, with_spec=with_spec
         )
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
-        return Rows(state, questions, targets, meta, cases.keys, answers, cases, exposures=exposures)
+        return Rows(
+            state,
+            questions,
+            targets,
+            meta,
+            cases.keys,
+            answers,
+            cases,
+            exposures=exposures,
+            amounts=tuple(self._amounts),
+        )
 
     def with_spec(self, meta: pa.Array) -> pa.Array:
         return self._meta.with_spec(meta)

@@ -1,7 +1,7 @@
 """What every kind of case is worded as: the columns that differ from row to row."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -21,6 +21,7 @@ class Rows:
     cases: Cases | None = None  # where a policy stands behind the rows
     subtasks: Sequence[str] = ()  # each one's, which ends its `source`
     exposures: Ints | None = None  # for each misreading, the rows that name it; an amount's options may not
+    amounts: Collection[str] = ()  # the questions whose labels are their arms
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -107,9 +107,8 @@ def _why(item: Item, policy: spec.Policy, question: spec.Question, case: Case) -
     if document := policy.document:
         provenance = Provenance(policy, document)
         for arm in (arm for arm in question.table.arms if policy.source.line(arm.span.start) == line):
-            yield from (
-                f'  The document says: "{document.words(p)}"' for p in provenance.of_arm(question.table, arm)
-            )
+            for passage in provenance.of_arm(question.table, arm):
+                yield f'  The document says: "{document.shown(passage, case.params)}"'
     for step in reasons.steps(question):
         yield "  " * (1 + step.depth) + f"{step.mark:<5} " * bool(step.mark) + step.text
     plain = item.model_copy(update={"targets": {question.key: target_of(item, policy, question)}})

@@ -215,9 +215,14 @@ class Parser:
             if value is not None and (fault := reader.out_of_range(value)):
                 _, where = self._where(fact, index, batch)
                 shown = f"a length of {value}" if fact in self._lists else plain(value)
+                fate = "It is used as it is, like any other such value in the column"
+                if fact in self._lists and number_of(value) > number_of(
+                    reader.domain.value(reader.domain.size - 1)
+                ):
+                    fate = "Such a record is decided, but gives no item unless you widen that range"
                 self.heading.warn(
                     f"{where}: {shown} is {fault} the range of {reader.fact.name or 'its values'}, "
-                    f"{reader.domain}. It is used as it is, like any other such value in the column"
+                    f"{reader.domain}. {fate}"
                 )
                 self._warned.add(fact)
                 return

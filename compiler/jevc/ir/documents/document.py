@@ -46,3 +46,13 @@ class Document:
 
     def words(self, passage: Span) -> str:
         return " ".join(self.text[passage.start : passage.end].split())
+
+    def shown(self, passage: Span, params: Mapping[str, int]) -> str:
+        """Its words in an item, given the place of each param's value in its domain."""
+        parts, done = [], passage.start
+        for blank in self.blanks:
+            param, span = blank.param, blank.span
+            if param.name in params and passage.start < span.end and span.start < passage.end:
+                parts += [self.text[done : span.start], blank.write(param.domain.value(params[param.name]))]
+                done = span.end
+        return " ".join("".join([*parts, self.text[done : passage.end]]).split())
