@@ -37,6 +37,9 @@ def test_an_installed_jevc_compiles_a_copy_of_a_spec(origin, tmp_path):
     # The bundled specs and the report's template came along, and no extra is needed for these.
     run(jevc, "new", "mine", "--from", "authority", folder=tmp_path)
     run(jevc, "check", "mine.jev", folder=tmp_path)
+    assert run(jevc, "guide", folder=tmp_path).startswith("# Writing a .jev spec")
+    refusal = subprocess.run([jevc, "lsp"], capture_output=True, text=True, input="")
+    assert refusal.returncode == 1 and 'pip install ".[lsp]"' in refusal.stderr
     assert "from 12 domains" in run(jevc, "invent", "-o", "invented", folder=tmp_path)
     run(
         jevc,
