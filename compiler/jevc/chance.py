@@ -48,7 +48,12 @@ def stream(count: int, *labels: object) -> Keys:
 
 def fork(keys: Keys, *labels: object) -> Keys:
     """For each key, an unrelated key for the purpose that the labels name."""
-    return _scramble(keys ^ np.uint64(digest(*labels)))
+    return forked(keys, np.uint64(digest(*labels)))
+
+
+def forked(keys: Keys, digests: Keys | np.uint64) -> Keys:
+    """As `fork`, for many purposes at once."""
+    return _scramble(keys ^ digests)
 
 
 def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:

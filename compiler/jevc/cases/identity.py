@@ -57,6 +57,7 @@ class Identity:
 
     def __init__(self, policy: Policy, text_keys: Callable[[Batch, Shown], Keys]) -> None:
         self.policy, self._text_keys = policy, text_keys
+        self._read = variables_in(policy.tables)
 
     def cases(self, batch: Batch) -> Keys:
         """A hash of the params and the facts that each row's rule reads."""
@@ -90,7 +91,7 @@ class Identity:
 
     def _in_case(self, batch: Batch) -> dict[str, Mask]:
         usage, evaluator = Usage(self.policy.tables, batch), Evaluator(self.policy, batch)
-        return {v.name: usage.of(v) & evaluator.present(v) for v in variables_in(self.policy.tables)}
+        return {v.name: usage.of(v) & evaluator.present(v) for v in self._read}
 
 
 def _hashed(batch: Batch, shown: Mapping[str, Mask | bool]) -> Keys:

@@ -19,8 +19,11 @@ def confirm(policy: Policy, oracle: Oracle, cases: Cases, count: int) -> None:
     shown = shown_facts(evaluator, {name: mask[:count] for name, mask in cases.removed.items()})
     read = [*policy.params, *active_facts(policy)]
     amounts: dict[Question, Exact] = {q: evaluator.number(q.table) for q in amount_questions(policy)}
+    columns = {variable.name: batch.values(variable) for variable in read}
     for row in range(count):
-        values = {v.name: batch.value(v, row) for v in read if v.name not in shown or shown[v.name][row]}
+        values = {
+            name: column[row] for name, column in columns.items() if name not in shown or shown[name][row]
+        }
         gold = [
             None
             if place == UNDECIDED

@@ -132,13 +132,14 @@ def fold(root: Expression, known: dict[Expression, T], compute: Callable[[Expres
 
     It does not recurse, since a table lowers to a chain that is as deep as the table is long.
     """
-    stack = [root]
+    stack = [] if root in known else [(root, iter(root.operands))]
     while stack:
-        top = stack[-1]
-        if top in known:
-            stack.pop()
-        elif waiting := [operand for operand in top.operands if operand not in known]:
-            stack += reversed(waiting)
+        top, operands = stack[-1]
+        for operand in operands:
+            if operand not in known:
+                stack.append((operand, iter(operand.operands)))
+                break
         else:
-            known[stack.pop()] = compute(top, [known[operand] for operand in top.operands])
+            stack.pop()
+            known[top] = compute(top, [known[operand] for operand in top.operands])
     return known[root]

@@ -166,6 +166,7 @@ class Not(_Node):
 class Junction(_Node):
     operator: Literal["and", "or"]
     operands: tuple[Node, ...]
+    origin: Junction | None = None  # of a mutant; see Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -210,6 +211,7 @@ class Arm:
 @dataclass(frozen=True, eq=False, repr=False)
 class Points(_Node):
     arms: tuple[Arm, ...]
+    origin: Points | None = None  # of a mutant; see Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -329,7 +331,10 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
             arm = arms[place // 2]
             arms[place // 2] = replace(arm, condition=child) if place % 2 else replace(arm, value=child)
         return type(node)(node.span, node.kind, tuple(arms))
-    parts = tuple(changes.get(place, child) for place, child in enumerate(children(node)))
+    listed = list(children(node))
+    for place, child in changes.items():
+        listed[place] = child
+    parts = tuple(listed)
     match node:
         case Constant() | Read() | Drawn():
             return node
@@ -344,7 +349,9 @@ def with_children(node: Node, changes: dict[int, Node]) -> Node:
             return replace(node, options=parts, origin=None)
         case Not() | Defined():
             return replace(node, operand=parts[0])
-        case Junction() | Apply():
+        case Junction():
+            return Junction(node.span, node.kind, node.operator, parts)
+        case Apply():
             return replace(node, operands=parts)
         case Unless():
             return replace(node, body=parts[0], exception=parts[1])

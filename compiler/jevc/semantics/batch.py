@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -47,6 +48,10 @@ class Batch:
     def value(self, variable: Variable, row: int) -> Value | None:
         listed, index = self.lists.get(variable.name), int(self.columns[variable.name][row])
         return variable.domain.value(index) if listed is None else listed[index]
+
+    def values(self, variable: Variable) -> list[Value | None]:
+        listed, cells = self.lists.get(variable.name), self.columns[variable.name].tolist()
+        return list(map(cache(variable.domain.value) if listed is None else listed.__getitem__, cells))
 
     def lengths(self, variable: Variable) -> Ints:
         """Of a list; 0 where it is unknown."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from jevc.chance import stream
+from jevc.ir import core
 from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -12,6 +13,7 @@ from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.instances import instances
 from jevc.semantics.lookups.headings import dead_lines
+from jevc.semantics.lowering import fires
 from jevc.semantics.mcdc import conditions
 from jevc.semantics.queries import GaveUp
 from jevc.semantics.solver import Solver
@@ -68,8 +70,8 @@ class _Search:
         dead = {
             arm
             for group in instances(node for node in self.policy.clauses if isinstance(node, Table))
-            for arm, *fires in zip(group[0].arms, *map(goals.fires, group), strict=True)
-            if self._never(goals.any_of(*fires))
+            for arm, *firing in zip(group[0].arms, *map(fires, group), strict=True)
+            if self._never(core.any_of(*firing))
         }
         for question in self.policy.questions:
             for answer in question.kind.answers:
@@ -94,7 +96,7 @@ class _Search:
     def _is_warned(self, span: Span) -> bool:
         return any(span.start <= other.start and other.end <= span.end for other in self.warned)
 
-    def _never(self, goal: Node) -> bool:
+    def _never(self, goal: Node | core.Expression) -> bool:
         if self.sample.holds(goal).any():
             return False
         if self.timeouts < _PATIENCE and time.process_time() < self.deadline:

@@ -36,17 +36,19 @@ class Evaluator:
         self._pinned = pinned
         self._values: dict[Expression, Column] = {}
         self._listed: dict[Variable, Column] = {}
+        self._has_shared = False
 
     def on(self, batch: Batch) -> Evaluator:
         """An evaluator for other rows of the same lists, which it need not convert again."""
         other = copy(self)
-        other.batch, other._values = batch, {}
+        other.batch, other._values, other._has_shared = batch, {}, False
         return other
 
     def scratch(self) -> Evaluator:
         """An evaluator that reuses this one's work, and takes its own with it when it is dropped."""
-        for expression in shared_with_mutants(*self.policy.tables):
+        for expression in shared_with_mutants(*self.policy.tables) if not self._has_shared else ():
             self.value(expression)
+        self._has_shared = True
         other = copy(self)
         other._values = dict(self._values)
         return other

@@ -32,10 +32,13 @@ _COMPARISONS: dict[str, np.ufunc] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
 class Whole:
-    values: NDArray[Any]  # one element stands for the same value in every row
-    bound: int  # no value is larger, in either direction
+    __slots__ = ("bound", "constant", "values")
+
+    def __init__(self, values: NDArray[Any], bound: int) -> None:
+        self.values = values  # one element stands for the same value in every row
+        self.bound = bound  # no value is larger, in either direction
+        self.constant = int(values[0]) if len(values) == 1 else None
 
     @staticmethod
     @lru_cache(4_096)
@@ -46,10 +49,6 @@ class Whole:
     def listed(values: Sequence[int]) -> Whole:
         bound = max(map(abs, values), default=0)
         return Whole(np.array(values, np.int64 if bound < _WORD else object), bound)
-
-    @property
-    def constant(self) -> int | None:
-        return int(self.values[0]) if len(self.values) == 1 else None
 
     def _apply(self, operation: np.ufunc, other: Whole, bound: int) -> Whole:
         fits = max(bound, self.bound, other.bound) < _WORD
@@ -88,7 +87,7 @@ def _firsts() -> Ints:
     return np.array([first_of(month) for month in range(ERA_MONTHS + 13)], np.int64)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would double the cost of making one
 class Exact:
     top: Whole
     bottom: Whole = _ONE  # always above zero

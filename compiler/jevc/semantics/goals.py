@@ -66,17 +66,6 @@ def differs(tables: Sequence[Table], others: Sequence[Table]) -> Node:
     return any_of(*(compared(a, "!=", b) for a, b in zip(tables, others, strict=True) if a is not b))
 
 
-def fires(table: Table) -> list[Node]:
-    """For each arm, that it is the first to hold."""
-    conditions = [*(arm.condition for arm in table.arms), TRUE]
-    first = Table(
-        NOWHERE,
-        Kind.NUMBER,
-        tuple(nodes.Arm(NOWHERE, number(Fraction(i)), c) for i, c in enumerate(conditions)),
-    )
-    return [compared(first, "=", Fraction(place)) for place in range(len(table.arms))]
-
-
 def substituted(root: Node, change: Callable[[Node], Node | None]) -> Node:
     """A copy of the root in which `change` has replaced some nodes."""
     new: dict[Node, Node] = {}

@@ -1,5 +1,6 @@
 """From the IR to the core: one rule for each form of node. A mutant is made before it gets here."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,8 +24,18 @@ class _Chain:
     reached: list[Expression]  # and that none does
 
 
+@dataclass(frozen=True)
+class _Runs:
+    """A junction or a sum of points, in the parts that its mutants can share."""
+
+    before: list[Expression]  # for each part, the value of those before it
+    onwards: list[Expression]  # and of it with those after it
+
+
+_ZERO = core.scalar(Fraction(0))
 _LOWERED: WeakKeyDictionary[Node, Expression] = WeakKeyDictionary()
 _CHAINS: WeakKeyDictionary[Table, _Chain] = WeakKeyDictionary()
+_RUNS: WeakKeyDictionary[Node, _Runs] = WeakKeyDictionary()
 _HEADINGS: WeakKeyDictionary[nodes.Axis, tuple[list[Expression], Expression]] = WeakKeyDictionary()
 
 
@@ -39,8 +50,21 @@ def lower(node: Node | Expression) -> Expression:
 @lru_cache(16)
 def shared_with_mutants(*tables: Table) -> list[Expression]:
     """What is worth working out once, before many mutants of these tables."""
-    chains = (_chain(node) for node in walk(*tables) if isinstance(node, Table))
-    return [*map(lower, tables), *(chain.reached[-1] for chain in chains)]
+    shared = list(map(lower, tables))
+    for node in walk(*tables):
+        if isinstance(node, Table):
+            shared.append(_chain(node).reached[-1])
+        elif isinstance(node, nodes.Junction | nodes.Points):
+            shared += _runs(node).before[-1], _runs(node).onwards[1]
+    return shared
+
+
+def fires(table: Table) -> list[Expression]:
+    """For each arm, that it is the first to hold."""
+    return [
+        all_of(*pair)
+        for pair in zip(_chain(table).reached, (lower(arm.condition) for arm in table.arms), strict=True)
+    ]
 
 
 def _lower(node: Node) -> Expression:
@@ -62,8 +86,8 @@ def _lower(node: Node) -> Expression:
             return any_of(*(core.chosen(pick, index) for pick, index in node.choices))
         case nodes.Not():
             return apply("not", lower(node.operand))
-        case nodes.Junction():
-            return (all_of if node.operator == "and" else any_of)(*map(lower, node.operands))
+        case nodes.Junction() | nodes.Points():
+            return _spliced(node, node.origin) if node.origin else _joined(node, *map(_part, _parts(node)))
         case nodes.Unless():
             return all_of(lower(node.body), apply("not", lower(node.exception)))
         case nodes.Compare():
@@ -73,8 +97,6 @@ def _lower(node: Node) -> Expression:
             return apply("not", among) if node.negated else among
         case nodes.Apply():
             return _applied(node)
-        case nodes.Points():
-            return apply("+", *(apply("if", lower(arm.condition), lower(arm.value), 0) for arm in node.arms))
         case Table():
             return _mutated_table(node, node.origin) if node.origin else _chain(node).onwards[0]
         case nodes.Lookup():
@@ -84,6 +106,45 @@ def _lower(node: Node) -> Expression:
             return has_value(lower(node.operand))
         case _:
             assert_never(node)
+
+
+def _parts(node: nodes.Junction | nodes.Points) -> Sequence[Node | nodes.Arm]:
+    return node.arms if isinstance(node, nodes.Points) else node.operands
+
+
+def _part(part: Node | nodes.Arm) -> Expression:
+    if isinstance(part, nodes.Arm):
+        return apply("if", lower(part.condition), lower(part.value), _ZERO)
+    return lower(part)
+
+
+def _joined(node: nodes.Junction | nodes.Points, *parts: Expression) -> Expression:
+    if isinstance(node, nodes.Junction):
+        return all_of(*parts) if node.operator == "and" else any_of(*parts)
+    terms = [part for part in parts if part is not _ZERO]
+    return apply("+", *terms) if terms[1:] else terms[0] if terms else _ZERO
+
+
+def _runs(node: nodes.Junction | nodes.Points) -> _Runs:
+    if node not in _RUNS:
+        parts, none = list(map(_part, _parts(node))), _joined(node)
+        before = accumulate(parts[:-1], lambda run, part: _joined(node, run, part), initial=none)
+        onwards = accumulate(reversed(parts), lambda run, part: _joined(node, part, run), initial=none)
+        _RUNS[node] = _Runs(list(before), list(onwards)[::-1])
+    return _RUNS[node]
+
+
+def _spliced(node: nodes.Junction | nodes.Points, origin: nodes.Junction | nodes.Points) -> Expression:
+    """Only the parts that differ are lowered anew, so that a long rule's mutants stay small."""
+    runs, parts = _runs(origin), _parts(node)
+    start, end = _changed(_parts(origin), parts)
+    return _joined(node, runs.before[start], *map(_part, parts[start:end]), runs.onwards[end])
+
+
+def _changed(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """The start and the end of the stretch that differs."""
+    same = bytes(map(operator.is_, old, new))
+    return max(0, same.find(0)), same.rfind(0) + 1
 
 
 def _has(length: Node, index: int) -> Expression:
@@ -165,8 +226,8 @@ def _chain(table: Table) -> _Chain:
 def _mutated_table(table: Table, origin: Table) -> Expression:
     """Only the arms that differ are lowered anew, so that a long table's mutants stay small."""
     chain, last = _chain(origin), len(table.arms) - 1
-    changed = [place for place, arm in enumerate(origin.arms) if arm is not table.arms[place]]
-    value = chain.onwards[changed[-1] + 1] if changed[-1] < last else _last(table)
-    for arm in reversed(table.arms[changed[0] : min(changed[-1] + 1, last)]):
+    start, end = _changed(origin.arms, table.arms)
+    value = chain.onwards[end] if end <= last else _last(table)
+    for arm in reversed(table.arms[start : min(end, last)]):
         value = apply("if", lower(arm.condition), lower(arm.value), value)
-    return apply("if", chain.reached[changed[0]], value, chain.onwards[0]) if changed[0] else value
+    return apply("if", chain.reached[start], value, chain.onwards[0]) if start else value

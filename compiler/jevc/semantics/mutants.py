@@ -1,11 +1,11 @@
 """Mutation testing: a mutant is the policy with one small change, which a user reads as a misreading."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import assert_never
+from typing import Any, assert_never, cast
 from weakref import WeakKeyDictionary
 
 from jevc.ir import nodes
@@ -16,7 +16,7 @@ from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwi
 from jevc.ir.operators.functions import MAX
 from jevc.ir.operators.reductions import REDUCTIONS
 from jevc.ir.policy import EVERYWHERE, Misreading, Policy
-from jevc.semantics.goals import differs, minus, number
+from jevc.semantics.goals import all_of, any_of, differs, minus, number
 from jevc.semantics.instances import instances
 from jevc.semantics.lookups import slips
 from jevc.syntax.source import Span
@@ -32,6 +32,7 @@ class Mutant:
     span: Span
     tables: tuple[Table, ...]  # each question's table, with the change
     exposed: Node  # holds where it answers wrongly
+    overlap: Node | None = None  # of two arms that change places: it can be exposed only where both hold
 
 
 class Editor:
@@ -73,7 +74,8 @@ def mutants(policy: Policy) -> tuple[Mutant, ...]:
 
     def add(misreading: Misreading, span: Span, replacements: Mapping[Node, Node]) -> None:
         tables = editor.with_nodes(replacements, partial(_misread, misreading))
-        found.append(Mutant(misreading, span, tables, differs(policy.tables, tables)))
+        overlap = _overlap(replacements, misreading.place) if misreading.kind == "arms_swapped" else None
+        found.append(Mutant(misreading, span, tables, differs(policy.tables, tables), overlap))
 
     in_headings = nodes.heading_parts(policy.clauses)  # their tables say how they are misread
     for group in instances(node for node in policy.clauses if node not in in_headings):
@@ -94,6 +96,11 @@ def mutants(policy: Policy) -> tuple[Mutant, ...]:
     return tuple(found)
 
 
+def _overlap(instances: Iterable[Node], place: int) -> Node:
+    pairs = (table.arms[place : place + 2] for table in instances if isinstance(table, Table))
+    return any_of(*(all_of(first.condition, second.condition) for first, second in pairs))
+
+
 def _misread(misreading: Misreading, node: Node) -> Node:
     wanted = misreading.kind, misreading.place
     return next((new for kind, place, _, new in _mutations(node) if (kind, place) == wanted), node)
@@ -107,10 +114,8 @@ def _shorter(length: Node) -> Node:
 
 def _mutated(node: Node, changes: dict[int, Node]) -> Node:
     copy = with_children(node, changes)
-    if isinstance(copy, Table) and isinstance(node, Table):
-        copy = replace(copy, origin=node)
-    if isinstance(copy, nodes.Pick) and isinstance(node, nodes.Pick):
-        copy = replace(copy, origin=node)
+    if isinstance(copy, Table | nodes.Pick | nodes.Junction | nodes.Points):
+        copy = replace(copy, origin=cast(Any, node))
     ORIGINALS[copy] = node
     return copy
 

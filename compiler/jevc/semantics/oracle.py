@@ -77,7 +77,7 @@ class Oracle:
 
     def _only(self, setup: _Setup, answer: Z3, answered: Z3) -> Derived:
         queries, encoder = setup.queries, setup.encoder
-        if not queries.possible(answered):
+        if not queries.possible(answered, with_example=True):
             return None
         some = self._answer(answer, encoder, queries.example)
         is_other = encoder.compare("!=", answer, encoder.term(core.scalar(some)))

@@ -36,8 +36,8 @@ class Queries:
         finally:
             self._solver.pop()
 
-    def possible(self, *facts: Z3, brief: bool = False) -> bool:
-        """Whether the facts can hold. A `brief` query gives up far sooner."""
+    def possible(self, *facts: Z3, brief: bool = False, with_example: bool = False) -> bool:
+        """Whether the facts can hold. A `brief` query gives up far sooner. An example costs as much again."""
         effort = limits.SOLVER_STEPS // (50 if brief else 1)
         if effort != self._effort:
             self._effort = effort
@@ -53,12 +53,12 @@ class Queries:
                 verdict = _check(solver)
             if verdict == z3.unknown:
                 raise GaveUp
-            if verdict == z3.sat:
+            if verdict == z3.sat and with_example:
                 self._model = solver.model()
             return bool(verdict == z3.sat)
 
     def example(self, term: Z3) -> int:
-        """The term's value in the last solution. It guides searches; no result may depend on it."""
+        """The term's value in the last example. It guides searches; no result may depend on it."""
         return int(self._model.eval(self.months.computed(term), model_completion=True).as_long())
 
 

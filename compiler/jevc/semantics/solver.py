@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 import z3
 
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
+from jevc.ir.core import Expression
 from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -40,6 +42,8 @@ class Solver:
         self._unsplit = Encoder(self._context, policy.codes, unknowns, pinned=pinned, splits=False)
         self._queries = Queries(self._context)
         self._elsewhere: dict[object, Z3] = {}
+        places, encoder = self._places, self._encoder  # the cache must not keep the solver alive
+        self._equation = lru_cache(20_000)(lambda name, place: places[name] == encoder.integer(place))
         self._add_ranges()
         self._queries.add(*self._equal(fixed or {}))
         if assumed:
@@ -52,7 +56,7 @@ class Solver:
             self._queries.add(*(place != self._places[rival] for rival in variable.rivals))
 
     def _equal(self, point: Mapping[str, int]) -> list[Z3]:
-        return [self._places[name] == self._encoder.integer(place) for name, place in point.items()]
+        return [self._equation(name, place) for name, place in point.items()]
 
     def _away_from(self, point: Point) -> Z3:
         key = tuple(point.items())
@@ -60,7 +64,7 @@ class Solver:
             self._elsewhere[key] = z3.Not(z3.And(z3.BoolVal(True, self._context), *self._equal(point)))
         return self._elsewhere[key]
 
-    def possible(self, goal: Node, *, brief: bool = False) -> bool:
+    def possible(self, goal: Node | Expression, *, brief: bool = False) -> bool:
         term = self._encoder.term(goal)
         if not self._encoder.has_split:
             return self._queries.possible(term, brief=brief)
@@ -89,7 +93,12 @@ class Solver:
         return low * bounds.stride
 
     def find(
-        self, goal: Node, dice: Dice, *, at: Mapping[str, int] | None = None, avoid: Iterable[Point] = ()
+        self,
+        goal: Node | Expression,
+        dice: Dice,
+        *,
+        at: Mapping[str, int] | None = None,
+        avoid: Iterable[Point] = (),
     ) -> Point | None:
         """A point that meets the goal. The dice and the truth of each query fix it; Z3's choices do not."""
         away = [self._away_from(point) for point in avoid]
@@ -126,7 +135,11 @@ class Solver:
         return self._queries.possible(one.compare("!=", one.term(node), other.term(node)))
 
     def _settle(
-        self, goal: Node, facts: list[Z3], variables: Sequence[Variable], choose: Callable[[Variable], int]
+        self,
+        goal: Node | Expression,
+        facts: list[Z3],
+        variables: Sequence[Variable],
+        choose: Callable[[Variable], int],
     ) -> Point | None:
         point: Point = {}
         term = self._encoder.term(goal)
@@ -144,9 +157,11 @@ class Solver:
         """Search at random, halving the range, until a value is possible."""
         place, low, high = self._places[variable.name], 0, variable.domain.size - 1
         pivot = dice.integer(low, high)
-        if self._queries.possible(place == pivot):
+        if self._queries.possible(*self._equal({variable.name: pivot})):
             return pivot
-        self._queries.possible()
+        if high == 1:
+            return 1 - pivot
+        self._queries.possible(with_example=True)
         some = self._queries.example(place)
         if not self._queries.possible(place != some):
             return some  # the only one

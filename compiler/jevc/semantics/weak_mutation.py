@@ -5,13 +5,14 @@ The solver can often prove that of each element alone, where it cannot reason ab
 
 from collections.abc import Callable, Container, Iterator
 
+from jevc.ir.core import Expression
 from jevc.ir.nodes import Aggregate, Compare, Junction, Node, Place, children, walk
 from jevc.semantics import goals
 from jevc.semantics.instances import Presence
 from jevc.semantics.mutants import ORIGINALS
 
 
-def is_refuted(goal: Node, presence: Presence, possible: Callable[[Node], bool]) -> bool:
+def is_refuted(goal: Node | Expression, presence: Presence, possible: Callable[[Node], bool]) -> bool:
     if isinstance(goal, Junction):
         parts = (is_refuted(part, presence, possible) for part in goal.operands)
         return any(parts) if goal.operator == "and" else all(parts)

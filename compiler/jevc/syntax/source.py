@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from jevc import limits
@@ -37,7 +38,12 @@ class Source:
 
     def quote(self, span: Span) -> str:
         """The text of a span, on one line and without comments."""
-        return _STRING_OR_GAP.sub(lambda found: found[1] or " ", self.text[span.start : span.end]).strip()
+        return _on_one_line(self.text[span.start : span.end])
+
+
+@lru_cache(16)  # a long rule is quoted for each of its misreadings
+def _on_one_line(code: str) -> str:
+    return _STRING_OR_GAP.sub(lambda found: found[1] or " ", code).strip()
 
 
 class NotText(JevcError):

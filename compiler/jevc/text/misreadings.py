@@ -1,6 +1,7 @@
 """A misreading as a plain sentence."""
 
 import textwrap
+from functools import lru_cache
 
 from jevc.ir.in_lists import near_misses
 from jevc.ir.kinds import Kind, spell
@@ -122,6 +123,7 @@ def _in_table(table: Lookup, misreading: Misreading, source: Source) -> str:
     return f"it reads {line(axis, place + 1 if is_next else place - 1)} in place of {line(axis, place)}"
 
 
+@lru_cache(16)
 def _short(text: str) -> str:
     is_long = len(text) > _LONGEST_QUOTATION
     return textwrap.shorten(text, _LONGEST_QUOTATION, placeholder=" ...") if is_long else text

@@ -56,7 +56,8 @@ class Cover:
             idle = 0
             while idle < _IDLE_WAVES and (wanted > shown).any() and slots.filled.mean() < share:
                 wave = self._next_wave(slots, np.maximum(wanted - shown, 0), is_promised)
-                gained = self._targets.hits(wave).sum(axis=1)
+                gained, short = np.zeros_like(shown), np.flatnonzero(shown < 2 * promised)
+                gained[short] = self._targets.hits(wave, short.tolist()).sum(axis=1)
                 idle += 1 if self._failed.any() else _IDLE_WAVES
                 idle = 0 if gained[wanted > shown].any() else idle
                 shown += gained

@@ -3,12 +3,14 @@
 The sampler looks first, and a record that it finds is its own proof. The solver gets the rest.
 """
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from jevc.cases.search import moves
+from jevc.cases.search.aiming import aimed_at
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
@@ -23,6 +25,7 @@ from jevc.semantics.weak_mutation import is_refuted
 
 _CANDIDATES = 4_096
 _GENERATIONS = 12
+_GENERATION_COST = 150_000
 _PATIENCE = 6
 
 
@@ -32,6 +35,9 @@ class Explorer:
         self._sampler, self._policy, self._targets = pool.sampler, pool.sampler.policy, pool.targets
         self._budget = pool.items // 2  # witnesses from the solver: a set has no room for more
         self._generation = self._timeouts = 0
+        # So many witnesses from the solver cost as much as a generation: each bit of one takes a query.
+        bits = sum(variable.domain.size.bit_length() for variable in self._policy.variables)
+        self._turn = _GENERATION_COST // (bits * len(self._policy.clauses))
         # Whether the solver settles a product of facts varies with its version, so there no row may
         # hang on it, but for those without which an answer would be lacking.
         roots = *self._policy.tables, *self._policy.assumptions, *self._policy.guards
@@ -53,11 +59,19 @@ class Explorer:
             return
         if self._aim_edges():
             self._breed()
+        self._rule_out_swaps()
         if self._solve(("edge", "misreading")):
             self._breed()
         self._solve(("misreading",), in_full=True)
         if not self._trusted:
             self._breed_scarce()
+
+    def _rule_out_swaps(self) -> None:
+        """Most arms of a long lookup exclude each other, which the solver sees without the table."""
+        for number, target in self._lacking(("misreading",)) if self._trusted else ():
+            if target.misreading and target.misreading.overlap:
+                with placing_timeouts(self._policy, target.span):
+                    self.pool.impossible[number] = not self._solver.possible(target.misreading.overlap)
 
     def _breed_scarce(self) -> None:
         """In the solver's place: more witnesses, from the few that a target has."""
@@ -105,16 +119,50 @@ class Explorer:
         ]
 
     def _solve(self, kinds: tuple[str, ...], *, in_full: bool = False) -> bool:
+        """Whether the solver found a witness."""
+        wanted = {n: target.need if in_full else 1 for n, target in self._lacking(kinds, in_full=in_full)}
+        if self._trusted and self.pool.shortfall(wanted).sum() > self._turn:
+            return self._solve_and_breed(wanted)
         found: list[Point] = []
-        for number, target in self._lacking(kinds, in_full=in_full):
-            with placing_timeouts(self._policy, target.span):
-                found += self._witnesses(number, target, found, target.need if in_full else 1)
+        for number, count in wanted.items():
+            found += self._witnesses(number, found, count)
         if found:
             self.pool.offer(batch_of(found, self._policy.variables))
         return bool(found)
 
-    def _witnesses(self, number: int, target: Target, found: list[Point], wanted: int) -> list[Point]:
+    def _solve_and_breed(self, wanted: dict[int, int]) -> bool:
+        """Where many are wanted, the solver takes turns with breeding, which makes many of a few."""
+        turn, budget = self._turn, self._budget
+        while wanted:
+            turn = self._turn if self._breed_towards(wanted, turn) else max(1, 2 * turn)
+            aims, found = np.array(list(wanted)), list[Point]()
+            while wanted and len(found) <= turn:
+                # The last first: a late arm's witness is the best parent, as no earlier arm holds there.
+                number, count = wanted.popitem()
+                found += self._witnesses(number, found, count)
+            self.pool.offer(batch_of(found, self._policy.variables), aims)
+            wanted = {number: count for number, count in wanted.items() if self.pool.counts[number] < count}
+        self.pool.look_again(list(range(len(self._targets.all))))
+        return self._budget < budget
+
+    def _breed_towards(self, wanted: Mapping[int, int], turn: int) -> bool:
+        """While it gives a fair share of these witnesses. Whether it gave more than a turn of the solver."""
+        numbers, lacking = np.array(list(wanted)), self.pool.shortfall(wanted)
+        at_first = lacking.sum()
+        while (before := lacking.sum()) > turn and len(self.pool.batch):
+            self._generation += 1
+            keys, aims = stream(_CANDIDATES, self._seed, "aimed", self._generation), numbers[lacking > 0]
+            self.pool.offer(aimed_at(self.pool, aims.tolist(), keys), aims)
+            lacking = self.pool.shortfall(wanted)
+            if before - lacking.sum() <= max(turn, before // 8):
+                break
+        return bool(at_first - lacking.sum() > turn)
+
+    def _witnesses(self, number: int, found: list[Point], wanted: int) -> list[Point]:
+        target = self._targets.all[number]
         is_needed = target.kind == "answer"
+        if self.pool.counts[number] >= wanted:
+            return []
         if not is_needed and (not self._trusted or self._budget <= 0):
             if wanted == 1:
                 self.pool.impossible[number] = self._is_refuted(target)
@@ -128,9 +176,9 @@ class Explorer:
         avoid = [self.pool.identity.case_point(known, row) for row in range(len(known))]
         new: list[Point] = []
         while len(avoid) < wanted:
-            point = self._solver.find(
-                target.goal, Dice(self._seed, "witness", number, len(avoid)), avoid=avoid
-            )
+            with placing_timeouts(self._policy, target.span):
+                dice = Dice(self._seed, "witness", number, len(avoid))
+                point = self._solver.find(target.goal, dice, avoid=avoid)
             if point is None:
                 self.pool.impossible[number], self.pool.all_cases[number] = not avoid, len(avoid)
                 break

@@ -1,12 +1,13 @@
 """Small changes that lead from one record to another. The result may break an assumption."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
-from jevc.chance import Ints, Keys, Mask, below, fork
+from jevc.chance import Ints, Keys, Mask, below, digest, fork, forked
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Compare, Node, Place, Read, Variable, children, variables_in
@@ -40,22 +41,42 @@ def threshold_of(node: Compare) -> Threshold:
 def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     """Each record with none, one or several facts changed: to anywhere, or to nearby."""
     one, many = below(fork(keys, "one"), max(1, len(facts) * 3 // 2)), below(fork(keys, "many"), 3) == 0
-    columns = {}
-    for number, fact in enumerate(facts):
-        own, old, size = fork(keys, "redraw", fact.name), batch.columns[fact.name], fact.domain.size
-        rows = np.flatnonzero((one == number) | (many & (own % np.uint64(max(3, len(facts) // 4)) == 0)))
-        new = below(fork(own[rows], "value"), size)
-        if fact.domain.is_ordered:
-            # Shrink the jump by a random power of two, so that narrow regions are explored too.
-            shift = below(fork(own[rows], "reach"), 2 * size.bit_length()) - size.bit_length()
-            jump = (new - old[rows]) >> np.maximum(shift, 0)
-            if size > _VAST:  # near one end of the range, hardly any jump would lead towards that end
-                back = old[rows] - jump
-                jump[(below(fork(own[rows], "back"), 2) == 0) & (back >= 0) & (back < size)] *= -1
-            new = old[rows] + jump
-        columns[fact.name] = old.copy()
-        columns[fact.name][rows] = new
+    columns, some = dict[str, Ints](), np.flatnonzero(many)
+    for (size, is_ordered), numbers in _by_domain(facts).items():
+        # Facts with like domains change together, as a row each of one array.
+        names = [facts[number].name for number in numbers]
+        labels = np.array([digest("redraw", name) for name in names], np.uint64)
+        block = np.stack([batch.columns[name] for name in names])
+        changes = one == np.array(numbers)[:, None]
+        changes[:, some] |= _divides(max(3, len(facts) // 4), forked(keys[some], labels[:, None]))
+        cells = np.flatnonzero(changes)
+        own, old = forked(keys[cells % len(keys)], labels[cells // len(keys)]), block.take(cells)
+        new = below(fork(own, "value"), size)
+        block.put(cells, old + _jumps(old, new, size, own) if is_ordered else new)
+        columns.update(zip(names, block, strict=True))
     return batch.with_columns(columns)
+
+
+def _by_domain(facts: Sequence[Variable]) -> dict[tuple[int, bool], list[int]]:
+    groups: dict[tuple[int, bool], list[int]] = defaultdict(list)
+    for number, fact in enumerate(facts):
+        groups[fact.domain.size, fact.domain.is_ordered].append(number)
+    return groups
+
+
+def _divides(divisor: int, keys: Keys) -> Mask:
+    divides: Mask = keys // np.uint64(divisor) * np.uint64(divisor) == keys  # faster than a remainder
+    return divides
+
+
+def _jumps(old: Ints, new: Ints, size: int, keys: Keys) -> Ints:
+    """Each shrunk by a random power of two, so that narrow regions are explored too."""
+    shift = below(fork(keys, "reach"), 2 * size.bit_length()) - size.bit_length()
+    jumps: Ints = (new - old) >> np.maximum(shift, 0)
+    if size > _VAST:  # near one end of the range, hardly any jump would lead towards that end
+        back = old - jumps
+        jumps[(below(fork(keys, "back"), 2) == 0) & (back >= 0) & (back < size)] *= -1
+    return jumps
 
 
 def skewed(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
@@ -83,34 +104,42 @@ def nudged(policy: Policy, batch: Batch, thresholds: Sequence[Threshold], which:
     """Each record with one fact moved onto, or next to, the threshold that `which` names (-1 for none)."""
     moved = {fact.name for threshold in thresholds for fact in threshold.facts}
     batch = batch.with_columns({name: batch.columns[name].copy() for name in moved})
-    for number in np.unique(which[which >= 0]).tolist():
-        threshold, rows = thresholds[number], np.flatnonzero(which == number)
-        facts = below(fork(keys[rows], "fact"), len(threshold.facts) or 1)
-        bisected = np.array([_limit(threshold.node, fact) is None for fact in threshold.facts])[facts]
-        for place in np.unique(facts[~bisected]).tolist():
-            fact, some = threshold.facts[place], rows[facts == place]
-            own = batch.only(threshold.reads).take(some)
-            batch.columns[fact.name][some] = crossing(policy, own, threshold.node, fact, keys[some])
-        if len(some := rows[bisected]):
-            own = batch.only(threshold.reads).take(some)
+    chosen = np.flatnonzero(which >= 0)
+    chosen = chosen[np.argsort(which[chosen].astype(np.int16), kind="stable")]
+    which, keys = which[chosen], keys[chosen]
+    counts = np.array([len(threshold.facts) or 1 for threshold in thresholds])
+    every_fact, (strict, beyond) = below(fork(keys, "fact"), counts[which]), _ways(keys)
+    for number, start, count in zip(*np.unique(which, return_index=True, return_counts=True), strict=True):
+        threshold, own = thresholds[number], np.arange(start, start + count)
+        facts, read = every_fact[own], batch.only(threshold.reads)
+        limits = [_limit(threshold.node, fact) for fact in threshold.facts]
+        for place, (fact, limit) in enumerate(zip(threshold.facts, limits, strict=True)):
+            if limit and len(some := own[facts == place]):
+                places = _beside(policy, read.take(chosen[some]), limit, fact, strict[some], beyond[some])
+                batch.columns[fact.name][chosen[some]] = places
+        if len(some := own[np.array([limit is None for limit in limits])[facts]]):
+            rows, node = chosen[some], threshold.node
             batch.put(
-                some, _bisected(policy, own, threshold.node, threshold.facts, facts[bisected], keys[some])
+                rows, _bisected(policy, read.take(rows), node, threshold.facts, every_fact[some], keys[some])
             )
     return batch
 
 
 def crossing(policy: Policy, batch: Batch, node: Compare, fact: Variable, keys: Keys) -> Ints:
     """A value of the fact next to where the comparison's sides cross, or its own if they do not."""
-    if (limit := _limit(node, fact)) is None:
-        return _bisected(policy, batch, node, [fact], np.zeros(len(batch), np.int64), keys).columns[fact.name]
-    domain, (strict, beyond) = fact.domain, _ways(keys)
+    if limit := _limit(node, fact):
+        return _beside(policy, batch, limit, fact, *_ways(keys))
+    return _bisected(policy, batch, node, [fact], np.zeros(len(batch), np.int64), keys).columns[fact.name]
+
+
+def _beside(policy: Policy, batch: Batch, limit: Node, fact: Variable, strict: Mask, beyond: Mask) -> Ints:
+    domain, last = fact.domain, fact.domain.size - 1
     assert isinstance(domain, Range)
     value = Evaluator(policy, batch, pinned=False).number(limit)
-    steps = (value - Exact.of(domain.low)) / Exact.of(domain.step)
-    first, last = Exact.of(Fraction(0)), Exact.of(Fraction(domain.size - 1))
-    steps = steps.where(steps.compare("<", last), last).where(steps.compare(">", first), first)
-    places: Ints = steps.floor().top.values.astype(np.int64) + beyond - strict
-    return np.clip(places, 0, domain.size - 1)
+    steps = ((value - Exact.of(domain.low)) * Exact.of(1 / domain.step)).floor().top.values
+    places = np.minimum(np.maximum(steps, 0), last).astype(np.int64) + beyond - strict
+    within: Ints = np.minimum(np.maximum(places, 0), last)
+    return within
 
 
 def _ways(keys: Keys) -> tuple[Mask, Mask]:
@@ -145,6 +174,7 @@ def _bisected(
     return Batch(len(batch), at(np.where(beyond, far, near)))
 
 
+@lru_cache(8_192)
 def _limit(node: Compare, fact: Variable) -> Node | None:
     """The other side, where the bare fact is compared with something else."""
     for side, other in ((node.left, node.right), (node.right, node.left)):

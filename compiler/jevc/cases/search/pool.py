@@ -1,5 +1,7 @@
 """Witnesses: a few records for each target, and the mutations that lead from them to more."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from jevc.cases.identity import Identity
@@ -31,27 +33,36 @@ class Pool:
         self.all_cases: dict[int, int] = {}  # for a target with few cases, how many it has proved there are
         self.counts = np.zeros(len(targets.all), np.int64)
 
-    def offer(self, batch: Batch) -> None:
-        """Keep those of the records that are new cases, and show a target which is short of witnesses."""
+    def offer(self, batch: Batch, aims: Ints | None = None) -> None:
+        """Keep those of the records that are new cases, and show a target which is short of witnesses.
+
+        With `aims`, only those targets are tested. The others wait for `look_again`.
+        """
         batch = batch.only(self._variables).take(admissible(self.sampler.policy, batch))
         cases = self.identity.cases(batch)
         fresh = np.flatnonzero(~repeats(np.concatenate([self._cases, cases]))[len(self._cases) :])
-        room = self._room - self.counts
-        short = np.flatnonzero((room > 0) & ~self.impossible)
+        room, tested = self._room - self.counts, np.flatnonzero(~self.impossible) if aims is None else aims
+        short = tested[(room[tested] > 0) & ~self.impossible[tested]]
         keep = np.zeros(len(fresh), bool)
         for number, hits in zip(short, self.targets.hits(batch.take(fresh), short.tolist()), strict=True):
             keep[np.flatnonzero(hits)[: room[number]]] = True
         kept = batch.take(fresh[keep])
         self.batch = joined([self.batch, kept])
         self._cases = np.concatenate([self._cases, cases[fresh[keep]]])
-        hits = self.targets.hits(kept)
+        hits = np.zeros((len(self.hits), len(kept)), bool)
+        hits[tested] = self.targets.hits(kept, tested.tolist())
         self.hits = np.concatenate([self.hits, hits], axis=1)
         self.counts = self.counts + np.count_nonzero(hits, axis=1)
 
     def look_again(self, numbers: list[int]) -> None:
-        """After these targets were aimed anew."""
+        """After these targets were aimed anew, or left untested."""
         self.hits[numbers] = self.targets.hits(self.batch, numbers)
         self.counts[numbers] = np.count_nonzero(self.hits[numbers], axis=1)
+
+    def shortfall(self, wanted: Mapping[int, int]) -> Ints:
+        """For each of these targets, how many of so many witnesses it lacks."""
+        lacking: Ints = np.maximum(np.fromiter(wanted.values(), np.int64) - self.counts[list(wanted)], 0)
+        return lacking
 
     def children(self, parents: Ints, keys: Keys, params: Batch | None = None) -> Batch:
         """Mutations of these witnesses, under other params if some are given."""

@@ -1,20 +1,24 @@
 """What a set must show: every answer, every boundary and every misreading."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from jevc.cases.search.moves import Threshold, threshold_of
 from jevc.chance import Mask
+from jevc.ir.core import Expression
 from jevc.ir.nodes import Compare, Node, variables_in
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.list_coverage import list_goals
+from jevc.semantics.lowering import fires
 from jevc.semantics.mcdc import Edge, conditions, is_threshold, operator_edges
 from jevc.semantics.mutants import Mutant, mutants
 from jevc.syntax.source import Span
@@ -29,7 +33,7 @@ _NEEDS = {"answer": 0, "arm": 1, "decides": 2, "edge": 4, "misreading": EXPOSURE
 @dataclass(eq=False)
 class Target:
     kind: Literal["answer", "arm", "decides", "edge", "misreading"]
-    goal: Node
+    goal: Node | Expression
     span: Span
     edge: Edge | None = None
     misreading: Mutant | None = None
@@ -53,8 +57,7 @@ class Targets:
         ]
         for table in policy.tables:
             self.all += [
-                Target("arm", fires, arm.span)
-                for arm, fires in zip(table.arms, goals.fires(table), strict=True)
+                Target("arm", goal, arm.span) for arm, goal in zip(table.arms, fires(table), strict=True)
             ]
         self.thresholds: list[Threshold] = []
         self.deciding: list[int] = []  # for each threshold, the first of its two `decides` targets
@@ -94,6 +97,17 @@ class Targets:
             if (edge := (target := self.all[number]).edge) and edge.gap != gap:
                 target.edge = replace(edge, gap=gap)
                 target.goal = target.edge.goal
+
+    def within(self, number: int) -> list[Node]:
+        """The clauses in the target's span. Of those that start together, the larger stand first."""
+        span, (starts, clauses) = self.all[number].span, self._by_start
+        starting = clauses[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        return [node for node in starting if node.span.end <= span.end]
+
+    @cached_property
+    def _by_start(self) -> tuple[list[int], list[Node]]:
+        clauses = sorted(self._policy.clauses[::-1], key=lambda node: node.span.start)
+        return [node.span.start for node in clauses], clauses
 
     def hits(self, batch: Batch, numbers: Sequence[int] | None = None) -> Mask:
         """A row for each target, or for each of these, with a cell for each record."""

@@ -16,6 +16,7 @@ from jevc.dataset.render.note import bare_note, note_of
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
 from jevc.formats.items.schema import META_VERSION
+from jevc.ir.core import Expression
 from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
 from jevc.semantics.batch import Batch
@@ -153,7 +154,7 @@ class MetaWriter:
         return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), flat_texts), ",")
 
 
-def _on_edge(evaluator: Evaluator, edges: Sequence[Node]) -> Mask:
+def _on_edge(evaluator: Evaluator, edges: Sequence[Node | Expression]) -> Mask:
     on_edge = np.zeros(len(evaluator.batch), bool)
     for start in range(0, len(edges), _AT_ONCE):
         scratch = evaluator.scratch()
