@@ -104,17 +104,14 @@ class Solver:
         away = [self._away_from(point) for point in avoid]
         variables = dice.shuffled([v for v in self._policy.variables if v.name not in (at or {})])
         rolls = {v: Dice(dice.integer(0, 2**62)) for v in variables}
-        found = self._settle(
-            goal,
-            [*self._equal(at or {}), *away],
-            variables,
-            lambda v: self._anywhere(v, rolls[v]),
-        )
+        wishes = {v: rolls[v].integer(0, v.domain.size - 1) for v in variables}
+        facts = [*self._equal(at or {}), *away]
+        found = self._settle(goal, facts, wishes, lambda v: self._anywhere(v, wishes[v], rolls[v]))
         return None if found is None else {**(at or {}), **found}
 
     def example(self, goal: Node) -> Point | None:
         """A point that meets the goal, with each value as near to an ordinary one as may be."""
-        return self._settle(goal, [], self._policy.variables, self._nearest)
+        return self._settle(goal, [], {v: v.domain.ordinary for v in self._policy.variables}, self._nearest)
 
     def reads_absent(self, node: Node, facts: Sequence[Variable]) -> bool:
         """Whether the node's value can depend on one of these facts while it is not in the record.
@@ -138,27 +135,35 @@ class Solver:
         self,
         goal: Node | Expression,
         facts: list[Z3],
-        variables: Sequence[Variable],
-        choose: Callable[[Variable], int],
+        wishes: Mapping[Variable, int],
+        instead: Callable[[Variable], int],
     ) -> Point | None:
+        """Each variable in turn gets its wish, if the earlier ones allow it. One query may grant many."""
         point: Point = {}
+        waiting, run = list(wishes), 1
         term = self._encoder.term(goal)
         if self._encoder.has_split and not self.possible(goal):
             return None
         with self._queries.given(term, *facts):
             if not self._queries.possible():
                 return None
-            for variable in variables:
-                point[variable.name] = choose(variable)
-                self._queries.add(*self._equal({variable.name: point[variable.name]}))
+            while waiting:
+                settled = {variable.name: wishes[variable] for variable in waiting[:run]}
+                if self._queries.possible(*self._equal(settled)):
+                    run += 1 + run // 2
+                elif len(settled) > 1:
+                    run = len(settled) // 2
+                    continue
+                else:
+                    settled = {waiting[0].name: instead(waiting[0])}
+                self._queries.add(*self._equal(settled))
+                point |= settled
+                del waiting[: len(settled)]
         return point
 
-    def _anywhere(self, variable: Variable, dice: Dice) -> int:
-        """Search at random, halving the range, until a value is possible."""
+    def _anywhere(self, variable: Variable, pivot: int, dice: Dice) -> int:
+        """The pivot is not possible. Search at random, halving the range, until a value is."""
         place, low, high = self._places[variable.name], 0, variable.domain.size - 1
-        pivot = dice.integer(low, high)
-        if self._queries.possible(*self._equal({variable.name: pivot})):
-            return pivot
         if high == 1:
             return 1 - pivot
         self._queries.possible(with_example=True)
@@ -177,9 +182,9 @@ class Solver:
 
     def _nearest(self, variable: Variable) -> int:
         usual = variable.domain.ordinary
-        place, low, high = self._places[variable.name], 0, variable.domain.size
+        place, low, high = self._places[variable.name], 1, variable.domain.size
         while low < high:
-            middle = (low + high) // 2 if low else 0
+            middle = (low + high) // 2
             if self._queries.possible(place >= usual - middle, place <= usual + middle):
                 high = middle
             else:
