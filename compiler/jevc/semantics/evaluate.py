@@ -187,6 +187,8 @@ class Evaluator:
 
 
 def _select(mask: Mask, chosen: Column, other: Column) -> Column:
+    if chosen is other or not np.count_nonzero(mask):
+        return other
     if isinstance(chosen, Exact):
         return chosen.where(mask, other)
     if chosen.dtype == np.bool_:

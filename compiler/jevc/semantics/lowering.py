@@ -59,12 +59,15 @@ def shared_with_mutants(*tables: Table) -> list[Expression]:
     return shared
 
 
+def reaches(table: Table) -> list[Expression]:
+    """For each arm, that no earlier one holds."""
+    return _chain(table).reached
+
+
 def fires(table: Table) -> list[Expression]:
     """For each arm, that it is the first to hold."""
-    return [
-        all_of(*pair)
-        for pair in zip(_chain(table).reached, (lower(arm.condition) for arm in table.arms), strict=True)
-    ]
+    arms = zip(reaches(table), table.arms, strict=True)
+    return [all_of(reached, lower(arm.condition)) for reached, arm in arms]
 
 
 def _lower(node: Node) -> Expression:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cache
 from itertools import starmap
 
+from jevc.ir import core
 from jevc.ir.bounds import bounds_of, hull
-from jevc.ir.core import Sign
+from jevc.ir.core import Expression, Sign
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
@@ -31,6 +32,7 @@ from jevc.ir.policy import Policy
 from jevc.semantics import goals
 from jevc.semantics.instances import Presence, instances
 from jevc.semantics.lookups.slips import flips
+from jevc.semantics.lowering import lower
 from jevc.semantics.mutants import Editor
 
 # Operator -> the sides of its threshold, as tests of left - right against 0.
@@ -52,6 +54,7 @@ class Edge:
     distance: Node | None  # from the threshold; None where `side` already says that it is near
     gap: Fraction = Fraction(0)  # the least distance that a record on this side can have
     at: Callable[[Fraction], Node] | None = None  # the goal for a gap, where the threshold has many instances
+    premise: Expression | None = None  # a far simpler claim, which every record on this side meets
 
     @property
     def goal(self) -> Node:
@@ -109,7 +112,7 @@ def conditions(policy: Policy) -> tuple[Condition, ...]:
     for group in instances(filter(is_condition, policy.clauses)):
         ways = decides({node: node for node in group}), decides({node: goals.negated(node) for node in group})
         tests = [node for node in group if isinstance(node, Compare) and is_threshold(node)]
-        found.append(Condition(group, ways, tuple(_edges(tests, decides, presence)) if tests else ()))
+        found.append(Condition(group, ways, tuple(_edges(tests, decides, presence, editor)) if tests else ()))
     return tuple(found)
 
 
@@ -131,7 +134,7 @@ def is_threshold(node: Node) -> bool:
 
 
 def _edges(
-    tests: list[Compare], decides: Callable[[Mapping[Node, Node]], Node], presence: Presence
+    tests: list[Compare], decides: Callable[[Mapping[Node, Node]], Node], presence: Presence, editor: Editor
 ) -> Iterator[Edge]:
     def on(node: Compare, side: Sign) -> Node:
         return goals.compared(node.left, side, node.right)
@@ -148,7 +151,8 @@ def _edges(
         ends = [(node.right, node.left) if "<" in side else (node.left, node.right) for node in tests]
         distances, gap = [goals.minus(*pair) for pair in ends], Fraction(0) if "=" in side else stride
         if len(tests) == 1:
-            yield Edge(decides({tests[0]: on(tests[0], side)}), distances[0], gap)
+            premise = core.all_of(editor.reached(tests[0]), lower(test := on(tests[0], side)))
+            yield Edge(decides({tests[0]: test}), distances[0], gap, premise=premise)
             continue
 
         def at(gap: Fraction, distances: list[Node] = distances) -> Node:

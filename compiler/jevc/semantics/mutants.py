@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any, assert_never, cast
 from weakref import WeakKeyDictionary
 
-from jevc.ir import nodes
-from jevc.ir.core import Sign
+from jevc.ir import core, nodes
+from jevc.ir.core import Expression, Sign
 from jevc.ir.in_lists import near_misses
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwise, with_children
@@ -19,6 +19,7 @@ from jevc.ir.policy import EVERYWHERE, Misreading, Policy
 from jevc.semantics.goals import all_of, any_of, differs, minus, number
 from jevc.semantics.instances import instances
 from jevc.semantics.lookups import slips
+from jevc.semantics.lowering import lower, reaches
 from jevc.syntax.source import Span
 
 OTHER_END: dict[Sign, Sign] = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
@@ -32,7 +33,7 @@ class Mutant:
     span: Span
     tables: tuple[Table, ...]  # each question's table, with the change
     exposed: Node  # holds where it answers wrongly
-    overlap: Node | None = None  # of two arms that change places: it can be exposed only where both hold
+    premise: Expression | None = None  # a far simpler claim, which every record that exposes it meets
 
 
 class Editor:
@@ -45,6 +46,14 @@ class Editor:
         for node in policy.clauses:
             for place, child in enumerate(children(node)):
                 self._parents[child].append((node, place))
+
+    def reached(self, node: Node) -> Expression:
+        """No arm holds before the one that the node stands in, if it stands in just one place."""
+        while len(self._parents[node]) == 1:
+            ((node, place),) = self._parents[node]
+            if isinstance(node, Table):
+                return reaches(node)[place // 2]
+        return core.TRUE
 
     def with_node(self, node: Node, replacement: Node) -> tuple[Table, ...]:
         return self.with_nodes({node: replacement})
@@ -96,9 +105,10 @@ def mutants(policy: Policy) -> tuple[Mutant, ...]:
     return tuple(found)
 
 
-def _overlap(instances: Iterable[Node], place: int) -> Node:
+def _overlap(instances: Iterable[Node], place: int) -> Expression:
+    """Two arms that change places give another answer only where both hold."""
     pairs = (table.arms[place : place + 2] for table in instances if isinstance(table, Table))
-    return any_of(*(all_of(first.condition, second.condition) for first, second in pairs))
+    return lower(any_of(*(all_of(first.condition, second.condition) for first, second in pairs)))
 
 
 def _misread(misreading: Misreading, node: Node) -> Node:

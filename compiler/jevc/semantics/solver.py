@@ -9,7 +9,7 @@ import z3
 
 from jevc.chance import Dice
 from jevc.ir.bounds import bounds_of
-from jevc.ir.core import Expression
+from jevc.ir.core import Expression, any_of
 from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.semantics import goals
@@ -75,6 +75,14 @@ class Solver:
             with suppress(GaveUp):
                 return self._queries.possible(form, brief=is_brief)
         return self._queries.possible(last[0], brief=last[1])
+
+    def refuted(self, claims: Sequence[Expression]) -> list[bool]:
+        """For each, whether a brief query shows it to be impossible. It is quick where most are."""
+        with suppress(GaveUp):
+            if not claims or not self.possible(any_of(*claims), brief=True):
+                return [True] * len(claims)
+        half = len(claims) // 2
+        return self.refuted(claims[:half]) + self.refuted(claims[half:]) if half else [False]
 
     def least(self, number: Node, goal: Node) -> Fraction:
         """The least value, from 0 up, that a number with a stride takes where the goal holds."""

@@ -68,7 +68,7 @@ class Cover:
         size = self._block_sampler.plan.block_size
         free = np.unique(slots.blocks[~slots.filled])
         # Small waves waste few places, but where every place will be needed none is wasted.
-        count = max(8, len(free) // 2) if self._pool.crowded else max(1, min(len(free) // 4, 8 + 48 // size))
+        count = max(8, len(free) // 2) if self._pool.tight else max(1, min(len(free) // 4, 8 + 48 // size))
         was_open = ~slots.filled
         anchors = self._anchor(slots, needs, count, may_repeat)
         if not anchors:

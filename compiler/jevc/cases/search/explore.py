@@ -11,6 +11,7 @@ import numpy as np
 
 from jevc.cases.search import moves
 from jevc.cases.search.aiming import aimed_at
+from jevc.cases.search.climbing import Climber
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
@@ -26,6 +27,7 @@ from jevc.semantics.weak_mutation import is_refuted
 _CANDIDATES = 4_096
 _GENERATIONS = 12
 _GENERATION_COST = 150_000
+_FEW_ARMS = 20
 _PATIENCE = 6
 
 
@@ -50,6 +52,7 @@ class Explorer:
         if self._has_long_sum:
             keys = stream(_CANDIDATES, self._seed, "skewed")
             self.pool.offer(moves.skewed(self._sampler.anywhere(keys), self._sampler.active, keys))
+        self._climb()
         self._breed()
         # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
         for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):
@@ -57,21 +60,29 @@ class Explorer:
                 self._breed()
         if self.pool.crowded or not thorough:
             return
+        if self._trusted:
+            self._rule_out()
         if self._aim_edges():
             self._breed()
-        self._rule_out_swaps()
         if self._solve(("edge", "misreading")):
             self._breed()
         self._solve(("misreading",), in_full=True)
         if not self._trusted:
             self._breed_scarce()
 
-    def _rule_out_swaps(self) -> None:
-        """Most arms of a long lookup exclude each other, which the solver sees without the table."""
-        for number, target in self._lacking(("misreading",)) if self._trusted else ():
-            if target.misreading and target.misreading.overlap:
-                with placing_timeouts(self._policy, target.span):
-                    self.pool.impossible[number] = not self._solver.possible(target.misreading.overlap)
+    def _climb(self) -> None:
+        """Where more arms lack a witness than the solver can be asked about."""
+        lacking = {target.span for _, target in self._lacking(("arm",))}
+        for table in self._policy.tables if self._trusted and self._sampler.active else ():
+            arms = [place for place, arm in enumerate(table.arms) if arm.span in lacking]
+            if len(arms) > max(self._turn, _FEW_ARMS):
+                self.pool.offer(Climber(self._sampler, table, self._seed).witnesses(arms))
+
+    def _rule_out(self) -> None:
+        """Most arms of a long lookup exclude each other, which the solver sees without the rest of the rule."""
+        known, lacking = Evaluator(self._policy, self.pool.batch), self._lacking(("edge", "misreading"))
+        doubted = {n: t.premise for n, t in lacking if t.premise and not known.holds(t.premise).any()}
+        self.pool.impossible[list(doubted)] = self._solver.refuted(list(doubted.values()))
 
     def _breed_scarce(self) -> None:
         """In the solver's place: more witnesses, from the few that a target has."""

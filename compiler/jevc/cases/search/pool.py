@@ -15,7 +15,7 @@ from jevc.seen import repeats
 from jevc.semantics.batch import Batch, blank, joined
 from jevc.semantics.evaluate import admissible
 
-_MOST_SHOWN_BY_AN_ITEM = 20
+_OFTEN_SHOWN_BY_AN_ITEM, _MOST_SHOWN_BY_AN_ITEM = 8, 20
 
 
 class Pool:
@@ -24,6 +24,7 @@ class Pool:
         needs = [target.need for target in targets.all]
         # A set is crowded if it plainly has no room to show every target.
         self.crowded = sum(needs) > _MOST_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)
+        self.tight = sum(needs) > _OFTEN_SHOWN_BY_AN_ITEM * max(items, DEFAULT_ITEMS)  # it needs every place
         self._room = np.array([1 if self.crowded else max(4, 2 * need) for need in needs])
         self._variables = [*sampler.policy.params, *sampler.active]
         self._cases = np.zeros(0, np.uint64)
@@ -44,13 +45,15 @@ class Pool:
         room, tested = self._room - self.counts, np.flatnonzero(~self.impossible) if aims is None else aims
         short = tested[(room[tested] > 0) & ~self.impossible[tested]]
         keep = np.zeros(len(fresh), bool)
-        for number, hits in zip(short, self.targets.hits(batch.take(fresh), short.tolist()), strict=True):
-            keep[np.flatnonzero(hits)[: room[number]]] = True
+        found = self.targets.hits(batch.take(fresh), short.tolist())
+        for number, row in zip(short, found, strict=True):
+            keep[row.nonzero()[0][: room[number]]] = True
         kept = batch.take(fresh[keep])
         self.batch = joined([self.batch, kept])
         self._cases = np.concatenate([self._cases, cases[fresh[keep]]])
         hits = np.zeros((len(self.hits), len(kept)), bool)
-        hits[tested] = self.targets.hits(kept, tested.tolist())
+        hits[short], rest = found.compress(keep, axis=1), np.setdiff1d(tested, short)
+        hits[rest] = self.targets.hits(kept, rest.tolist())
         self.hits = np.concatenate([self.hits, hits], axis=1)
         self.counts = self.counts + np.count_nonzero(hits, axis=1)
 

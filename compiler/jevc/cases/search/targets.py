@@ -45,6 +45,10 @@ class Target:
         """How many items must show it. The balance sees to the answers."""
         return _NEEDS[self.kind]
 
+    @property
+    def premise(self) -> Expression | None:
+        return origin.premise if (origin := self.edge or self.misreading) else None
+
 
 class Targets:
     def __init__(self, policy: Policy) -> None:

@@ -88,7 +88,7 @@ class PolicyWriter:
         return self._meta.with_spec(meta)
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
-        keys = hashes(self._generated.column(batch, np.zeros(len(batch), np.int64), shown))
+        keys = self._generated.keys(batch, shown)
         return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
 
     def _abstaining_targets(self, targets: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:

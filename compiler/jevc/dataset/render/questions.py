@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jevc.cases.identity import Shown
-from jevc.chance import Dice, Ints, hashed
+from jevc.chance import Dice, Ints, Keys, hashed
 from jevc.dataset.render.documents import policy_writers
 from jevc.dataset.render.records import filled
 from jevc.dataset.render.strings import (
@@ -29,6 +29,8 @@ from jevc.semantics.usage import Usage
 from jevc.text.amounts import open_request
 from jevc.text.style import STYLES
 
+_REMEMBERED = 100_000
+
 
 class QuestionWriter:
     def __init__(self, policy: Policy) -> None:
@@ -38,6 +40,25 @@ class QuestionWriter:
         self._variables = [
             v for v in policy.variables if not v.is_fact or any(text.prints(v) for text in texts)
         ]
+        self._keys: dict[int, int] = {}  # the hash of a text, by that of the values in it
+
+    def keys(self, batch: Batch, shown: Shown) -> Keys:
+        """A hash of each row's text in the first style. A search asks again and again about the same ones."""
+        values = hashed(len(batch), self._values(batch, shown))
+        rows, places = distinct(values)
+        known = {} if batch.lists else self._keys  # a user's values are numbered anew in each batch
+        asked = values[rows].tolist()
+        if len(known) > _REMEMBERED:
+            known.clear()
+        if len(new := rows[np.array([value not in known for value in asked], bool)]):
+            some, there = batch.only(self._variables).take(new), {n: mask[new] for n, mask in shown.items()}
+            texts = self.column(some, np.zeros(len(new), np.int64), there)
+            known.update(zip(values[new].tolist(), hashes(texts).tolist(), strict=True))
+        return np.array([known[value] for value in asked], np.uint64)[places]
+
+    def _values(self, batch: Batch, shown: Shown) -> list[Ints]:
+        columns = ((batch.columns[v.name], shown.get(v.name)) for v in self._variables)
+        return [column if mask is None else np.where(mask, column, -1) for column, mask in columns]
 
     def column(
         self, batch: Batch, styles: Ints, shown: Shown, options: Mapping[str, Sequence[str]] = {}
@@ -47,7 +68,7 @@ class QuestionWriter:
         `options` has each row's `criteria` for the amounts that are asked as a choice. Any other is open.
         """
         offered = {key: pa.array(criteria, pa.string()) for key, criteria in options.items() if criteria}
-        columns = (np.where(shown.get(v.name, True), batch.columns[v.name], -1) for v in self._variables)
+        columns = self._values(batch, shown)
         rows, places = distinct(hashed(len(batch), [styles, *columns, *map(hashes, offered.values())]))
         batch, styles = batch.only(self._variables).take(rows), styles[rows]
         shown = {name: mask[rows] for name, mask in shown.items()}
