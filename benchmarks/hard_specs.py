@@ -65,7 +65,7 @@ def lookup(count: int) -> str:
 
 def two_lists(count: int) -> str:
     """Compares two `one of` facts, whose values are listed in different orders."""
-    values = [f"v{n}" for n in range(count)]
+    values = [f'"v{n}"' for n in range(count)]
     orders = {"origin": values, "destination": random.Random(0).sample(values, count)}
     facts = (f"fact {name}: one of {', '.join(order)}" for name, order in orders.items())
     question = ['noul local "Is the trip local?"', "    yes if origin = destination", "    no otherwise"]

@@ -15,6 +15,7 @@ from jevc.cases.search.climbing import Climber
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
+from jevc.ir.nodes import variables_in
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.instances import Presence, has_long_sum
@@ -27,7 +28,7 @@ from jevc.semantics.weak_mutation import is_refuted
 _CANDIDATES = 4_096
 _GENERATIONS = 12
 _GENERATION_COST = 150_000
-_FEW_ARMS = 20
+_MANY = 40  # facts in a sum, or arms without a witness
 _PATIENCE = 6
 
 
@@ -52,7 +53,8 @@ class Explorer:
         if self._has_long_sum:
             keys = stream(_CANDIDATES, self._seed, "skewed")
             self.pool.offer(moves.skewed(self._sampler.anywhere(keys), self._sampler.active, keys))
-        self._climb()
+        if self._trusted and self._sampler.active:
+            self._climb()
         self._breed()
         # A crowded set has more witnesses than room already, so what it lacks is listed and not settled.
         for kind in ("answer", "arm") if self.pool.crowded else ("answer", "arm", "decides"):
@@ -71,12 +73,17 @@ class Explorer:
             self._breed_scarce()
 
     def _climb(self) -> None:
-        """Where more arms lack a witness than the solver can be asked about."""
+        """In a large policy, where the solver would be slow: to the limits of long sums, and to late arms."""
+        climber = Climber(self._sampler, self._seed)
+        for number, target in self._lacking(("edge",)):
+            gap = target.edge and target.edge.distance
+            if gap and not self.pool.counts[number] and len(variables_in([gap])) > _MANY:
+                self.pool.offer(climber.to_limit(gap))
         lacking = {target.span for _, target in self._lacking(("arm",))}
-        for table in self._policy.tables if self._trusted and self._sampler.active else ():
+        for table in self._policy.tables:
             arms = [place for place, arm in enumerate(table.arms) if arm.span in lacking]
-            if len(arms) > max(self._turn, _FEW_ARMS):
-                self.pool.offer(Climber(self._sampler, table, self._seed).witnesses(arms))
+            if len(arms) > max(self._turn, _MANY):
+                self.pool.offer(climber.to_arms(table, arms))
 
     def _rule_out(self) -> None:
         """Most arms of a long lookup exclude each other, which the solver sees without the rest of the rule."""
