@@ -162,10 +162,15 @@ class Encoder:
         if domain.kind is Kind.BOOL:
             return place >= 1
         codes = [self._codes[str(domain.value(index))] for index in range(domain.size)]
+        return self._code(place, codes, 0)
+
+    def _code(self, place: Z3, codes: list[int], start: int) -> Z3:
+        """The code at a place from `start` on. By halves, since Z3 is slow on a long chain of cases."""
         if codes == list(range(codes[0], codes[0] + len(codes))):
-            return place + codes[0]
-        first = self.integer(codes[0])
-        return reduce(lambda rest, i: z3.If(place == i, codes[i], rest), range(1, len(codes)), first)
+            return place + (codes[0] - start) if codes[1:] else self.integer(codes[0])
+        half = len(codes) // 2
+        first, rest = self._code(place, codes[:half], start), self._code(place, codes[half:], start + half)
+        return z3.If(place < start + half, first, rest)
 
     def _if(self, test: Z3, chosen: Z3, other: Z3) -> Z3:
         if not isinstance(chosen, Ratio):

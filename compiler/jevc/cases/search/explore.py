@@ -86,7 +86,7 @@ class Explorer:
                 self.pool.offer(climber.to_arms(table, arms))
 
     def _rule_out(self) -> None:
-        """Most arms of a long lookup exclude each other, which the solver sees without the rest of the rule."""
+        """Most arms of a long lookup exclude each other, which the solver sees from the arms alone."""
         known, lacking = Evaluator(self._policy, self.pool.batch), self._lacking(("edge", "misreading"))
         doubted = {n: t.premise for n, t in lacking if t.premise and not known.holds(t.premise).any()}
         self.pool.impossible[list(doubted)] = self._solver.refuted(list(doubted.values()))

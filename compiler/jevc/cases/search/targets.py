@@ -110,7 +110,7 @@ class Targets:
 
     @cached_property
     def _by_start(self) -> tuple[list[int], list[Node]]:
-        clauses = sorted(self._policy.clauses[::-1], key=lambda node: node.span.start)
+        clauses = sorted(self._policy.clauses, key=lambda node: node.span.start, reverse=True)[::-1]
         return [node.span.start for node in clauses], clauses
 
     def hits(self, batch: Batch, numbers: Sequence[int] | None = None) -> Mask:
