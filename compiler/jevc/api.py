@@ -14,6 +14,7 @@ from jevc.cases.decisions import results
 from jevc.dataset.pipeline import Options, Wording, compile_specs
 from jevc.dataset.probes.reasons import kinds_in
 from jevc.dataset.spec import Spec, load, policy_of
+from jevc.effort import allowing
 from jevc.errors import JevcError, Notice
 from jevc.eval.scoring.figures import figures
 from jevc.eval.scoring.predictors import Decide, Function
@@ -26,9 +27,10 @@ from jevc.formats.records.read import RecordOptions, from_mappings, read_records
 from jevc.patterns.search import explain
 
 
-def load_spec(path: str | PathLike[str]) -> Spec:
+def load_spec(path: str | PathLike[str], *, effort: int = 1) -> Spec:
     """Read a spec and run its proofs. A JevcError shows every mistake in it."""
-    return load(Path(path))
+    with allowing(_times(effort)):
+        return load(Path(path))
 
 
 def compile(
@@ -43,6 +45,7 @@ def compile(
     as_written: bool = False,
     wording: Wording = "document",
     probes: str | Iterable[str] | None = None,
+    effort: int = 1,
 ) -> pa.Table:
     """The rows that `jevc compile` writes, as an Arrow table."""
     items, seed = None if items is None else _whole("items", items), _whole("seed", seed)
@@ -59,7 +62,8 @@ def compile(
         wording=wording,
         probes=kinds_in(probes or ()),
     )
-    run = compile_specs([_loaded(spec)], options)
+    with allowing(_times(effort)):
+        run = compile_specs([_loaded(spec)], options)
     return pa.concat_tables(table.cast(SCHEMA) for table in run.tables())
 
 
@@ -100,5 +104,11 @@ def _whole(name: str, number: int) -> int:
         raise JevcError(f"`{name}` must be a whole number, and it is {number!r}") from None
 
 
+def _times(effort: int) -> int:
+    if not 1 <= _whole("effort", effort) <= 10**6:
+        raise JevcError(f"`effort` must be from 1 to 1,000,000, and it is {effort}")
+    return effort
+
+
 def _loaded(spec: Spec | str | PathLike[str]) -> Spec:
-    return spec if isinstance(spec, Spec) else load_spec(spec)
+    return spec if isinstance(spec, Spec) else load(Path(spec))

@@ -4,12 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_stage: ContextVar[str] = ContextVar("stage", default="the work")
 _listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=lambda _stage: None)
 
 
 def begin(stage: str) -> None:
     """`stage` is a noun phrase, such as "the proofs". It lasts until the next one begins."""
+    _stage.set(stage)
     _listener.get()(stage)
+
+
+def current() -> str:
+    return _stage.get()
 
 
 @contextmanager

@@ -97,11 +97,6 @@ def test_a_proof_that_is_too_hard_is_an_error(monkeypatch, name, value):
     assert (error.message, error.span.start) == ("the solver gave up on this", len(text))
 
 
-def test_the_proofs_have_a_time_in_all(monkeypatch):
-    monkeypatch.setattr(limits, "PROOF_SECONDS", -1)
-    assert "may take at most" in errors_of(SOUND + "expect ok if x = 9")[0].message
-
-
 @pytest.mark.parametrize(
     ("template", "message"),
     [

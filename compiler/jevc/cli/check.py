@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.spec_options import SpecsArgument
+from jevc.cli.spec_options import EffortOption, SpecsArgument
 from jevc.cli.terminal import counted, progress, say, tell
 from jevc.errors import JevcError
 
@@ -51,6 +51,7 @@ def command(
             "--coverage", help="List the document's passages that look like rules and are not cited."
         ),
     ] = False,
+    _effort: EffortOption = 1,
 ) -> None:
     """Find every mistake in specs, and write nothing."""
     from jevc.dataset.check import examine_file

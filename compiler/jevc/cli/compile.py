@@ -19,6 +19,7 @@ from jevc.cli.record_options import (
 )
 from jevc.cli.spec_options import (
     AsWrittenOption,
+    EffortOption,
     SeedOption,
     SetOption,
     SpecsArgument,
@@ -112,6 +113,7 @@ def command(
     source_dir: Annotated[
         Path | None, _public("--source-dir", metavar="DIR", help="Read public sources from local copies.")
     ] = None,
+    _effort: EffortOption = 1,
 ) -> None:
     """Turn specs into items with exact gold."""
     settings = settings_of(assignments)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
-from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, EffortOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import progress, tell
 
 
@@ -26,6 +26,7 @@ def command(
     decimal: DecimalOption = None,
     sheet: SheetOption = None,
     encoding: EncodingOption = None,
+    _effort: EffortOption = 1,
 ) -> None:
     """Apply a policy to your own records."""
     from jevc.cases.decisions import results

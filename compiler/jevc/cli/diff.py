@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jevc.cli.spec_options import AsWrittenOption, SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, EffortOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import counted, progress, say, tell
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def command(
     limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, help="The most records to show.")] = 5,
     assignments: SetOption = None,
     as_written: AsWrittenOption = False,
+    _effort: EffortOption = 1,
 ) -> None:
     """Prove that two versions of a policy decide alike, or show where they differ."""
     settings = settings_of(assignments)

@@ -25,7 +25,7 @@ from jevc.cli.model_options import (
 from jevc.cli.options import JsonOption
 from jevc.cli.resuming import counting
 from jevc.cli.score import exit_on
-from jevc.cli.spec_options import AsWrittenOption, SeedOption, SetOption, load_one, settings_of
+from jevc.cli.spec_options import AsWrittenOption, EffortOption, SeedOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import say, tell
 
 
@@ -59,6 +59,7 @@ def command(
         bool, typer.Option("--open", help="Ask for amounts and dates without options.")
     ] = False,
     as_json: JsonOption = False,
+    _effort: EffortOption = 1,
 ) -> None:
     """Search for the cases that a model fails, describe them, and save them as items.
 

@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from jevc.cli.options import ConfigOption, SkillOption
-from jevc.cli.spec_options import AsWrittenOption, SetOption, WordingOption, load_one, settings_of
+from jevc.cli.spec_options import (
+    AsWrittenOption,
+    EffortOption,
+    SetOption,
+    WordingOption,
+    load_one,
+    settings_of,
+)
 from jevc.cli.terminal import progress, say, tell
 
 _RULE = "\n" + "-" * 72 + "\n"
@@ -27,6 +34,7 @@ def command(
     assignments: SetOption = None,
     as_written: AsWrittenOption = False,
     wording: WordingOption = "document",
+    _effort: EffortOption = 1,
 ) -> None:
     """Print items with their gold, and why."""
     settings, is_spec = settings_of(assignments), path.suffix.lower() == ".jev"

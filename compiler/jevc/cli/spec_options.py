@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from jevc import effort
 from jevc.cli.terminal import progress, tell
 from jevc.errors import JevcError
 
@@ -27,6 +28,24 @@ WordingOption = Annotated[
 ]
 SeedOption = Annotated[
     int, typer.Option("--seed", metavar="N", help="The same spec and seed give the same rows.")
+]
+
+
+def _allow(context: typer.Context, times: int) -> int:
+    context.with_resource(effort.allowing(times))
+    return times
+
+
+EffortOption = Annotated[
+    int,
+    typer.Option(
+        "--effort",
+        metavar="N",
+        min=1,
+        max=10**6,
+        callback=_allow,
+        help="Allow a hard spec N times the usual work.",
+    ),
 ]
 
 

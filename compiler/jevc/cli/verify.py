@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
+from jevc.cli.spec_options import EffortOption
 from jevc.cli.terminal import progress, say
 from jevc.errors import JevcError
 
@@ -17,7 +18,12 @@ _MOST_LISTED = 5
 _REWORDED = "the text is unedited, but this release words the rule otherwise"
 
 
-def command(items: ItemsArgument, config: ConfigOption = None, skill: SkillOption = None) -> None:
+def command(
+    items: ItemsArgument,
+    config: ConfigOption = None,
+    skill: SkillOption = None,
+    _effort: EffortOption = 1,
+) -> None:
     """Derive each item's gold again, and name the rows that were altered."""
     from jevc.dataset.verify.verify import Verdict, Verification
     from jevc.formats.items.read import read_items

@@ -65,7 +65,7 @@ def examine(source: Source, folder: Path | None = None) -> Findings:
         header, items=header.items and min(header.items, SMALL), missing=min(header.missing, SMALL)
     )
     try:
-        run = compile_specs([Spec(replace(spec._body, header=small))], Options())
+        run = compile_specs([Spec(replace(spec._body, header=small))], Options(is_trial=True))
         for _ in run.tables():
             pass
     except JevcError as error:

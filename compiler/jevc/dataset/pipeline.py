@@ -20,6 +20,7 @@ from jevc.chance import Ints
 from jevc.dataset import bulk
 from jevc.dataset.abstaining import cautions
 from jevc.dataset.confirm import confirm
+from jevc.dataset.hard_parts import bounded
 from jevc.dataset.probes.writer import ProbeWriter
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
@@ -66,6 +67,7 @@ class Options:
     as_written: bool = False  # params that are not set take the document's values
     wording: Wording = "document"
     probes: Sequence[str] = ()  # the kinds
+    is_trial: bool = False  # nobody will see the rows, so the solver confirms only a few
 
     def applied(self, policy: Policy) -> tuple[Policy, dict[str, int]]:
         """The policy in the wording that was asked for, and its fixed params."""
@@ -190,7 +192,7 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     parts: list[Part] = []
     for spec in (spec for spec in specs if spec not in skipped):
         if isinstance(body := spec._body, Policy):
-            with placing_timeouts(body):
+            with bounded(body, _planned(body.header, options) / DEFAULT_ITEMS), placing_timeouts(body):
                 parts += _searched(body, options)
         else:
             parts.append(_situations(body, options, abstains=options.abstains and not is_public(spec)))
@@ -201,6 +203,11 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     _note_abstention([spec for spec in specs if spec not in skipped], options)
     _note_idle_wording(specs, options)
     return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
+
+
+def _planned(header: Header, options: Options) -> int:
+    """How many items and pairs are searched for before any row is written. Each earns its share of effort."""
+    return max(DEFAULT_ITEMS, min(options.items or header.items or DEFAULT_ITEMS, SMALL) + header.missing)
 
 
 def _note_idle_open(specs: Sequence[Spec], options: Options) -> None:
@@ -233,6 +240,7 @@ def searching(
     policy: Policy, options: Options, excluded: Batch | None = None
 ) -> tuple[PolicyWriter, Generator]:
     """The search for a policy's cases, and the writer that words them."""
+    stages.begin("the search")
     policy, fixed = options.applied(policy)
     targets = Targets(policy)
     writer = PolicyWriter(policy, targets, is_open=options.is_open, abstains=options.abstains)
@@ -261,7 +269,7 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
         summary.given_up = generator.given_up()
 
     confirmed, probes = (
-        SMALL if small else _CONFIRMED_OF_A_LARGE_SET,
+        0 if options.is_trial else SMALL if small else _CONFIRMED_OF_A_LARGE_SET,
         _probes(writer, options, summary, excluded),
     )
     parts = [Part(header, generator.count, items(), summary, policy, confirmed, probes=probes)]

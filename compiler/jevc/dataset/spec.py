@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from jevc.dataset.hard_parts import bounded
 from jevc.dataset.spec_files import read_spec
 from jevc.errors import JevcError
 from jevc.ir.header import Header
@@ -53,7 +54,8 @@ def checked(source: Source, folder: Path | None = None) -> Spec:
     resolved = unproved(with_document(parsed, folder))
     diagnostics = list(resolved.diagnostics)
     if resolved.provable:
-        diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))
+        with bounded(resolved.policy):
+            diagnostics += prove(resolved.policy, resolved.warned, with_warnings=not has_errors(diagnostics))
     refuse_errors(source, diagnostics)
     return Spec(resolved.policy, in_order(diagnostics))
 

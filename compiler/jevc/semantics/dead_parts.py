@@ -1,9 +1,9 @@
 """Warns of the parts of a policy that no record puts to use."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from jevc import effort
 from jevc.chance import stream
 from jevc.ir import core
 from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition
@@ -24,8 +24,8 @@ _SAMPLE = 4_096
 _PATIENCE = 3  # warnings are dropped after so many queries that the solver could not settle
 
 
-def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span], deadline: float) -> list[Diagnostic]:
-    search = _Search(policy, solver, _sample(policy), list(warned), deadline)
+def dead_parts(policy: Policy, solver: Solver, warned: Sequence[Span]) -> list[Diagnostic]:
+    search = _Search(policy, solver, _sample(policy), list(warned))
     return [*search.constant_conditions(), *search.dead_arms(), *search.dead_lines()]
 
 
@@ -51,7 +51,6 @@ class _Search:
     solver: Solver
     sample: Evaluator  # a record that meets a goal spares the solver a query
     warned: list[Span]
-    deadline: float
     timeouts: int = 0
 
     def constant_conditions(self) -> Iterator[Diagnostic]:
@@ -99,7 +98,7 @@ class _Search:
     def _never(self, goal: Node | core.Expression) -> bool:
         if self.sample.holds(goal).any():
             return False
-        if self.timeouts < _PATIENCE and time.process_time() < self.deadline:
+        if self.timeouts < _PATIENCE and not effort.is_half_spent():
             try:
                 return not self.solver.possible(goal, brief=True)
             except GaveUp:

@@ -15,6 +15,7 @@ from typing import Any, assert_never
 
 import z3
 
+from jevc import effort
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
@@ -94,6 +95,7 @@ class Encoder:
         return self._integers[value]
 
     def _encode(self, expression: Expression, operands: list[Z3]) -> Z3:
+        effort.spend("solving", 30 + 10 * len(operands))
         match expression:
             case Operation():
                 return self._operate(expression.primitive, operands)
@@ -162,12 +164,14 @@ class Encoder:
         if domain.kind is Kind.BOOL:
             return place >= 1
         codes = [self._codes[str(domain.value(index))] for index in range(domain.size)]
+        if codes == list(range(codes[0], codes[0] + len(codes))):
+            return place + codes[0]
         return self._code(place, codes, 0)
 
     def _code(self, place: Z3, codes: list[int], start: int) -> Z3:
         """The code at a place from `start` on. By halves, since Z3 is slow on a long chain of cases."""
-        if codes == list(range(codes[0], codes[0] + len(codes))):
-            return place + (codes[0] - start) if codes[1:] else self.integer(codes[0])
+        if len(codes) == 1:
+            return self.integer(codes[0])
         half = len(codes) // 2
         first, rest = self._code(place, codes[:half], start), self._code(place, codes[half:], start + half)
         return z3.If(place < start + half, first, rest)

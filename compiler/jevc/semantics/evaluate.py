@@ -11,6 +11,7 @@ from typing import Any, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
+from jevc import effort
 from jevc.chance import Ints, Mask
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.core import Chosen, Expression, Input, Operation, Primitive, Scalar, fold
@@ -37,6 +38,7 @@ class Evaluator:
         self._values: dict[Expression, Column] = {}
         self._listed: dict[Variable, Column] = {}
         self._has_shared = False
+        self._operations = 0  # on columns, that are not yet paid for
 
     def on(self, batch: Batch) -> Evaluator:
         """An evaluator for other rows of the same lists, which it need not convert again."""
@@ -61,7 +63,11 @@ class Evaluator:
         return other
 
     def value(self, node: Node | Expression) -> Column:
-        return fold(lower(node), self._values, self._compute)
+        value = fold(lower(node), self._values, self._compute)
+        if self._operations:
+            operations, self._operations = self._operations, 0
+            effort.spend("testing", operations * (2 + self.batch.size // 2_000))
+        return value
 
     def holds(self, node: Node | Expression) -> Mask:
         mask: Mask = self.value(node)
@@ -106,6 +112,7 @@ class Evaluator:
     def _compute(self, expression: Expression, operands: list[Column]) -> Column:
         match expression:
             case Operation():
+                self._operations += len(operands)
                 return self._operate(expression.primitive, operands)
             case Scalar():
                 return self._constant(expression.value)

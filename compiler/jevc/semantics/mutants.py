@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, assert_never, cast
 from weakref import WeakKeyDictionary
 
+from jevc import effort
 from jevc.ir import core, nodes
 from jevc.ir.core import Expression, Sign
 from jevc.ir.in_lists import near_misses
@@ -67,6 +68,7 @@ class Editor:
         while waiting:
             node = min(waiting, key=self._ids.__getitem__)
             changes = waiting.pop(node)
+            effort.spend("testing", 15 + len(waiting) // 10)
             if node not in replacements:
                 new[node] = _mutated(node, changes)
             else:

@@ -1,6 +1,5 @@
 """What is proved of every policy before any item is made."""
 
-import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from jevc import limits, stages
+from jevc import effort, limits, stages
 from jevc.ir.calls import margin
 from jevc.ir.nodes import (
     NOWHERE,
@@ -47,11 +46,13 @@ def gave_up(span: Span) -> Diagnostic:
 @contextmanager
 def placing_timeouts(policy: Policy | None, span: Span | None = None) -> Iterator[None]:
     """A solver that gives up is a mistake in the spec: at the span, or else at the first question."""
+    effort.turn_to(span)
     try:
         yield
     except GaveUp:
         assert policy
         raise SpecError(policy.source, [gave_up(span or policy.questions[0].span)]) from None
+    effort.turn_to(None)
 
 
 def prove(policy: Policy, warned: Sequence[Span] = (), *, with_warnings: bool = True) -> list[Diagnostic]:
@@ -60,7 +61,7 @@ def prove(policy: Policy, warned: Sequence[Span] = (), *, with_warnings: bool = 
     prover = _Prover(policy)
     errors = prover.errors()
     # Which parts are dead means little while the policy is still wrong.
-    return errors or (dead_parts(policy, prover.solver, warned, prover.deadline) if with_warnings else [])
+    return errors or (dead_parts(policy, prover.solver, warned) if with_warnings else [])
 
 
 class _Prover:
@@ -68,7 +69,6 @@ class _Prover:
         self.policy = policy
         self.solver = Solver(policy)
         self.presence = Presence(policy.nodes)
-        self.deadline = time.process_time() + limits.PROOF_SECONDS
         self.undefined: set[Node] = set()  # tables with gaps, and operators whose preconditions fail
         self.blamed: set[Variable] = set()  # facts that are read where the record lacks them
 
@@ -84,9 +84,7 @@ class _Prover:
             if not self.solver.possible(TRUE):
                 return [self.contradiction()]
             for span, proof in self.obligations():
-                if time.process_time() > self.deadline:
-                    message = f"the proofs of a spec may take at most {limits.PROOF_SECONDS} seconds"
-                    return [*found, Diagnostic(message, span, "the time ran out here")]
+                effort.turn_to(span)
                 if span not in failed:  # one instance of a clause speaks for all
                     found += (errors := list(proof()))
                     failed.update([span] * bool(errors))
@@ -94,6 +92,10 @@ class _Prover:
                     break
         except GaveUp:
             found.append(gave_up(span))
+        except effort.Exhausted:
+            if not found:
+                raise
+        effort.turn_to(None)
         return found
 
     def obligations(self) -> Iterator[tuple[Span, Callable[[], Iterator[Diagnostic]]]]:
@@ -134,7 +136,7 @@ class _Prover:
         )
         *earlier, culprit = assumptions[:count]
         for other in list(earlier):
-            if time.process_time() < self.deadline and not possible(
+            if not effort.is_half_spent() and not possible(
                 goals.all_of(culprit, *(a for a in earlier if a is not other))
             ):
                 earlier.remove(other)

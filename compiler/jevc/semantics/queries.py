@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import z3
 
-from jevc import limits
+from jevc import effort, limits
 from jevc.semantics.encode import Z3
 from jevc.semantics.months import Months
 
@@ -18,7 +18,7 @@ class Queries:
     def __init__(self, context: z3.Context) -> None:
         self._context = context
         self._solver = z3.SimpleSolver(ctx=context)
-        self._effort = 0
+        self._steps = 0
         self._model: Z3 = None
         self.months = Months(context)
 
@@ -38,17 +38,17 @@ class Queries:
 
     def possible(self, *facts: Z3, brief: bool = False, with_example: bool = False) -> bool:
         """Whether the facts can hold. A `brief` query gives up far sooner. An example costs as much again."""
-        effort = limits.SOLVER_STEPS // (50 if brief else 1)
-        if effort != self._effort:
-            self._effort = effort
-            _limit(self._solver, effort)
+        steps = limits.SOLVER_STEPS // (50 if brief else 1)
+        if steps != self._steps:
+            self._steps = steps
+            _limit(self._solver, steps)
         with self.given(*facts):
             solver = self._solver
             verdict = _check(solver)
             if verdict == z3.unknown and not brief:
                 # A fresh solver may use tactics that an incremental one cannot.
                 solver = z3.Solver(ctx=self._context)
-                _limit(solver, effort)
+                _limit(solver, steps)
                 solver.add(self._solver.assertions())
                 verdict = _check(solver)
             if verdict == z3.unknown:
@@ -62,12 +62,20 @@ class Queries:
         return int(self._model.eval(self.months.computed(term), model_completion=True).as_long())
 
 
-def _limit(solver: Z3, effort: int) -> None:
-    solver.set(rlimit=effort, timeout=max(500, 1000 * limits.SOLVER_SECONDS * effort // limits.SOLVER_STEPS))
+def _limit(solver: Z3, steps: int) -> None:
+    solver.set(rlimit=steps, timeout=max(500, 1000 * limits.SOLVER_SECONDS * steps // limits.SOLVER_STEPS))
 
 
 def _check(solver: Z3) -> Z3:
+    before = _units(solver) if effort.is_counted() else None
     verdict = solver.check()
     if verdict == z3.unknown and "keyboard" in solver.reason_unknown():
         raise KeyboardInterrupt
+    if before is not None:
+        effort.spend("solving", 200 + (_units(solver) - before) % 2**32 // 4)  # the count may wrap
     return verdict
+
+
+def _units(solver: Z3) -> int:
+    """Z3's own count of its work, in all the solvers of a context."""
+    return int(getattr(solver.statistics(), "rlimit_count", 0))

@@ -48,7 +48,6 @@ class Generator:
         fixed: Mapping[str, int],
         excluded: Batch | None,
     ) -> None:
-        stages.begin("the search")
         self._policy = policy = identity.policy
         self._identity, self.targets, self._seed = identity, targets, seed
         self._asked = items or policy.header.items

@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from jevc import effort
 from jevc.cases.search.moves import Threshold, threshold_of
 from jevc.chance import Mask
 from jevc.ir.core import Expression
@@ -120,7 +121,9 @@ class Targets:
         for place, target in enumerate(chosen if len(batch) else ()):
             if place % _AT_ONCE == 0:
                 scratch = evaluator.scratch()
+            effort.turn_to(target.span)
             hits[place] = scratch.holds(target.goal)
+        effort.turn_to(None)
         return hits
 
 
