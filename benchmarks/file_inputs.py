@@ -8,12 +8,27 @@ import json
 import random
 import sys
 from collections.abc import Iterable
+from datetime import date, timedelta
 from pathlib import Path
 
 from jevc.ir.word_lists import CITIES, FAMILY_NAMES, GIVEN_NAMES
 
 LINES = 30
 SLIP = "2"  # its place among the misreadings
+CLAIMS = """
+fact employee: person
+fact amount: decimal 1.00..5000.00
+fact budget: decimal 50.00..5000.00 step 50
+fact spent: date 2026-01-01..2026-12-31
+fact filed: date 2026-01-01..2026-12-31
+fact kind: one of "travel", "meals", "equipment"
+fact receipt: bool
+
+choice decision "What happens to the claim?"
+    reject "Reject it" if filed - spent > 45 or (amount > 75 and not receipt)
+    review "Review it" if amount > budget or kind = "equipment"
+    pay "Pay it" otherwise
+"""
 
 
 def _write(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
@@ -35,6 +50,21 @@ def rentals(count: int, path: Path) -> None:
 
     header = "customer,pickup_city,rental_days,age,years_licensed,suspended,payment,car_class"
     _write(path, header.split(","), (record() for _ in range(count)))
+
+
+def claims(count: int, path: Path) -> None:
+    """Also claims.jev. Ids are unique, amounts nearly so, and names are in quotes."""
+    rng = random.Random(0)
+    path.with_name("claims.jev").write_text(CLAIMS)
+
+    def record(number: int) -> list[object]:
+        name = f"{rng.choice(FAMILY_NAMES)}, {rng.choice(GIVEN_NAMES)}"
+        spent = date(2026, 1, 1) + timedelta(rng.randrange(300))
+        amounts = f"{rng.randint(100, 500_000) / 100:.2f}", f"{rng.randint(1, 100) * 50:.2f}"
+        kind, receipt = rng.choice(["travel", "meals", "equipment"]), rng.choice(["true", "false"])
+        return [f"C-{number:08}", name, *amounts, spent, spent + timedelta(rng.randrange(60)), kind, receipt]
+
+    _write(path, "id,employee,amount,budget,spent,filed,kind,receipt".split(","), map(record, range(count)))
 
 
 def points(count: int, path: Path, blank: float = 0) -> None:
@@ -80,5 +110,5 @@ def answers(count: int, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    writers = {writer.__name__: writer for writer in (rentals, points, blanks, answers)}
+    writers = {writer.__name__: writer for writer in (rentals, claims, points, blanks, answers)}
     writers[sys.argv[1]](int(sys.argv[2]), Path(sys.argv[3]))

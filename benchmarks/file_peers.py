@@ -40,6 +40,25 @@ def loop(records: str) -> None:
             writer.writerow([place, decision, "", "true" if young else "false", "true" if risky else "false"])
 
 
+def claims(records: str) -> None:
+    import csv
+    from datetime import date
+    from decimal import Decimal
+
+    with open(records, newline="") as file:  # noqa: PTH123
+        rows, writer = csv.reader(file), csv.writer(sys.stdout, lineterminator="\n")
+        next(rows)
+        writer.writerow(["row", "decision", "needs"])
+        for place, (_, _, amount_cell, budget_cell, spent, filed, kind, receipt) in enumerate(rows, 2):
+            amount, budget = Decimal(amount_cell), Decimal(budget_cell)
+            days = (date.fromisoformat(filed) - date.fromisoformat(spent)).days
+            if days > 45 or (amount > 75 and receipt != "true"):
+                decision = "reject"
+            else:
+                decision = "review" if amount > budget or kind == "equipment" else "pay"
+            writer.writerow([place, decision, ""])
+
+
 def duck(records: str, output: str) -> None:
     import duckdb
 
@@ -69,4 +88,4 @@ def metrics(items: str, answers: str) -> None:
 
 
 if __name__ == "__main__":
-    {peer.__name__: peer for peer in (loop, duck, metrics)}[sys.argv[1]](*sys.argv[2:])
+    {peer.__name__: peer for peer in (loop, claims, duck, metrics)}[sys.argv[1]](*sys.argv[2:])

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from jevc import stages
 from jevc.cli.record_options import DatesOption, DecimalOption, EncodingOption, SheetOption, reader_of
 from jevc.cli.spec_options import AsWrittenOption, EffortOption, SetOption, load_one, settings_of
 from jevc.cli.terminal import progress, tell
@@ -39,6 +40,7 @@ def command(
     read = reader_of(records, dates, decimal, sheet, encoding)
     with ExitStack() as bar:
         advance = bar.enter_context(progress(f"deciding {records}"))
+        stages.begin("the records")
         for number, batch in enumerate(results(policy, settings, read, tell, "--set {}=...")):
             advance(len(batch.records))
             if sys.stdout.isatty():

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -128,6 +128,10 @@ class Reader(ABC):
             return self.of_number(cell)
         return None if cell is None else self._of_spelling(cell if isinstance(cell, str) else plain(cell))
 
+    def read_plain(self, cells: Sequence[Any], convention: str | None) -> list[Value | None]:
+        """A short cut for a column in which few cells repeat. Each None is left to `read`."""
+        return [None] * len(cells)
+
     def recognises(self, raw: Any) -> bool:
         """Whether the cell holds a value of the fact, which is not one that takes any text."""
         with suppress(BadCell):
@@ -157,6 +161,10 @@ class Reader(ABC):
 
     def out_of_range(self, value: Value) -> str | None:
         return None
+
+    def surely_in_range(self, values: Sequence[Any]) -> bool:
+        """A quick test of many. Where it fails, `out_of_range` has the last word."""
+        return False
 
 
 class RangeReader(Reader):

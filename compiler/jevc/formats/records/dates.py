@@ -1,6 +1,7 @@
 """Dates as people type them and as spreadsheets show them."""
 
 import re
+from contextlib import suppress
 from datetime import date
 
 from jevc.formats.records.cells import Ambiguous, BadCell, RangeReader
@@ -14,6 +15,7 @@ _WEEKDAY = re.compile(r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\
 _TIME = re.compile(r"(t|,? (at )?)\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d(:?\d\d)?)?$")
 _FILLING = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\bof\b")
 _GAP = re.compile(r"[-/.,\s年月日]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)")
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _NOT_A_DATE = "is not a date: write it like 2026-03-31"
 
 
@@ -23,6 +25,9 @@ class DateReader(RangeReader):
 
     def of_text(self, text: str) -> date | Ambiguous:
         """The day that the text names. A time of day after it is dropped."""
+        if _ISO.fullmatch(text):  # nearly every cell, so it is worth a short cut
+            with suppress(ValueError):
+                return date.fromisoformat(text)
         if len(text) > 100:
             raise BadCell(_NOT_A_DATE)
         bare = _FILLING.sub("", _TIME.sub("", _WEEKDAY.sub("", text.lower())))

@@ -1,7 +1,9 @@
 """Numbers as people type them and as spreadsheets show them."""
 
 import re
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
+from typing import Any
+from collections.abc import Sequence
 
 from jevc import limits
 from jevc.formats.records.cells import Ambiguous, BadCell, RangeReader
@@ -14,6 +16,7 @@ CURRENCY = re.compile(
     rf"(?:US|CA?|AU?|NZ|R)?\$|[€£¥₹₩₽₺₪₫₴₦฿]|{'|'.join(_CODES)}|CHF|SEK|NOK|DKK|PLN|kr\.?|zł"
 )
 _PARTS = re.compile(r"([^\d.,]*(?:kr\.)?[^\d.,]*)([.,]?\d(?:[\d.,' ]*\d)?\.?)([eE][-+]?\d{1,4})?(\D*)")
+_DIGITS = re.compile(r"[0-9]{1,30}")
 _PLAIN = re.compile(r"[0-9]{1,30}(\.(?![0-9]{3}$)[0-9]{1,30})?")
 _DASH_FOR_ZERO = re.compile(r"(\S+) *-|- *(\S+)")  # beside a currency, in the accounting format
 _DASHES = str.maketrans("−–’", "--'")
@@ -72,6 +75,19 @@ class NumberReader(RangeReader):
 
     def checked(self, value: Value) -> Value:
         return self.of_number(value) if isinstance(value, Decimal) else value
+
+    def read_plain(self, cells: Sequence[Any], convention: str | None) -> list[Value | None]:
+        is_plain = (_DIGITS if self.whole or convention == "comma" else _PLAIN).fullmatch
+        number = int if self.whole else Decimal
+        return [number(cell) if type(cell) is str and is_plain(cell) else None for cell in cells]
+
+    def surely_in_range(self, values: Sequence[Any]) -> bool:
+        known, (low, _, step) = [value for value in values if value is not None], self._bounds
+        if not known or low % step or self.out_of_range(min(known)) or self.out_of_range(max(known)):
+            return False
+        with localcontext(prec=MAX_PREC):
+            unit = Decimal(step).scaleb(-self.domain.digits)
+            return not any(map(unit.__rmod__, known))
 
     def of_text(self, text: str) -> Value | Ambiguous:
         if plain := _PLAIN.fullmatch(text):  # nearly every cell, so it is worth a short cut

@@ -120,15 +120,16 @@ class Parser:
     ) -> list[Value | None]:
         """The value of each distinct cell. The first bad one is added to `faults`."""
         reader = self._readers[fact]
-        values: list[Value | None] = []
-        for cell in cells.values:
+        values = reader.read_plain(cells.values, getattr(self.options, reader.flag, None))
+        for index in [index for index, value in enumerate(values) if value is None]:
+            cell = cells.values[index]
             try:
                 value = reader.read(cell)
                 if isinstance(value, Ambiguous):
-                    value = self._settled(fact, value, batch, len(values))
-                values.append(reader.fact.default if value is None else value)
+                    value = self._settled(fact, value, batch, index)
+                values[index] = reader.fact.default if value is None else value
             except BadCell as bad:
-                place, where = self._where(fact, len(values), batch)
+                place, where = self._where(fact, index, batch)
                 shown = "the cell" if isinstance(cell, Unreadable | list | tuple | Mapping) else quoted(cell)
                 faults.append((place, f"{where}: {shown} {bad}"))
                 break
@@ -211,7 +212,9 @@ class Parser:
 
     def _warn_of_range(self, fact: str, column: Column, batch: Records) -> None:
         reader = self._readers[fact]
-        for index, value in enumerate(() if fact in self._warned else column.values):
+        if fact in self._warned or reader.surely_in_range(column.values):
+            return
+        for index, value in enumerate(column.values):
             if value is not None and (fault := reader.out_of_range(value)):
                 _, where = self._where(fact, index, batch)
                 shown = f"a length of {value}" if fact in self._lists else plain(value)
