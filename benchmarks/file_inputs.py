@@ -64,7 +64,8 @@ def claims(count: int, path: Path) -> None:
         kind, receipt = rng.choice(["travel", "meals", "equipment"]), rng.choice(["true", "false"])
         return [f"C-{number:08}", name, *amounts, spent, spent + timedelta(rng.randrange(60)), kind, receipt]
 
-    _write(path, "id,employee,amount,budget,spent,filed,kind,receipt".split(","), map(record, range(count)))
+    header = "id,employee,amount,budget,spent,filed,kind,receipt"
+    _write(path, header.split(","), map(record, range(count)))
 
 
 def points(count: int, path: Path, blank: float = 0) -> None:

@@ -2,10 +2,13 @@
 
 import filecmp
 import importlib.util
+import json
+import math
 import statistics
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from costs import HERE, MILLION, RENTAL, Cost, Rows, jevc, python
 
@@ -58,6 +61,19 @@ def decide() -> Rows:
     yield "decide, by records", growth(dict(zip(sizes, grown, strict=True)))
 
 
+def money() -> Rows:
+    write("claims", MILLION, "claims.csv")
+    costs = in_turns(
+        {
+            "ours": partial(jevc, "decide", "claims.jev", "claims.csv", output="ours.csv"),
+            "loop": partial(peer, "claims", "claims.csv", output="loop.csv"),
+        }
+    )
+    if not filecmp.cmp("ours.csv", "loop.csv", shallow=False):
+        sys.exit("the loop decides otherwise")
+    yield "decide on money and dates against the csv loop", against(costs["ours"], costs["loop"])
+
+
 def blanks() -> Rows:
     count, decided = MILLION // 10, partial(jevc, "decide", "points.jev")
     write("points", count, "whole.csv")
@@ -71,4 +87,23 @@ def blanks() -> Rows:
     )
 
 
-SECTIONS = decide, blanks
+def score() -> Rows:
+    def scored(count: int) -> Cost:
+        return jevc("score", f"{count}.parquet", f"{count}.jsonl", "--json", output=f"{count}.json")
+
+    sizes = MILLION // 10, MILLION
+    for count in sizes:
+        jevc("compile", RENTAL, "--items", count, "-o", f"{count}.parquet")
+        write("answers", count, f"{count}.jsonl")
+    script = partial(peer, "metrics", f"{MILLION}.parquet", f"{MILLION}.jsonl", output="script.json")
+    costs = in_turns({"script": script, **{str(count): partial(scored, count) for count in sizes}})
+    ours, theirs = (json.loads(Path(f"{name}.json").read_text()) for name in (MILLION, "script"))
+    if not all(math.isclose(ours["skills"]["rules/rental"][name], theirs[name]) for name in theirs):
+        sys.exit("the script scores otherwise")
+    if not ours["diagnosis"]["rules/rental"]:
+        sys.exit("the slip was not found")
+    yield "score against the NumPy script", against(costs[str(MILLION)], costs["script"])
+    yield "score, by items", growth({count: costs[str(count)] for count in sizes})
+
+
+SECTIONS = decide, money, blanks, score

@@ -66,8 +66,10 @@ def command(
     for number, difference in enumerate(comparison.differences, 1):
         say("\n".join(["", *_lines(number, difference)]))
     if output:
-        if run := compile_differences(comparison, items):
-            run.write(output)
+        with progress("compiling"):
+            if run := compile_differences(comparison, items):
+                run.write(output)
+        if run:
             say(f"\nwrote {counted(run.size, 'item')} to {output}")
         else:
             tell(f"note: {output} was not written, as no record that {new} allows gets another answer")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
-from jevc.cli.terminal import counted, tell
+from jevc.cli.terminal import counted, counted_in, progress, tell
 
 Target = Literal["lm-eval", "inspect", "kev", "laya", "chat", "sft", "dpo", "grpo"]
 
@@ -58,9 +58,19 @@ def command(
         finder = ItemFinder(read_items(items, config=config), str(items))
         solve = Solver(finder, with_reasons=reasons, with_mistakes=form.needs_mistakes).solved
     prompts = Prompts(prompt, system, invites_reasons=reasons)
-    done = export(
-        items, to, output, config=config, skill=skill, prompts=prompts, holdout=holdout, solve=solve
-    )
+    with progress("exporting") as advance:
+        watch = partial(counted_in, advance=advance)
+        done = export(
+            items,
+            to,
+            output,
+            config=config,
+            skill=skill,
+            prompts=prompts,
+            holdout=holdout,
+            solve=solve,
+            watch=watch,
+        )
     if aside := done.holdout:
         tell(f"Wrote {counted(done.questions - done.held_out, 'question')} to {output}")
         tell(

@@ -71,8 +71,10 @@ def command(
 
     refuse_overwriting(report, [items, against, *(answers or ())], config)
     rows, name = read_batches(items, config=config, skill=skill), items.resolve().name
-    gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
-    files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
+    with progress("scoring"):
+        stages.begin("the count of tries")
+        gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
+        files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
     if baseline == "rule-blind":
         from jevc.rule_blind import RuleBlind
 
@@ -100,7 +102,6 @@ def score_and_print(
     from jevc.patterns.search import explain
 
     def counted() -> "Iterator[ItemBatch]":
-        stages.begin("the answers")
         for batch in batches:
             yield batch
             advance(len(batch))

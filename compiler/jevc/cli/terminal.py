@@ -4,13 +4,16 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Timer
+from typing import TypeVar
 
 from jevc import stages
 from jevc.errors import Notice
+
+T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEVEL = re.compile(r"^(error|warning|note):", re.MULTILINE)
@@ -87,3 +90,10 @@ def progress(label: str, total: int | None = None, *, done: int = 0) -> Iterator
         delay.cancel()
         delay.join()
         bar.live.stop()
+
+
+def counted_in(things: Iterable[T], advance: Callable[[int], None]) -> Iterator[T]:
+    """The same things, each of which advances a bar."""
+    for thing in things:
+        advance(1)
+        yield thing

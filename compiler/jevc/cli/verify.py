@@ -8,7 +8,7 @@ import typer
 
 from jevc.cli.options import ConfigOption, ItemsArgument, SkillOption
 from jevc.cli.spec_options import EffortOption
-from jevc.cli.terminal import progress, say
+from jevc.cli.terminal import counted_in, progress, say
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -37,8 +37,7 @@ def command(
 
     rows = read_items(items, config=config, skill=skill, on_fault=unreadable)
     with progress("verifying", None) as advance:
-        for finding in verification.findings(rows):
-            advance(1)
+        for finding in verification.findings(counted_in(rows, advance)):
             if finding.verdict is Verdict.ALTERED:
                 _report(finding, "altered")
             elif finding.verdict is Verdict.UNKNOWN:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
+from jevc import stages
 from jevc.cases.counterexamples import Search
 from jevc.cases.decisions import values_of
 from jevc.cases.room import room_of, with_room
@@ -74,10 +75,12 @@ class Comparison:
 
     def _find(self, limit: int) -> list[tuple[Search, Batch]]:
         """Some records that get different answers. There are none only if that was proved."""
+        stages.begin("the search")
         searches = self.under_new, self.under_old
         is_trusted = all(search.is_trusted for search in searches)
         if not is_trusted and (found := list(islice(self._examples(Search.sampled), limit))):
             return found
+        stages.begin("the proofs")
         try:
             # One hard query may be answered, and the next not: ask no more than the verdict needs.
             found = list(islice(self._examples(Search.solved), limit if is_trusted else 1))

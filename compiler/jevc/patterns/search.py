@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from jevc import stages
 from jevc.chance import Mask
 from jevc.dataset.stored import policy_in
 from jevc.errors import JevcError
@@ -38,6 +39,7 @@ def explain(
         policy, notes = _policy(note.model_dump_json()) if note else None, []
     except JevcError as error:
         policy, notes = None, [f"its policy cannot be read, so no value, swap or load was tried: {error}"]
+    stages.begin("the patterns")
     found = Search([item for item, _ in answered], policy).explain(answered, findings, searches)
     is_diagnosed = note or not answered[0].item.meta  # or else the slips were never tried
     return replace(found if is_diagnosed else found.without_advice(), notes=notes)

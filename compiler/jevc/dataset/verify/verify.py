@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 
+from jevc import stages
 from jevc.chance import digest
 from jevc.dataset.probes.clauses import Clauses
 from jevc.dataset.probes.stored import as_ordinary, edit_of, edited
@@ -95,6 +96,7 @@ class Verification:
         return tuple(faults)
 
     def _judged(self, rows: Sequence[tuple[Item, tuple[str, ...]]]) -> Iterator[Finding]:
+        stages.begin("the rows")
         by_spec: dict[str, list[tuple[Item, tuple[str, ...]]]] = defaultdict(list)
         for row in rows:
             by_spec[_spec_of(row[0])].append(row)

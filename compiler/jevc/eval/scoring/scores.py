@@ -96,6 +96,7 @@ def score(
     probed = [Probes() for _ in models]
     categories: dict[str, str] = {}
     policies: dict[str, PolicyNote] = {}
+    stages.begin("the answers")
     for batch in distinct_batches(batches):
         for item in batch.likes:
             if not item.probe:
@@ -119,7 +120,6 @@ def score(
     remarks = [model.finish() for model in models]
     if old:
         old.finish()
-    stages.begin("the diagnosis")
     scores = []
     for model, label, tally, notes, changes, probes in zip(
         models, _names(models), tallies, remarks, changed, probed, strict=True
@@ -157,6 +157,7 @@ def _skill(
     samples: Sequence[Sample],
 ) -> SkillScore:
     """`samples` are those of the whole run, in the order in which they deserve a search."""
+    stages.begin("the misreadings")
     accuracy, brier = tally.groups.estimates(name) if tally.chance.n else (None, None)
     specs = [spec for spec in tally.evidence if spec in policies and policies[spec].misreadings]
     # Each spec's findings stay in their order; the spec with the most to explain comes first.

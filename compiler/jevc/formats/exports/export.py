@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from jevc import stages
 from jevc.assets import template
 from jevc.errors import JevcError
 from jevc.files import replacing
@@ -93,13 +94,15 @@ def export(
     prompts: Prompts,
     holdout: float | None,
     solve: Callable[[Iterable[Entry]], Iterator[Entry]] | None,
+    watch: Callable[[Iterable[Item]], Iterator[Item]] = iter,
 ) -> Exported:
     """Write the items of `source` in one of FORMATS, or else nothing. No file of theirs is written over.
 
     `solve` gives the entries their reasons or their mistakes, and drops the keys that can have none.
+    `watch` passes on the items that are exported.
     """
     form, read = FORMATS[to], partial(read_items, source, config=config, skill=skill)
-    items = read() if form.holds_open else _with_options(read(), to)
+    items = watch(read() if form.holds_open else _with_options(read(), to))
     if (solve or holdout) and not (source.is_file() or source.is_dir()):
         raise JevcError(f"this export reads the items twice, so save {source} as a file first")
     exported = Exported()
@@ -174,6 +177,7 @@ def _write_lines(entries: Iterable[Entry], form: Format, exported: Exported, *pa
     with ExitStack() as stack:
         files = [stack.enter_context(path.open("w", encoding="utf-8", newline="\n")) for path in paths]
         for entry in entries:
+            stages.begin("the rows")  # again, after the proofs of each policy
             item, keys = entry.item, entry.keys
             is_held = bool(holdout and holdout.takes(item))
             files[is_held].writelines(json.dumps(line) + "\n" for line in form.lines(entry))

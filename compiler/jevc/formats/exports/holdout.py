@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from jevc import stages
 from jevc.chance import digest
 from jevc.errors import JevcError
 from jevc.formats.items.row import Item
@@ -10,6 +11,7 @@ from jevc.formats.items.row import Item
 
 class Holdout:
     def __init__(self, items: Iterable[Item], share: float, beside: Path) -> None:
+        stages.begin("the holdout")
         policies = sorted({_policy(item) for item in items}, key=lambda policy: digest("holdout", policy))
         if len(policies) < 2:
             raise JevcError(

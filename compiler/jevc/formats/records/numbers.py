@@ -1,9 +1,9 @@
 """Numbers as people type them and as spreadsheets show them."""
 
 import re
+from collections.abc import Sequence
 from decimal import MAX_PREC, Decimal, localcontext
 from typing import Any
-from collections.abc import Sequence
 
 from jevc import limits
 from jevc.formats.records.cells import Ambiguous, BadCell, RangeReader
