@@ -1,13 +1,16 @@
 import sys
 import time
+from itertools import groupby
 from pathlib import Path
 
 import pytest
+from rich.progress import Progress
 
 from jevc import compile, stages
 from jevc.cli import terminal
-from jevc.cli.app import COMMANDS
+from jevc.cli.app import COMMANDS, main
 from jevc.cli.terminal import aligned, progress
+from jevc.formats.items.write import write_items
 
 NAMES = [name for names in COMMANDS.values() for name in names]
 
@@ -62,3 +65,30 @@ def test_a_compile_names_its_stages():
         compile(Path(__file__).parents[2] / "specs" / "admission.jev", items=10)
     assert begun[:4] == ["the proofs", "the search", "the missing pairs", "the choice of items"]
     assert begun[4:] == ["the rows of rules/admission", "the rows of rules/missing_facts"]
+
+
+@pytest.mark.parametrize(
+    ("command", "last"),
+    [
+        ("decide a.jev records.csv", ["the records"]),
+        ("score items.jsonl --baseline oracle", ["the count of tries", "the answers", "the misreadings"]),
+        ("verify items.jsonl", ["the rows"]),
+        ("diff a.jev a.jev", ["the search", "the proofs"]),
+        ("export items.jsonl --to chat -o chat.jsonl", ["the rows"]),
+    ],
+)
+def test_work_on_files_names_its_stages_under_a_bar(tmp_path, monkeypatch, command, last):
+    monkeypatch.chdir(tmp_path)
+    Path("a.jev").write_text(
+        'fact age: int 0..90\nnoul adult "Adult?"\n    yes if age >= 18\n    no otherwise\n'
+    )
+    Path("records.csv").write_text("age\n20\n")
+    write_items([compile("a.jev", items=2)], Path("items.jsonl"))
+    on_a_terminal(monkeypatch, running_for=-60)
+    shown = []
+    monkeypatch.setattr(Progress, "update", lambda *_, description="", **fields: shown.append(description))
+    with pytest.raises(SystemExit, match="0"):
+        main(command.split())
+    assert [stage for stage, _ in groupby(text.partition(": ")[2] for text in shown if text)][
+        -len(last) :
+    ] == last

@@ -179,6 +179,13 @@ def test_a_value_off_its_range_is_kept_with_one_warning(column, monkeypatch, fac
     assert len(told) == 1 and told[0].startswith("warning: ") and warning in told[0]
 
 
+@pytest.mark.parametrize(("fact", "cell"), [("limit", "800"), ("price", "1.0001"), ("price", "10000")])
+def test_one_value_off_its_range_is_found_among_many(column, fact, cell):
+    told = []
+    column(fact, "500", cell, "", "1500", told=told)
+    assert len(told) == 1 and f'row 3, column "{fact}": {cell} is' in told[0]
+
+
 def mapped(*rows):
     return known(from_mappings(iter(rows), FACTS, notify=lambda _message: None))
 

@@ -13,7 +13,7 @@ from jevc.chance import Ints, Keys, absorb, digest, digests
 from jevc.errors import JevcError
 from jevc.formats.items.answers import AnswerLine, answer_line
 from jevc.formats.items.lines import read_blocks, stripped
-from jevc.formats.items.shapes import Outline, Shape
+from jevc.formats.items.shapes import Outline, Shape, cut
 from jevc.seen import Seen, repeats
 
 FEWEST = 16  # lines that are worth a shape
@@ -23,14 +23,15 @@ _MOST_MISSES = 8  # shapes that few lines have, before the rest of a block is re
 class Block:
     """Some lines, up to the first that is at fault. Each array has a cell for each line, blank or not."""
 
-    def __init__(self, path: Path, start: int, texts: list[str]) -> None:
-        self._path, self.start, self._texts = path, start, texts
+    def __init__(self, path: Path, start: int, text: str) -> None:
+        self._path, self.start = path, start
+        self._lines, _ = cut(pa.py_buffer(text.encode()), "\n")
         self.fault: JevcError | None = None
         self.shapes: list[Shape] = []
-        self.shape = np.full(len(texts), -1)  # its place in `shapes`, if it has one
-        self.within = np.zeros(len(texts), np.int64)  # its place among the lines of that shape
-        self.repetitions = np.zeros(len(texts), np.int64)  # 0 for a blank line
-        self._ids = np.zeros(len(texts), np.uint64)
+        self.shape = np.full(len(self._lines), -1)  # its place in `shapes`, if it has one
+        self.within = np.zeros(len(self._lines), np.int64)  # its place among the lines of that shape
+        self.repetitions = np.zeros(len(self._lines), np.int64)  # 0 for a blank line
+        self._ids = np.zeros(len(self._lines), np.uint64)
         self._find_shapes()
         for place in np.flatnonzero(self.shape < 0).tolist():
             try:
@@ -43,7 +44,7 @@ class Block:
         self.keys = absorb(self._ids, self.repetitions)
 
     def text(self, place: int) -> str:
-        return stripped(self._texts[place])
+        return stripped(self._lines[place].as_py())
 
     def line(self, place: int) -> AnswerLine:
         return answer_line(self._path, self.start + place, self.text(place))
@@ -52,8 +53,8 @@ class Block:
         self.repetitions[place:], self.fault = 0, fault
 
     def _find_shapes(self) -> None:
-        lines = pa.array(self._texts, pa.large_string())
-        left, misses = np.flatnonzero(pc.binary_length(lines)), 0
+        lines = self._lines
+        left, misses = np.flatnonzero(np.asarray(pc.binary_length(lines)) > 1), 0
         while len(left) >= FEWEST and misses < _MOST_MISSES:
             first, fits = int(left[0]), np.zeros(len(left), bool)
             try:
@@ -78,7 +79,7 @@ def answer_blocks(path: Path, texts: Iterable[str]) -> Iterator[Block]:
     """A repeated id is an error, unless it is another try."""
     seen, start = Seen(), 1
     for text in texts:
-        block = Block(path, start, text.split("\n"))
+        block = Block(path, start, text)
         places = np.flatnonzero(block.repetitions)
         keys = block.keys[places]
         for place in places[seen.holds(keys) | repeats(keys)][:1].tolist():
@@ -98,7 +99,7 @@ class AnswerLines:
         """`tries` is how many of each item's to take: by default, all."""
         self._path = path
         self._held = None if path.is_file() else list(read_blocks(path))  # a pipe can be read only once
-        later = (Block(path, 1, text.split("\n")) for text in self._texts() if '"repetition"' in text)
+        later = (Block(path, 1, text) for text in self._texts() if '"repetition"' in text)
         self.tries = tries or max([1, *(int(block.repetitions.max()) for block in later)])
         self._unread = answer_blocks(path, self._texts())
         self._waiting: dict[int, int] = {}  # by key, the number of its line

@@ -25,6 +25,13 @@ _SHARED = {"model", "error", "repetition"}  # the lines of a shape agree in thes
 _WRITTEN = {"text", "reasoning", "name", "arguments"}  # the parts of a reply that may differ
 
 
+def cut(text: pa.Buffer, mark: str) -> tuple[pa.Array, Ints]:
+    """A view of UTF-8 text as pieces that each end with the mark, but for the last, and where they end."""
+    ends = np.append(np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark)) + 1, len(text))
+    offsets = pa.py_buffer(np.append(0, ends))
+    return pa.LargeStringArray.from_buffers(len(ends), offsets, text), ends
+
+
 class Outline:
     """The pattern of the lines that are like one, and where their values stand between the quotes."""
 
@@ -32,7 +39,7 @@ class Outline:
         self._text, self._quotes, self._values = text, 0, 0
         self._in_step: int | None = None  # the quotes before the replies, which may hold any number more
         self._pieces: dict[Path, int] = {}
-        self.pattern = f"^ *{''.join(self._parts(json.loads(text), ()))} *$"
+        self.pattern = f"^ *{''.join(self._parts(json.loads(text), ()))} *\\n?$"
 
     @property
     def is_usable(self) -> bool:
@@ -105,17 +112,19 @@ class Shape:
 
     def __init__(self, like: AnswerLine, outline: Outline, lines: pa.Array) -> None:
         self.like = like
-        split = pc.split_pattern(lines, '"')
-        offsets = split.offsets.to_numpy()
+        _, offsets, text = lines.buffers()
+        starts = np.frombuffer(offsets, np.int64, len(lines) + 1, 8 * lines.offset)
+        pieces, ends = cut(text[: starts[-1]], '"')
+        firsts = np.searchsorted(ends[:-1], starts, "right")  # the piece in which each line starts
         self._columns = {
-            path: split.values.take((offsets[:-1] if at >= 0 else offsets[1:]) + at)
+            path: pieces.take(firsts[:-1] + at if at >= 0 else firsts[1:] + at + 1)
             for path, at in outline.pieces().items()
         }
 
     def texts(self, key: str, some: Ints | None = None) -> list[str]:
         """Each line's "id" or "item"."""
         column = self._columns[key,]
-        return list((column if some is None else column.take(some)).to_pylist())
+        return list(pc.ascii_rtrim(column if some is None else column.take(some), '"').to_pylist())
 
     def has(self, *path: str) -> bool:
         return path in self._columns
@@ -140,7 +149,7 @@ class Shape:
     @cached_property
     def _numbers(self) -> dict[Path, NDArray[np.float64]]:
         return {
-            path: pc.ascii_trim(column, ":,} ").cast(pa.float64()).to_numpy()
+            path: pc.ascii_trim(column, '":,{} \n').cast(pa.float64()).to_numpy()
             for path, column in self._columns.items()
             if len(path) > 1
         }
