@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD1342543DE82EF95)
+_SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
+_FACTORS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
 def digest(*labels: object) -> int:
@@ -33,11 +35,11 @@ def digests(texts: Sequence[str]) -> Keys:
 
 def _scramble(keys: Keys) -> Keys:
     """The SplitMix64 finaliser, in place."""
-    keys ^= keys >> np.uint64(30)
-    keys *= np.uint64(0xBF58476D1CE4E5B9)
-    keys ^= keys >> np.uint64(27)
-    keys *= np.uint64(0x94D049BB133111EB)
-    keys ^= keys >> np.uint64(31)
+    keys ^= (shifted := keys >> _SHIFTS[0])
+    keys *= _FACTORS[0]
+    keys ^= np.right_shift(keys, _SHIFTS[1], out=shifted)
+    keys *= _FACTORS[1]
+    keys ^= np.right_shift(keys, _SHIFTS[2], out=shifted)
     return keys
 
 
@@ -58,6 +60,7 @@ def forked(keys: Keys, digests: Keys | np.uint64) -> Keys:
 
 def absorb(keys: Keys, column: Ints | Keys | Mask) -> Keys:
     """Keys that also depend on a column of values."""
+    column = column.view(np.uint64) if column.dtype == np.int64 else column  # a cast would copy it
     mixed = np.multiply(column, _SPREAD, dtype=np.uint64, casting="unsafe")
     mixed += _GOLDEN
     mixed ^= keys
@@ -76,15 +79,19 @@ def keys_for(numbers: Ints, *labels: object) -> Keys:
 
 def below(keys: Keys, size: int | Ints) -> Ints:
     """For each key, an integer from 0 to size - 1."""
-    sizes = np.asarray(size).astype(np.uint64)
+    sizes = np.asarray(size, np.int64).view(np.uint64)
     if sizes.max(initial=0) <= 1 << 20:  # a multiplication is faster than a remainder
-        return (((keys >> np.uint64(20)) * sizes) >> np.uint64(44)).view(np.int64)
+        scaled: Keys = (keys >> np.uint64(20)) * sizes
+        scaled >>= np.uint64(44)
+        return scaled.view(np.int64)
     return (keys % sizes).view(np.int64)
 
 
 def order(keys: Keys) -> Ints:
     """The permutation that sorts the keys: a shuffle."""
-    return np.argsort(keys, kind="stable")
+    quick = np.argsort(keys)  # several times as fast as a stable sort, and the same unless two are equal
+    in_order = np.sort(keys)
+    return np.argsort(keys, kind="stable") if (in_order[1:] == in_order[:-1]).any() else quick
 
 
 class Dice:

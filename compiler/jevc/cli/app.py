@@ -73,6 +73,9 @@ def main(arguments: list[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Start-up makes many objects and no garbage; collecting less often saves a tenth of a small compile.
     gc.set_threshold(50_000)
+    # A large set frees and takes the same memory for each chunk. Handing it back costs a tenth of the time.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator, which reads this on import
+    bytes(31 << 20)  # glibc keeps freed blocks up to the size of the largest so far
     atexit.register(gc.freeze)  # our files are closed by then, and freeing every object takes a seventh
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -1,5 +1,6 @@
 """Draws and words the chunks of a large set, here or in other processes."""
 
+import io
 import pickle
 import secrets
 import threading
@@ -8,7 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -103,12 +106,23 @@ def _by_workers(job: _Job, spans: Iterable[range], workers: Workers) -> Iterator
             future.cancel()
 
 
+class _Narrowing(pickle.Pickler):
+    """Most columns hold small numbers in 64 bits, which are slow to compress."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.dtype == np.int64 and value.size and value.min() >= 0:
+            narrow = np.min_scalar_type(value.max())
+            return np.asarray, (value.astype(narrow), np.int64)
+        return NotImplemented
+
+
 class _Compressed:
     """A chunk on its way back. Uncompressed, it costs as much to send as to make."""
 
     def __init__(self, made: tuple[Chunk, Rows]) -> None:
         buffers: list[pickle.PickleBuffer] = []
-        self._outline = pickle.dumps(made, protocol=5, buffer_callback=buffers.append)
+        _Narrowing(outline := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(made)
+        self._outline = outline.getvalue()
         self._columns = [(pa.compress(b.raw(), "lz4", asbytes=True), len(b.raw())) for b in buffers]
 
     def open(self) -> tuple[Chunk, Rows]:

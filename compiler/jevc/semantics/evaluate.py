@@ -24,7 +24,7 @@ from jevc.semantics.exact import Exact, Whole
 from jevc.semantics.lowering import lower, shared_with_mutants
 
 UNDECIDED = -1  # in place of an answer, where a question has none
-Codes = NDArray[np.int32]
+Codes = NDArray[np.signedinteger[Any]]  # as narrow as the policy's codes allow
 Column = Any  # a Mask, Codes or an Exact, by what the expression holds
 
 
@@ -158,7 +158,11 @@ class Evaluator:
     def _constant(self, value: bool | Fraction | str) -> Column:
         if isinstance(value, bool):
             return np.full(len(self.batch), value)
-        return np.array([self.policy.codes[value]], np.int32) if isinstance(value, str) else Exact.of(value)
+        return self._codes([value]) if isinstance(value, str) else Exact.of(value)
+
+    def _codes(self, symbols: Sequence[str]) -> Codes:
+        codes = self.policy.codes
+        return np.array([codes[symbol] for symbol in symbols], np.int8 if len(codes) < 128 else np.int32)
 
     def _read(self, variable: Variable) -> Column:
         column = self._input(variable)
@@ -189,7 +193,7 @@ class Evaluator:
         if domain.kind is Kind.BOOL:
             return np.array(values, bool)
         if domain.kind is Kind.SYMBOL:
-            return np.array([self.policy.codes[value] for value in values], np.int32)
+            return self._codes(values)
         return Exact.listed(values if domain.kind is Kind.NUMBER else list(map(number_of, values)))
 
 
@@ -200,7 +204,7 @@ def _select(mask: Mask, chosen: Column, other: Column) -> Column:
         return chosen.where(mask, other)
     if chosen.dtype == np.bool_:
         return other ^ (mask & (chosen ^ other))
-    return other + mask * (chosen - other)
+    return other + mask.view(np.int8) * (chosen - other)
 
 
 def admissible(policy: Policy, batch: Batch) -> Mask:

@@ -75,6 +75,8 @@ class Whole:
         bound = max(self.bound, other.bound)
         if bound >= _WORD:
             return Whole(np.where(mask, self.values.astype(object), other.values.astype(object)), bound)
+        if other.constant == 0:
+            return Whole(mask * self.values, bound)
         return Whole(other.values + mask * (self.values - other.values), bound)  # faster than np.where
 
 

@@ -108,7 +108,8 @@ class BlockSampler:
                 keys = fork(slots.keys[places], "attempt", attempt)
                 keys = keys if attempt or first_draw is None else first_draw[places]
                 if known is None:
-                    params = self._sampler.params(keys)
+                    is_first = np.append(True, keys[1:] != keys[:-1])  # of the places that share a draw
+                    params = self._sampler.params(keys[is_first]).take(np.cumsum(is_first) - 1)
                 else:
                     params = known.only(self._policy.params).take(below(keys, len(known)))
                 self.fill_under(slots, places, params, attempt, whole=varies)
@@ -147,7 +148,9 @@ class BlockSampler:
             hits = admissible(policy, batch) & self.strata.met(Evaluator(policy, batch), slots.wanted[owners])
             # Deduplication may refuse some, so it is offered several for each place.
             most = 1 if dedup is None else 3 if round_ < 3 else 12
-            rows = np.flatnonzero(hits & (np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most))
+            if tries > most:
+                hits &= np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most
+            rows = np.flatnonzero(hits)
             found = self.finished(batch.take(rows), keys[rows])
             if dedup is None:
                 slots.put(owners[rows], found)

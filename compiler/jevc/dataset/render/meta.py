@@ -130,24 +130,21 @@ class MetaWriter:
             for answer in question.answers
         }
         gold, codes = evaluator.column(question.table), len(self._policy.codes)
-        exposures = []
+        exposures, counts = [], np.zeros(size, np.min_scalar_type(len(self._misreadings)))
         for number, misreading in enumerate(self._misreadings):
             if number % _AT_ONCE == 0:
                 scratch = evaluator.scratch()
             wrong = scratch.column(misreading.tables[place])
-            rows = np.flatnonzero(wrong != gold)
+            rows = np.flatnonzero(differs := wrong != gold)
             if named is not None:
                 named[number, rows] = True
-            exposures.append((rows, wrong[rows].astype(np.int64) + number * codes))
+            exposures.append((rows, counts.take(rows), wrong.take(rows).astype(np.int64) + number * codes))
+            counts += differs.view(np.uint8)
         # Deal each row's entries into its own stretch of one flat list.
-        counts = np.zeros(size, np.int64)
-        for rows, _ in exposures:
-            counts[rows] += 1
-        offsets = np.concatenate([[0], np.cumsum(counts)])
-        ends, flat = offsets[:-1].copy(), np.empty(offsets[-1], np.int64)
-        for rows, entries in exposures:
-            flat[ends[rows]] = entries
-            ends[rows] += 1
+        offsets = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+        flat = np.empty(offsets[-1], np.int64)
+        for rows, earlier, entries in exposures:
+            flat[offsets.take(rows) + earlier] = entries
         encoded = pc.dictionary_encode(pa.array(flat))
         texts = [f'"{entry // codes}":{ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
         flat_texts = pa.array(texts, pa.string()).take(encoded.indices)

@@ -14,6 +14,7 @@ from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.usage import Usage
 from jevc.text.plan.passages import Passage
 from jevc.text.plan.planner import Planner
+from jevc.text.plan.tree import Plan
 from jevc.text.realiser.names import Names
 from jevc.text.realiser.passages import realised
 from jevc.text.realiser.sentences import Realiser
@@ -27,6 +28,7 @@ class Shapes:
     def __init__(self, policy: Policy, passage: Passage) -> None:
         self._policy, self._passage = policy, passage
         self._holes: Holes = {}
+        self._plans: dict[tuple[int, ...], Plan] = {}  # styles share them
         self._literals = {"": 0}
         self._numbers = {0: 0}  # a shape's key -> its row below; key 0 is "not shown"
         # In turn a literal's number and a hole's, plus 1. Zeros pad the shorter shapes.
@@ -57,8 +59,13 @@ class Shapes:
         return Coded(pa.array(texts, pa.string()), cells if cells.shape[1] > 1 else cells[:, 0])
 
     def _worded(self, choices: dict[str, int], style: Style) -> list[int]:
-        plan = self._passage.plan(Planner(self._policy, choices, keeps_exceptions=bool(style.exception)))
-        text = realised(plan, Realiser(self._policy.source, Names(self._policy), style, self._holes))
+        keeps_exceptions = bool(style.exception)
+        if (key := (keeps_exceptions, *choices.values())) not in self._plans:
+            planner = Planner(self._policy, choices, keeps_exceptions=keeps_exceptions)
+            self._plans[key] = self._passage.plan(planner)
+        text = realised(
+            self._plans[key], Realiser(self._policy.source, Names(self._policy), style, self._holes)
+        )
         return [
             int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))
             for place, part in enumerate(text.split(MARK))
