@@ -13,6 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from jevc.cli.terminal import tell
 from jevc.errors import JevcError
+from jevc.memory import tune_memory
 
 COMMANDS = {
     "Write a policy": ("draft", "guide", "new", "invent", "check", "fmt", "lsp", "diff", "decide"),
@@ -71,11 +72,7 @@ for _panel, _names in COMMANDS.items():
 def main(arguments: list[str] | None = None) -> None:
     # A polite kill unwinds like Ctrl-C, so that scratch files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Start-up makes many objects and no garbage; collecting less often saves a tenth of a small compile.
-    gc.set_threshold(50_000)
-    # A large set frees and takes the same memory for each chunk. Handing it back costs a tenth of the time.
-    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator, which reads this on import
-    bytes(31 << 20)  # glibc keeps freed blocks up to the size of the largest so far
+    tune_memory()
     atexit.register(gc.freeze)  # our files are closed by then, and freeing every object takes a seventh
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

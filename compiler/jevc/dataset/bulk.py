@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -23,6 +23,7 @@ from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
+from jevc.dataset.render.strings import in_pieces, laid_out
 from jevc.ir.nodes import walk
 from jevc.ir.resolve import resolve
 from jevc.syntax.parse import parse
@@ -83,12 +84,15 @@ def rows_after(
     made = _by_workers(job, spans, workers) if workers else (_made(sampler, writer, span) for span in spans)
     for chunk, rows in made:
         cases = generator.without_duplicates(chunk)
-        yield rows if cases is chunk.cases else writer.rows(cases, small=False)
+        if cases is chunk.cases:
+            yield replace(rows, state=laid_out(rows.state), meta=laid_out(rows.meta))
+        else:
+            yield writer.rows(cases, small=False)
 
 
 def _made(sampler: ChunkSampler, writer: PolicyWriter, span: range) -> tuple[Chunk, Rows]:
     chunk = sampler.draw(span)
-    return chunk, writer.rows(chunk.cases, small=False)
+    return chunk, writer.rows(chunk.cases, small=False, join=in_pieces)
 
 
 def _by_workers(job: _Job, spans: Iterable[range], workers: Workers) -> Iterator[tuple[Chunk, Rows]]:
@@ -123,10 +127,10 @@ class _Compressed:
         buffers: list[pickle.PickleBuffer] = []
         _Narrowing(outline := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(made)
         self._outline = outline.getvalue()
-        self._columns = [(pa.compress(b.raw(), "lz4", asbytes=True), len(b.raw())) for b in buffers]
+        self._columns = [(pa.compress(b.raw(), "lz4_raw", asbytes=True), len(b.raw())) for b in buffers]
 
     def open(self) -> tuple[Chunk, Rows]:
-        buffers = [pa.decompress(packed, size, "lz4") for packed, size in self._columns]
+        buffers = [pa.decompress(packed, size, "lz4_raw") for packed, size in self._columns]
         made: tuple[Chunk, Rows] = pickle.loads(self._outline, buffers=buffers)
         return made
 

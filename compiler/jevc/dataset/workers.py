@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from jevc.dataset.bulk import Workers
 from jevc.errors import JevcError, import_extra
+from jevc.memory import tune_memory
 
 
 @contextmanager
@@ -38,6 +39,7 @@ def _processes(count: int) -> Iterator[Workers]:
 
 def _follow_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
+    tune_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -14,7 +14,17 @@ from jevc.chance import Ints, Mask, hashed
 from jevc.dataset.render.amounts import AmountCells
 from jevc.dataset.render.note import bare_note, note_of
 from jevc.dataset.render.records import exact_object
-from jevc.dataset.render.strings import Coded, Text, chosen, concatenated, digits, distinct, to_json, where
+from jevc.dataset.render.strings import (
+    Coded,
+    Join,
+    Text,
+    chosen,
+    concatenated,
+    digits,
+    distinct,
+    to_json,
+    where,
+)
 from jevc.formats.items.schema import META_VERSION
 from jevc.ir.core import Expression
 from jevc.ir.nodes import Node
@@ -50,6 +60,7 @@ class MetaWriter:
         amounts: Mapping[str, AmountCells],
         *,
         small: bool,
+        join: Join,
         with_spec: bool,
     ) -> tuple[pa.Array, Ints | None]:
         """Where there are amounts, it comes with the number of rows that name each misreading."""
@@ -62,9 +73,7 @@ class MetaWriter:
             for n, q in enumerate(self._policy.questions)
         ]
         note = self._notes(size, small=small) if with_spec else ""
-        column = concatenated(
-            [*self._parts(cases, evaluator, shown, misread, amounts), *of_text, note, "}"], size
-        )
+        column = join([*self._parts(cases, evaluator, shown, misread, amounts), *of_text, note, "}"], size)
         return column, None if named is None else named.sum(axis=1)
 
     def with_spec(self, column: pa.Array) -> pa.Array:

@@ -17,7 +17,18 @@ from jevc.dataset.render.meta import MetaWriter
 from jevc.dataset.render.questions import QuestionWriter
 from jevc.dataset.render.records import states
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import Coded, Text, chosen, digits, distinct, encoded, hashes, to_json
+from jevc.dataset.render.strings import (
+    Coded,
+    Join,
+    Text,
+    chosen,
+    concatenated,
+    digits,
+    distinct,
+    encoded,
+    hashes,
+    to_json,
+)
 from jevc.ir.amounts import amount_questions
 from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy, Question
@@ -48,7 +59,7 @@ class PolicyWriter:
         self._generated = self._questions if policy.generated is policy else QuestionWriter(policy.generated)
         self.identity = Identity(policy, self._text_keys)
 
-    def rows(self, cases: Cases, *, small: bool, with_spec: bool = True) -> Rows:
+    def rows(self, cases: Cases, *, small: bool, with_spec: bool = True, join: Join = concatenated) -> Rows:
         policy, batch = self._policy, cases.batch
         evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, cases.removed)
@@ -57,7 +68,7 @@ class PolicyWriter:
             for name, mask in left_out(policy, batch, cases.keys).items()
         }
         given = {**shown, **stated}
-        state = states(policy, batch, given, (cases.blocks, cases.styles))
+        state = states(policy, batch, given, (cases.blocks, cases.styles), join)
         amounts = {key: writer.cells(cases) for key, writer in self._amounts.items()}
         options = {key: cells.criteria for key, cells in amounts.items()}
         questions = self._questions.column(batch, cases.styles, shown, options)
@@ -69,7 +80,7 @@ class PolicyWriter:
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
         of_text = [*_question_length(lengths), *seal]
         meta, exposures = self._meta.column(
-            cases, evaluator, given, of_text, amounts, small=small, with_spec=with_spec
+            cases, evaluator, given, of_text, amounts, small=small, join=join, with_spec=with_spec
         )
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
         return Rows(

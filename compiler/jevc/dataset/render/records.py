@@ -14,7 +14,17 @@ import pyarrow as pa
 from jevc.cases.identity import Shown
 from jevc.chance import Ints, Mask, hashed
 from jevc.dataset.render.prose import messages
-from jevc.dataset.render.strings import Coded, Text, concatenated, digits, escaped, to_json, where, written
+from jevc.dataset.render.strings import (
+    Coded,
+    Join,
+    Text,
+    concatenated,
+    digits,
+    escaped,
+    to_json,
+    where,
+    written,
+)
 from jevc.ir.domains import Dates, Decimals, Domain, FreeText
 from jevc.ir.facts import Branch, Tree, tree_of
 from jevc.ir.kinds import Kind, Value, plain
@@ -214,12 +224,14 @@ def _printable(variable: Variable, batch: Batch, row: int) -> Value | None:
     return Worded(value, variable.domain.wording(value)) if isinstance(value, str) else value
 
 
-def states(policy: Policy, batch: Batch, shown: Shown, draws: Sequence[Ints] = ()) -> pa.Array:
+def states(
+    policy: Policy, batch: Batch, shown: Shown, draws: Sequence[Ints] = (), join: Join = concatenated
+) -> pa.Array:
     """`draws` are the rows' blocks and styles, which fix the order and the sentences of a message."""
     if policy.is_prose:
         return messages(policy, batch, shown, hashed(len(batch), draws))
     if policy.state:
-        return concatenated(filled(policy, policy.state, batch, shown), len(batch))
+        return join(filled(policy, policy.state, batch, shown), len(batch))
     if policy.header.state == "lines":
-        return concatenated(_members(tree_of(policy.facts, grouped=False), batch, shown, _LINES), len(batch))
-    return concatenated(["{", *_members(tree_of(policy.facts), batch, shown, _JSON), "}"], len(batch))
+        return join(_members(tree_of(policy.facts, grouped=False), batch, shown, _LINES), len(batch))
+    return join(["{", *_members(tree_of(policy.facts), batch, shown, _JSON), "}"], len(batch))

@@ -74,7 +74,15 @@ def where(mask: Mask, text: Text) -> Text:
     return Coded(vocabulary, ((coded.indices.T + 1) * mask).T)
 
 
+Join: TypeAlias = Callable[[Iterable[Text], int], pa.Array]
+
+
 def concatenated(parts: Iterable[Text], size: int) -> pa.Array:
+    return laid_out(in_pieces(parts, size))
+
+
+def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
+    """For each row, the pieces of its text. They are far smaller than the text, and so cheaper to send."""
     merged: list[Coded] = []
     for part in _joined_literals(parts):
         coded = _coded(part, size)
@@ -82,7 +90,7 @@ def concatenated(parts: Iterable[Text], size: int) -> pa.Array:
         if merged and _spread(merged[-1]) * _spread(coded) * 16 <= size:
             coded = _product(merged.pop(), coded)
         merged.append(coded)
-    return _laid_end_to_end(merged or [_coded("", size)], size)
+    return _side_by_side(merged or [_coded("", size)], size)
 
 
 def repeated(text: str, size: int) -> pa.Array:
@@ -121,12 +129,11 @@ def _spread(coded: Coded) -> int:
 def _product(first: Coded, second: Coded) -> Coded:
     count = len(first.vocabulary) * len(second.vocabulary)
     firsts, seconds = np.divmod(np.arange(count), len(second.vocabulary))
-    vocabulary = _laid_end_to_end([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
-    return Coded(vocabulary, first.indices * len(second.vocabulary) + second.indices)
+    pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
+    return Coded(laid_out(pairs), first.indices * len(second.vocabulary) + second.indices)
 
 
-def _laid_end_to_end(parts: list[Coded], size: int) -> pa.Array:
-    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
+def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
     widths = [1 if part.indices.ndim == 1 else part.indices.shape[1] for part in parts]
     cells, column, first = np.empty((size, sum(widths)), np.int32), 0, 0
     for part, width in zip(parts, widths, strict=True):
@@ -134,7 +141,16 @@ def _laid_end_to_end(parts: list[Coded], size: int) -> pa.Array:
             part.indices.reshape(size, width), first, out=cells[:, column : column + width], casting="unsafe"
         )
         column, first = column + width, first + len(part.vocabulary)
-    pieces = pa.concat_arrays([part.vocabulary for part in parts]).take(cells.ravel())
+    vocabulary = pa.concat_arrays([part.vocabulary for part in parts])
+    pieces = pa.DictionaryArray.from_arrays(cells.ravel(), vocabulary, safe=False)
+    return pa.FixedSizeListArray.from_arrays(pieces, sum(widths))
+
+
+def laid_out(column: pa.Array) -> pa.Array:
+    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
+    if not isinstance(column, pa.FixedSizeListArray):
+        return column
+    pieces = column.values.dictionary_decode()
     _, offsets, data = pieces.buffers()
-    starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[:: sum(widths)].copy()
-    return pa.StringArray.from_buffers(size, pa.py_buffer(starts), data)
+    starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[:: column.type.list_size].copy()
+    return pa.StringArray.from_buffers(len(column), pa.py_buffer(starts), data)
