@@ -4,33 +4,17 @@ import filecmp
 import importlib.util
 import json
 import math
-import statistics
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from costs import HERE, MILLION, RENTAL, Cost, Rows, jevc, python
+from costs import HERE, MILLION, RENTAL, Cost, Rows, against, in_turns, jevc, python, seconds
 
 RENTAL_PARAMS = ("--set=min_age=21", "--set=young_age=25", "--set=min_years=2", "--set=veteran_years=10")
 
 write = partial(python, HERE / "file_inputs.py")
 peer = partial(python, HERE / "file_peers.py")
-
-
-def in_turns(commands: Mapping[str, Callable[[], Cost]]) -> dict[str, list[Cost]]:
-    rounds = [{name: command() for name, command in commands.items()} for _ in range(3)]
-    return {name: [costs[name] for costs in rounds] for name in commands}
-
-
-def seconds(costs: list[Cost]) -> float:
-    return statistics.median(cost.seconds for cost in costs)
-
-
-def against(ours: list[Cost], theirs: list[Cost]) -> str:
-    least, ratio, most = sorted(one.seconds / other.seconds for one, other in zip(ours, theirs, strict=True))
-    times = f"{seconds(ours):.1f} s against {seconds(theirs):.1f} s"
-    return f"{ratio:.2f} times ({least:.2f} to {most:.2f}): {times}"
 
 
 def growth(sizes: Mapping[int, list[Cost]]) -> str:
