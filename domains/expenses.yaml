@@ -26,38 +26,39 @@ questions: |
 topics:
   flights:
     facts: |
-      fact private_jet: bool says "the flight was on a private jet"
+      fact personal_flight: bool says "the flight was for a personal holiday"
       fact fare: int 80..2500 step 10 called "the fare" unit "${}"
       assume fare <= total
       fact days_booked_ahead: int 0..45 says "the flight was booked {} [day|days] ahead"
-      fact cabin: one of "economy", "premium", "business", "first" called "the cabin"
+      fact cabin: one of "economy", "business", "first" called "the cabin"
       fact change_fees: int 0..500 step 10 says "the change fees come to {}" unit "${}"
       fact flight_hours: int 1..16 says "the flight took {} [hour|hours]"
       fact urgent_trip: bool says "the trip was urgent"
-    bars: private_jet
+    bars: personal_flight
     concerns: |
       fare > {500, 600, 750, 1000, 1200, 1500}
-      days_booked_ahead < {3, 5, 7, 10, 14, 21}
       cabin in ("business", "first")
     minor: |
       change_fees > {50..300 step 50}
+      days_booked_ahead < {3, 5, 7, 10, 14, 21}
     merits: |
       flight_hours >= {6, 8, 10} excuses fare, cabin
       urgent_trip excuses fare, days_booked_ahead, change_fees
+    related: fare, days_booked_ahead, cabin
   lodging:
     facts: |
       fact spa_charges: bool says "the hotel bill has spa charges" else "the hotel bill has no spa charges"
       fact nightly_rate: int 60..500 step 5 called "the nightly rate" unit "${}"
-      fact location: one of "town", "city", "capital" called "the location"
+      fact location: one of "rural", "suburban", "downtown" called "the location"
       fact extra_nights: int 0..7 says "the employee stayed {} extra [night|nights]"
       fact room_service: int 0..250 step 5 called "the room service bill" unit "${}"
       fact laundry: int 0..120 called "the laundry bill" unit "${}"
       fact stranded: bool says "the employee was stranded"
       fact client_chose_hotel: bool says "the hotel was chosen by the client"
       let hotel_cap = table by location
-          | "town"    | {120, 150} |
-          | "city"    | {180, 200} |
-          | "capital" | {250, 300} |
+          | "rural"    | {120, 150} |
+          | "suburban" | {180, 200} |
+          | "downtown" | {250, 300} |
           called "the hotel cap"
     bars: spa_charges
     concerns: |
@@ -69,6 +70,7 @@ topics:
     merits: |
       stranded
       client_chose_hotel excuses nightly_rate
+    related: nightly_rate, extra_nights
   meals:
     facts: |
       fact official_entertained: bool says "a public official was entertained" else "no public official was entertained"
@@ -88,6 +90,7 @@ topics:
     merits: |
       clients_hosted >= {2..4} excuses meals, alcohol, tip_percent
       team_event
+    related: meals, alcohol
   ground transport:
     facts: |
       fact traffic_fine: bool says "the report has a traffic fine"
@@ -107,23 +110,26 @@ topics:
     merits: |
       equipment_kg >= {20, 25, 30} excuses taxi_fares, miles_driven, parking
       rail_strike excuses taxi_fares, miles_driven, parking
+    related: taxi_fares, miles_driven
   paperwork:
     facts: |
       fact duplicate: bool says "the report is a duplicate"
       fact missing_receipts: int 0..9 called "the number of missing receipts"
       fact cash_spent: int 0..500 step 10 called "the cash spent" unit "${}"
       fact cost_centre_given: bool says "the cost centre is given"
-      fact first_report: bool says "the report is the employee's first"
+      fact on_leave: bool says "the employee was on leave after the trip"
       fact signed_explanation: bool says "there is a signed explanation"
     bars: duplicate
     concerns: |
       submitted > trip_ended + {14, 21, 30, 45, 60, 90} days
       missing_receipts > {1..6}
       cash_spent > {50..300 step 50}
+    minor: |
       not cost_centre_given
     merits: |
-      first_report
+      on_leave excuses submitted
       signed_explanation
+    related: missing_receipts, cash_spent
   budget:
     facts: |
       fact self_approved: bool says "the trip was self-approved"
@@ -142,3 +148,4 @@ topics:
     merits: |
       billable
       budget_waiver
+    related: total, over_budget_percent, travel_freeze

@@ -26,7 +26,7 @@ questions: |
 topics:
   size:
     facts: |
-      fact exceeds_axle_limit: bool says "the load is over the axle limit"
+      fact unstable: bool says "the load is unstable"
       fact crates: list 1..4
           weight: int 5..120 unit "{} kg"
       fact length_cm: int 40..400 step 5 called "the length" unit "{} cm"
@@ -34,7 +34,7 @@ topics:
       fact stackable: bool says "the load is stackable"
       fact forklift: bool says "the receiver has a forklift"
       fact dedicated_truck: bool says "the shipment has a dedicated truck"
-    bars: exceeds_axle_limit
+    bars: unstable
     concerns: |
       any(c.weight > {30, 40, 50, 70, 80, 100} for c in crates)
       length_cm > {120, 150, 180, 200, 240, 300}
@@ -44,6 +44,7 @@ topics:
     merits: |
       forklift excuses crates, length_cm, height_cm
       dedicated_truck
+    related: length_cm, height_cm, stackable
   dangerous goods:
     facts: |
       fact explosives: bool says "the shipment contains explosives" else "the shipment contains no explosives"
@@ -62,6 +63,7 @@ topics:
     merits: |
       hazmat_licence
       certified_container
+    related: battery_wh, flammable_litres
   packaging:
     facts: |
       fact leaking: bool says "the shipment is leaking"
@@ -81,6 +83,7 @@ topics:
     merits: |
       damage_waiver
       drop_tested
+    related: padding_cm, fragile
   customs:
     facts: |
       fact embargoed: bool says "the destination is embargoed"
@@ -107,6 +110,7 @@ topics:
     merits: |
       customs_broker excuses uncoded_lines, duty_owed, origin_certificate
       trusted_trader
+    related: declared_value, uncoded_lines, origin_certificate
   scheduling:
     facts: |
       fact route_closed: bool says "the route is closed"
@@ -126,6 +130,7 @@ topics:
     merits: |
       reserved_slot excuses ready_at, pickup, notice_hours
       medical_supplies
+    related: ready_at, notice_hours, distance_km
   account standing:
     facts: |
       fact account_suspended: bool says "the account is suspended"
@@ -145,3 +150,4 @@ topics:
     merits: |
       prepaid excuses days_overdue, balance, cancelled_pickups
       monthly_shipments >= {100, 150, 200}
+    related: days_overdue, balance

@@ -42,6 +42,7 @@ topics:
     merits: |
       sponsor excuses trustees, years_running, board_meetings
       governance_award excuses trustees, board_meetings
+    related: trustees, board_meetings
   finances:
     facts: |
       fact insolvent: bool says "the charity is insolvent"
@@ -61,6 +62,7 @@ topics:
     merits: |
       endowment excuses reserves_months, deficit, largest_donor_percent
       pledged_income >= {50000, 100000, 150000} excuses reserves_months, deficit, largest_donor_percent
+    related: reserves_months, deficit, largest_donor_percent
   budget:
     facts: |
       fact repays_debt: bool says "the grant is for repaying debt"
@@ -86,6 +88,7 @@ topics:
     merits: |
       rural excuses overhead_percent, match_percent
       costs_benchmarked excuses amount_requested, overhead_percent, purchases
+    related: amount_requested, match_percent
   impact:
     facts: |
       fact party_political: bool says "the project is party-political"
@@ -101,13 +104,14 @@ topics:
       reviewer_score < {50..75 step 5}
       not evaluation_plan
     minor: |
-      support_letters < {1..4}
+      support_letters < {2..4}
     merits: |
       priority_area excuses people_reached, reviewer_score, support_letters
       successful_pilot
+    related: people_reached, reviewer_score
   delivery:
     facts: |
-      fact already_finished: bool says "the project has already finished" else "the project has not finished"
+      fact funded_elsewhere: bool says "the project is fully funded by another grant"
       fact submitted: date 2026-01-01..2026-04-30 called "the submission date"
       fact starts: date 2026-01-01..2026-10-31 called "the start date"
       assume submitted <= starts
@@ -116,7 +120,7 @@ topics:
       fact permits_pending: bool says "a permit is pending" else "no permit is pending"
       fact lead_experience_years: int 0..25 says "the project lead has {} [year|years] of experience"
       fact delivery_partner: bool says "the project has a delivery partner"
-    bars: already_finished
+    bars: funded_elsewhere
     concerns: |
       starts < submitted + {2, 4, 6, 8, 10, 12} weeks
       duration_months > {12, 18, 24, 30, 36, 48}
@@ -126,6 +130,7 @@ topics:
     merits: |
       lead_experience_years >= {5, 8, 10, 15} excuses starts, duration_months, unfilled_posts
       delivery_partner excuses starts, duration_months, unfilled_posts
+    related: starts, unfilled_posts, permits_pending
   track record:
     facts: |
       fact misused_funds: bool says "the charity has misused funds" else "the charity has not misused funds"
@@ -144,3 +149,4 @@ topics:
     merits: |
       new_management
       funder_reference
+    related: targets_met_percent, unspent_percent

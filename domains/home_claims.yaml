@@ -18,7 +18,7 @@ questions: |
       pay "Pay it at once"
   number payout "How much is paid out?" unit "${}"
       0
-      amount_claimed * {0.5, 0.6, 0.75}
+      amount_claimed * {0.75, 0.8}
       amount_claimed - {250, 500}
       amount_claimed
   date decision_due "By when must the insurer decide the claim?"
@@ -30,43 +30,45 @@ topics:
     facts: |
       fact policy_lapsed: bool says "the policy has lapsed" else "the policy has not lapsed"
       fact plan: one of "basic", "standard", "premium" called "the plan"
+      fact days_unoccupied: int 0..150 says "the home had been unoccupied for {} [day|days]"
       fact premium_overdue_days: int 0..120 says "the premium is {} [day|days] overdue"
       fact underinsured_percent: int 0..60 says "the home is underinsured by {}" unit "{}%"
-      fact cause: one of "fire", "storm", "leak", "damp", "pests" called "the cause"
+      fact cause: one of "fire", "storm", "vandalism", "rot", "pests" called "the cause"
       fact customer_years: int 0..25 says "the policyholder has been a customer for {} [year|years]"
       fact broker_error: bool says "there was a broker's error"
-      let cover_limit = table by plan
-          | "basic"    | {5000, 7500}   |
-          | "standard" | {10000, 15000} |
-          | "premium"  | {20000, 25000} |
-          called "the cover limit"
+      let vacancy_limit = table by plan
+          | "basic"    | {30, 45}  |
+          | "standard" | {60, 75}  |
+          | "premium"  | {90, 120} |
+          called "the plan's vacancy limit"
     bars: policy_lapsed
     concerns: |
-      amount_claimed > cover_limit
+      days_unoccupied > vacancy_limit
       premium_overdue_days > {7, 14, 30, 45, 60, 90}
       underinsured_percent > {10, 15, 20, 25, 30, 40}
-      cause in ("damp", "pests")
+      cause in ("rot", "pests")
     merits: |
       customer_years >= {5, 10, 15} excuses premium_overdue_days, underinsured_percent
-      broker_error excuses amount_claimed, premium_overdue_days, underinsured_percent
-  timeliness:
+      broker_error excuses days_unoccupied, premium_overdue_days, underinsured_percent
+  cooperation:
     facts: |
-      fact time_barred: bool says "the claim is time-barred"
+      fact refused_inspection: bool says "the policyholder refused an inspection" else "the policyholder did not refuse an inspection"
       fact days_to_return_form: int 0..90 says "the form was returned after {} [day|days]"
       fact missed_visits: int 0..6 says "the policyholder missed {} [visit|visits]"
       fact reminders: int 0..8 called "the number of reminders sent"
       fact in_hospital: bool says "the policyholder was in hospital"
       fact disaster_declared: bool says "a disaster was declared" else "no disaster was declared"
-    bars: time_barred
+    bars: refused_inspection
     concerns: |
-      reported > loss_date + {7, 14, 21, 30, 45, 60} days
-      days_to_return_form > {10, 14, 21, 30, 45, 60}
+      reported > loss_date + {14, 21, 30, 45, 60, 90} days
       missed_visits > {1..4}
     minor: |
       reminders > {1..6}
+      days_to_return_form > {10, 14, 21, 30, 45, 60}
     merits: |
       in_hospital
       disaster_declared
+    related: days_to_return_form, missed_visits, reminders
   evidence:
     facts: |
       fact receipts_altered: bool says "the receipts were altered"
@@ -82,18 +84,19 @@ topics:
       let unproven = sum(i.value for i in items if not i.has_receipt) called "the unproven value"
     bars: receipts_altered
     concerns: |
-      photos < {2..6}
-      repair_quotes < {1..3}
       unproven > {500, 1000, 1500, 2000, 3000, 5000}
     minor: |
+      photos < {2..6}
       not debris_kept
+      repair_quotes < {2, 3}
     merits: |
       official_report excuses photos, unproven, debris_kept
-      witnesses >= {1..3} excuses photos, unproven, debris_kept
+      witnesses >= {2, 3} excuses photos, unproven, debris_kept
+    related: photos, unproven, debris_kept
   upkeep:
     facts: |
       fact deliberate_damage: bool says "the damage was deliberate"
-      fact days_unoccupied: int 0..150 says "the home had been unoccupied for {} [day|days]"
+      fact ignored_notices: int 0..8 says "the policyholder ignored {} repair [notice|notices]"
       fact roof_age: int 0..60 says "the roof is {} [year|years] old"
       fact months_since_service: int 0..60 says "the last boiler service was {} [month|months] ago"
       fact known_defect: bool says "there was a known defect"
@@ -101,14 +104,15 @@ topics:
       fact maintenance_contract: bool says "the home has a maintenance contract"
     bars: deliberate_damage
     concerns: |
-      days_unoccupied > {14, 30, 45, 60, 90, 120}
+      ignored_notices > {1..5}
       roof_age > {20..45 step 5}
       known_defect
     minor: |
       months_since_service > {12, 15, 18, 24, 36, 48}
     merits: |
       survey_passed excuses roof_age, months_since_service
-      maintenance_contract excuses days_unoccupied, roof_age, months_since_service
+      maintenance_contract excuses roof_age, months_since_service
+    related: ignored_notices, roof_age, known_defect
   credibility:
     facts: |
       fact on_fraud_register: bool says "the policyholder is on the fraud register"
@@ -127,6 +131,7 @@ topics:
     merits: |
       video_evidence
       interview_passed
+    related: policy_age_days, earlier_claims, cover_just_raised
   repair costs:
     facts: |
       fact paid_elsewhere: bool says "the loss was paid by another insurer"
@@ -146,3 +151,4 @@ topics:
     merits: |
       preapproved
       emergency_repair excuses hourly_rate, above_estimate_percent, hotel_nights
+    related: hourly_rate, above_estimate_percent

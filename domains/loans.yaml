@@ -3,7 +3,7 @@ subject: the application
 facts: |
   fact applicant: person
   fact reference: code "LN-######"
-  fact loan_amount: int 1000..50000 step 500 called "the loan amount" unit "${}"
+  fact loan_amount: int 1000..50000 step 500 called "the amount requested" unit "${}"
   fact yearly_income: int 12000..150000 step 1000 called "the yearly income" unit "${}"
 questions: |
   noul approved "Is the loan approved?"
@@ -20,10 +20,11 @@ questions: |
       "high"
       "medium"
       "low"
-  number fee "What is the arrangement fee?" unit "${}"
-      loan_amount * {0.04, 0.05}
-      loan_amount * {0.02, 0.03}
-      loan_amount * 0.01
+  number offer "How much does the lender offer?" unit "${}"
+      0
+      loan_amount * {0.5, 0.6}
+      loan_amount * {0.75, 0.8}
+      loan_amount
 topics:
   credit history:
     facts: |
@@ -44,6 +45,7 @@ topics:
     merits: |
       loans_repaid >= {2..4}
       guarantor
+    related: credit_score, missed_payments, past_default
   affordability:
     facts: |
       fact in_debt_plan: bool says "the applicant is in a debt plan"
@@ -62,11 +64,12 @@ topics:
     merits: |
       savings >= {10000..25000 step 5000}
       co_borrower
+    related: yearly_income, total_debt
   employment:
     facts: |
       fact forged_payslip: bool says "a payslip was forged" else "no payslip was forged"
       fact months_in_job: int 0..60 says "the applicant has been in the job for {} [month|months]"
-      fact contract: one of "permanent", "fixed-term", "temporary", "casual" called "the contract"
+      fact contract: one of "permanent", "temporary", "casual" called "the contract"
       fact weekly_hours: int 8..48 says "the applicant works {} hours a week"
       fact job_changes: int 0..8 says "the applicant has had {} recent job [change|changes]"
       fact income_insured: bool says "the income is insured"
@@ -81,6 +84,7 @@ topics:
     merits: |
       income_insured excuses months_in_job, contract, job_changes
       second_income
+    related: months_in_job, contract, job_changes
   identity:
     facts: |
       fact sanctions_match: bool says "there is a sanctions match"
@@ -101,9 +105,10 @@ topics:
     merits: |
       seen_in_branch excuses identity_score, id_expires, address_verified
       customer_years >= {3, 5, 10}
+    related: address_verified, months_at_address
   loan terms:
     facts: |
-      fact for_gambling: bool says "the loan is for gambling"
+      fact purpose_misstated: bool says "the purpose of the loan was misstated"
       fact product: one of "car loan", "home improvement", "consolidation" called "the product"
       fact term_months: int 12..120 step 6 says "the term is {} months"
       fact deposit_percent: int 0..50 called "the deposit" unit "{}%"
@@ -115,7 +120,7 @@ topics:
           | "home improvement" | {30000, 40000} |
           | "consolidation"    | {10000, 15000} |
           called "the lending cap" unit "${}"
-    bars: for_gambling
+    bars: purpose_misstated
     concerns: |
       loan_amount > lending_cap
       term_months > {36..96 step 12}
@@ -125,6 +130,7 @@ topics:
     merits: |
       secured
       homeowner
+    related: loan_amount, term_months, deposit_percent
   account conduct:
     facts: |
       fact account_frozen: bool says "the account is frozen"
@@ -144,3 +150,4 @@ topics:
     merits: |
       salary_paid_in excuses returned_debits, card_use_percent, cash_advances
       average_balance >= {3000, 5000, 7500}
+    related: card_use_percent, cash_advances

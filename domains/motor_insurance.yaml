@@ -32,7 +32,7 @@ topics:
       fact years_licensed: int 0..15 says "the driver has been licensed for {} [year|years]"
       assume years_licensed <= age - 17
       fact months_uninsured: int 0..36 says "the driver went uninsured for {} [month|months]"
-      fact licence_type: one of "full", "provisional", "international" called "the licence type"
+      fact licence_type: one of "full", "provisional" called "the licence type"
       fact advanced_course: bool says "the driver has passed an advanced course" else "the driver has not passed an advanced course"
       fact telematics: bool says "the car has a telematics box"
     bars: not licence_valid
@@ -44,6 +44,7 @@ topics:
     merits: |
       advanced_course excuses age, years_licensed, months_uninsured
       telematics
+    related: age, years_licensed
   convictions:
     facts: |
       fact drink_driving: bool says "the driver has a drink-driving conviction"
@@ -62,16 +63,18 @@ topics:
     merits: |
       awareness_course excuses penalty_points, speeding_tickets, past_ban
       speed_limiter excuses penalty_points, speeding_tickets
+    related: penalty_points, speeding_tickets, past_ban
   claims history:
     facts: |
       fact fraudulent_claim: bool says "the driver has a fraudulent claim on record"
-      fact fault_claims: list 0..4 of int 250..12000 step 250 unit "${}"
+      fact fault_claims: list 0..4
+          payout: int 250..12000 step 250 unit "${}"
       fact glass_claims: int 0..7 called "the number of glass claims"
       fact theft_claims: int 0..5 called "the number of theft claims"
       fact open_dispute: bool says "there is an open dispute"
       fact customer_years: int 0..15 says "the driver has been a customer for {} [year|years]"
       fact voluntary_excess: int 0..1500 step 50 called "the voluntary excess" unit "${}"
-      let claims_cost = sum(c for c in fault_claims) called "the cost of the fault claims"
+      let claims_cost = sum(c.payout for c in fault_claims) called "the claims cost"
     bars: fraudulent_claim
     concerns: |
       claims_cost > {2500, 5000, 7500, 10000, 15000, 20000}
@@ -82,6 +85,7 @@ topics:
     merits: |
       customer_years >= {3, 5, 8, 10}
       voluntary_excess >= {500, 750, 1000} excuses claims_cost, glass_claims, theft_claims
+    related: claims_cost, theft_claims
   vehicle:
     facts: |
       fact written_off: bool says "the car was written off"
@@ -100,6 +104,7 @@ topics:
     merits: |
       engineer_approved excuses car_age, modified
       safety_stars >= 4 excuses horsepower, car_age
+    related: horsepower, modified
   usage:
     facts: |
       fact used_for_racing: bool says "the car is used for racing"
@@ -125,6 +130,7 @@ topics:
     merits: |
       dashcam excuses yearly_miles, night_trips_percent, named_drivers
       emergency_braking excuses yearly_miles, night_trips_percent
+    related: yearly_miles, night_trips_percent
   theft protection:
     facts: |
       fact locks_working: bool says "the locks are working"
@@ -145,3 +151,4 @@ topics:
     merits: |
       tracker excuses area_theft_rating, parking, lost_keys
       immobiliser excuses area_theft_rating, parking
+    related: area_theft_rating, parking, contents_value

@@ -25,7 +25,7 @@ topics:
       fact failed_attempts: int 0..9 called "the number of failed attempts"
       fact card_added_days: int 0..120 says "the card was added {} [day|days] ago"
       fact accounts_on_card: int 1..9 says "the card is used by {} [account|accounts]"
-      fact card_type: one of "credit", "debit", "prepaid" called "the card type"
+      fact card_type: one of "credit", "prepaid" called "the card type"
       fact bank_authenticated: bool says "the payment was authenticated by the bank"
       fact wallet_payment: bool says "the payment is from a phone wallet"
     bars: card_stolen
@@ -38,12 +38,14 @@ topics:
     merits: |
       bank_authenticated
       wallet_payment
+    related: failed_attempts, card_type, card_added_days
   order value:
     facts: |
       fact restricted_goods: bool says "the order has restricted goods" else "the order has no restricted goods"
       fact amount: decimal 5.00..5000.00 called "the amount" unit "${}"
       fact verification: one of "email", "phone", "passport" says "the customer was verified by {}"
-      fact gift_cards: list 0..4 of int 25..400 step 25 unit "${}"
+      fact gift_cards: list 0..4
+          value: int 25..400 step 25 unit "${}"
       assume gift_card_total <= amount
       fact identical_items: int 1..20 says "the order has {} identical [item|items]"
       fact basket: one of "books", "groceries", "electronics", "jewellery" called "the basket's category"
@@ -54,7 +56,7 @@ topics:
           | "phone"    | {1000, 1500} |
           | "passport" | {3000, 4000} |
           called "the spending cap"
-      let gift_card_total = sum(g for g in gift_cards) called "the gift card total"
+      let gift_card_total = sum(g.value for g in gift_cards) called "the gift card total"
     bars: restricted_goods
     concerns: |
       amount > spending_cap
@@ -65,6 +67,7 @@ topics:
     merits: |
       business_account
       repeat_order
+    related: amount, identical_items, basket
   location:
     facts: |
       fact sanctioned_region: bool says "the buyer is in a sanctioned region"
@@ -84,6 +87,7 @@ topics:
     merits: |
       travel_notice excuses billing_country, km_from_home, countries_today
       known_address excuses billing_country, km_from_home
+    related: address_changes, billing_country, km_from_home
   device:
     facts: |
       fact device_blocklisted: bool says "the device is blocklisted"
@@ -102,6 +106,7 @@ topics:
     merits: |
       passkey
       device_known_months >= {6, 12, 18}
+    related: bot_score, checkout_seconds, proxy
   activity:
     facts: |
       fact card_testing: bool says "there is an alert for card testing"
@@ -121,6 +126,7 @@ topics:
     merits: |
       sale_day
       reseller
+    related: orders_today, spend_this_week, minutes_since_last_order
   account history:
     facts: |
       fact confirmed_fraud: bool says "the account has a confirmed fraud"
@@ -139,3 +145,4 @@ topics:
     merits: |
       good_orders >= {20, 25, 40, 50}
       allowlisted
+    related: chargebacks, lost_parcel_claims

@@ -38,6 +38,7 @@ topics:
     merits: |
       qa_signed_off
       feature_flag
+    related: coverage_percent, hours_in_staging
   peer review:
     facts: |
       fact vetoed: bool says "the change was vetoed"
@@ -49,7 +50,7 @@ topics:
       fact revert: bool says "the change is a revert"
     bars: vetoed
     concerns: |
-      approvals < {1..3}
+      approvals < {2, 3}
       lines_changed > {200, 400, 500, 1000, 1500, 2000}
       open_comments > {1, 2, 3, 5, 8, 10}
     minor: |
@@ -57,6 +58,7 @@ topics:
     merits: |
       pair_programmed
       revert
+    related: approvals, lines_changed, author_months
   security:
     facts: |
       fact leaked_secret: bool says "the change has a leaked secret"
@@ -77,6 +79,7 @@ topics:
     merits: |
       security_waiver
       internal_service
+    related: scan_age_days, new_dependencies, touches_login
   performance:
     facts: |
       fact load_test_crashed: bool says "the load test crashed" else "the load test did not crash"
@@ -101,6 +104,7 @@ topics:
     merits: |
       spare_capacity_percent >= {30..60 step 10} excuses memory_growth_percent, slow_queries
       auto_rollback
+    related: latency_ms, slow_queries
   timing:
     facts: |
       fact legal_hold: bool says "there is a legal hold"
@@ -114,11 +118,12 @@ topics:
     concerns: |
       weekday(deploy_date) in ("Friday", "Saturday", "Sunday")
       deploy_time > {14:00, 15:00, 16:00, 17:00, 18:00, 19:00}
-      engineers_on_call < {1..3}
+      engineers_on_call < {2..4}
       open_incidents > {1..4}
     merits: |
       hotfix
       maintenance_window excuses deploy_date, deploy_time
+    related: deploy_date, deploy_time, engineers_on_call
   recovery:
     facts: |
       fact destroys_data: bool says "the change destroys customer data" else "the change destroys no customer data"
@@ -138,3 +143,4 @@ topics:
     merits: |
       rollback_rehearsed excuses rollback_minutes, services_affected, schema_migration
       standby_ready
+    related: rollback_minutes, services_affected, schema_migration

@@ -3,7 +3,7 @@ subject: the return
 facts: |
   fact customer: person
   fact order: code "ORD-######"
-  fact price: decimal 20.00..1500.00 step 0.50 called "the price" unit "${}"
+  fact price: decimal 40.00..1500.00 step 0.50 called "the price" unit "${}"
 questions: |
   noul refunded "Does the customer get a refund?"
       no
@@ -14,12 +14,12 @@ questions: |
       restocking_fee "Refund, less a restocking fee"
       refund "Refund in full"
   choice route "Who handles this return?"
-      loss_prevention "The loss prevention team"
+      manager "The store manager"
       supervisor "A supervisor"
       agent "Any agent"
   number refund "How much is refunded?" unit "${}"
       0
-      price * 0.5
+      price * {0.7, 0.75}
       price - {5, 8}
       price
 topics:
@@ -44,6 +44,7 @@ topics:
     merits: |
       gift excuses requested, days_to_post, label_expired
       membership = "gold"
+    related: requested, days_to_post
   condition:
     facts: |
       fact tampered: bool says "the item was tampered with"
@@ -63,29 +64,32 @@ topics:
     merits: |
       faulty excuses days_used, scratches, tags_attached
       damaged_in_transit excuses scratches, cleaning_cost, tags_attached
+    related: days_used, scratches, tags_attached
   completeness:
     facts: |
       fact serial_matches: bool says "the serial number matches" else "the serial number does not match"
-      fact missing_parts: list 0..3 of int 2..60 unit "${}" called "the missing parts"
+      fact missing_parts: list 0..3
+          cost: int 2..60 unit "${}"
       fact weight_short_percent: int 0..40 says "the parcel's weight is short by {}" unit "{}%"
-      fact packaging: one of "intact", "opened", "torn", "missing" called "the packaging"
+      fact packaging: one of "intact", "torn", "missing" called "the packaging"
       fact manual_included: bool says "the manual is included"
-      fact arrived_incomplete: bool says "the item arrived incomplete" else "the item arrived complete"
+      fact packing_error: bool says "the warehouse has admitted a packing error" else "the warehouse has admitted no packing error"
       fact display_model: bool says "the item was a display model"
-      let missing_value = sum(p for p in missing_parts) called "the value of the missing parts"
+      let replacement_bill = sum(p.cost for p in missing_parts) called "the replacement bill"
     bars: not serial_matches
     concerns: |
-      missing_value > {10, 20, 25, 40, 50, 75}
+      replacement_bill > {10, 20, 25, 40, 50, 75}
       weight_short_percent > {3, 5, 10, 15, 20, 25}
-      packaging in ("torn", "missing")
     minor: |
       not manual_included
+      packaging in ("torn", "missing")
     merits: |
-      arrived_incomplete
+      packing_error
       display_model
+    related: replacement_bill, weight_short_percent
   product:
     facts: |
-      fact gift_card: bool says "the item is a gift card"
+      fact final_sale: bool says "the item was marked as final sale"
       fact discount_percent: int 0..80 called "the discount" unit "{}%"
       fact personalised: bool says "the item is personalised"
       fact quantity: int 1..30 called "the quantity"
@@ -97,7 +101,7 @@ topics:
           | "electronics" | {500, 750}   |
           | "furniture"   | {1000, 1200} |
           called "the price cap"
-    bars: gift_card
+    bars: final_sale
     concerns: |
       discount_percent > {25, 30, 40, 50, 60, 70}
       personalised
@@ -120,11 +124,13 @@ topics:
     concerns: |
       returns_this_year > {3, 5, 8, 10, 12, 15}
       chargebacks > {1..3}
-      account_age_days < {7, 14, 30, 60, 90, 180}
       unpaid_balance > {50, 100, 150, 200, 300, 500}
+    minor: |
+      account_age_days < {7, 14, 30, 60, 90, 180}
     merits: |
       yearly_spend >= {3000, 4000, 5000} excuses returns_this_year, chargebacks, unpaid_balance
       business_account excuses returns_this_year, account_age_days, unpaid_balance
+    related: returns_this_year, account_age_days
   proof of purchase:
     facts: |
       fact reported_stolen: bool says "the item was reported stolen"
@@ -144,3 +150,4 @@ topics:
     merits: |
       product_registered
       id_shown
+    related: receipt, order_match_score, returns_without_receipt, paid_by

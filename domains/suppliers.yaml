@@ -10,7 +10,7 @@ questions: |
       yes
   choice decision "What should purchasing do with the supplier?"
       remove "Remove it from the supplier list"
-      audit "Suspend orders until an audit"
+      refer "Refer it to the head of purchasing"
       probation "Keep it on probation"
       approve "Approve it for another year"
   score rating "How is the supplier rated?"
@@ -42,6 +42,7 @@ topics:
     merits: |
       quality_certificate excuses audit_score, rejected_batches
       corrective_plan
+    related: defect_percent, audit_score, rejected_batches
   delivery:
     facts: |
       fact abandoned_order: bool says "the supplier abandoned an order" else "the supplier abandoned no order"
@@ -67,6 +68,7 @@ topics:
     merits: |
       buffer_stock_weeks >= {4, 6, 8}
       port_strike
+    related: on_time_percent, shipments
   financial health:
     facts: |
       fact insolvent: bool says "the supplier is insolvent"
@@ -86,6 +88,7 @@ topics:
     merits: |
       parent_guarantee
       cash_months >= {6, 9, 12}
+    related: current_ratio, revenue_fall_percent, credit_rating
   compliance:
     facts: |
       fact sanctioned: bool says "the supplier is sanctioned"
@@ -102,8 +105,9 @@ topics:
       insurance_expires < reviewed + {14, 30, 45, 60, 90} days
       not conduct_code_signed
     merits: |
-      legal_waiver
+      legal_waiver excuses fines, conduct_code_signed
       independent_monitor excuses safety_incidents, fines
+    related: safety_incidents, fines
   pricing:
     facts: |
       fact price_fixing: bool says "the supplier was convicted of price fixing"
@@ -123,6 +127,7 @@ topics:
     merits: |
       sole_source
       rebate_percent >= {3..6} excuses price_rise_percent, payment_days, minimum_order
+    related: price_rise_percent, payment_days
   data security:
     facts: |
       fact concealed_breach: bool says "the supplier concealed a breach" else "the supplier concealed no breach"
@@ -141,3 +146,4 @@ topics:
     merits: |
       public_data_only
       security_certificate excuses months_since_security_test, open_findings, staff_trained_percent
+    related: months_since_security_test, open_findings

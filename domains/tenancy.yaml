@@ -29,7 +29,7 @@ topics:
       fact monthly_income: int 1200..12000 step 100 called "the monthly income" unit "${}"
       fact months_employed: int 0..60 says "the applicant has been employed for {} [month|months]"
       fact loan_payments: int 0..1500 step 25 says "the applicant's loan payments are {} a month" unit "${}"
-      fact on_probation: bool says "the applicant is on probation at work"
+      fact paid_on_commission: bool says "the applicant is paid on commission"
       fact guarantor: bool says "the applicant has a guarantor"
       fact savings: int 0..40000 step 500 says "the applicant has savings of {}" unit "${}"
     bars: false_income
@@ -38,14 +38,15 @@ topics:
       months_employed < {3, 6, 9, 12, 18, 24}
       loan_payments > {300..800 step 100}
     minor: |
-      on_probation
+      paid_on_commission
     merits: |
       guarantor
       savings >= {10000..25000 step 5000}
+    related: monthly_income, loan_payments, paid_on_commission
   rental history:
     facts: |
       fact evicted: bool says "the applicant was evicted from an earlier home"
-      fact late_rents: int 0..12 says "the applicant paid the rent late {} [time|times]"
+      fact late_rents: int 0..8 says "the applicant paid the rent late {} [time|times]"
       fact rent_owed: int 0..4000 step 50 says "the rent owed to an earlier landlord is {}" unit "${}"
       fact damage_charged: int 0..3000 step 50 called "the damage charged at the last home" unit "${}"
       fact noise_complaints: int 0..9 called "the number of noise complaints"
@@ -60,6 +61,7 @@ topics:
     merits: |
       good_reference excuses late_rents, damage_charged, noise_complaints
       years_in_last_home >= {3..6} excuses late_rents, damage_charged, noise_complaints
+    related: late_rents, rent_owed
   credit:
     facts: |
       fact bankrupt: bool says "the applicant is bankrupt"
@@ -78,11 +80,12 @@ topics:
     merits: |
       months_prepaid >= {3, 4, 6}
       rent_insured
+    related: credit_score, unpaid_bills, card_debt
   household:
     facts: |
       fact plans_to_sublet: bool says "the applicant plans to sublet" else "the applicant does not plan to sublet"
-      fact occupants: int 1..8 called "the number of occupants"
-      fact home: one of "studio", "flat", "house" says "the home is a {}"
+      fact occupants: int 1..6 called "the number of occupants"
+      fact home: one of "flat", "cottage", "villa" says "the home is a {}"
       fact pets: list 0..3
           weight: int 1..50 unit "{} kg"
       fact cars: int 0..5 says "the household has {} [car|cars]"
@@ -90,10 +93,10 @@ topics:
       fact landlord_consent: bool says "the landlord has given consent" else "the landlord has not given consent"
       fact returning_tenant: bool says "the applicant is a returning tenant"
       let capacity = table by home
-          | "studio" | 2      |
-          | "flat"   | {3, 4} |
-          | "house"  | {5, 6} |
-          called "the permitted number of occupants"
+          | "flat"    | {2, 3} |
+          | "cottage" | 4      |
+          | "villa"   | 5      |
+          called "the advertised number of occupants"
     bars: plans_to_sublet
     concerns: |
       occupants > capacity
@@ -125,6 +128,7 @@ topics:
     merits: |
       weeks_vacant >= {6, 8, 12}
       company_let excuses lease_months, break_clause
+    related: lease_months, discount_percent
   paperwork:
     facts: |
       fact forged_id: bool says "the ID is forged"
@@ -138,9 +142,10 @@ topics:
     concerns: |
       payslips < {2, 3, 4, 6}
       address_history_months < {6..36 step 6}
-      not form_signed
     minor: |
       statement_age_days > {30, 45, 60, 90, 120, 180}
+      not form_signed
     merits: |
       agency_vetted excuses payslips, statement_age_days, address_history_months
       employer_letter excuses payslips, statement_age_days
+    related: payslips, statement_age_days

@@ -28,33 +28,34 @@ topics:
     facts: |
       fact exits_blocked: bool says "the layout blocks an exit" else "the layout blocks no exit"
       fact guests: int 20..600 step 5 called "the number of guests"
-      fact room: one of "studio", "gallery", "main hall" called "the room"
+      fact occasion: one of "lecture", "wedding", "concert" says "the event is a {}"
       fact stewards: int 0..15 says "the event has {} [steward|stewards]"
       fact first_aiders: int 0..6 says "the event has {} [first aider|first aiders]"
       fact open_to_public: bool says "the event is public" else "the event is private"
       fact security_firm: bool says "the organiser has a security firm"
       fact seated: bool says "the event is seated"
-      let capacity = table by room
-          | "studio"    | {60, 80}   |
-          | "gallery"   | {150, 200} |
-          | "main hall" | {400, 500} |
-          called "the room's capacity"
+      let stewards_advised = table by occasion
+          | "lecture" | {2, 3}  |
+          | "wedding" | {4, 5}  |
+          | "concert" | {8, 10} |
+          called "the advised number of stewards"
     bars: exits_blocked
     concerns: |
-      guests > capacity
-      stewards < {2, 3, 4, 5, 6, 8}
-      first_aiders < {1..3}
+      guests > {150, 200, 250, 300, 400, 500}
+      stewards < stewards_advised
+      first_aiders < {2..4}
     minor: |
       open_to_public
     merits: |
-      security_firm excuses stewards, first_aiders, open_to_public
-      seated excuses stewards, first_aiders, open_to_public
+      security_firm excuses guests, stewards, open_to_public
+      seated excuses guests, stewards, open_to_public
+    related: guests, stewards, open_to_public
   noise:
     facts: |
       fact noise_order: bool says "the organiser is under a noise order"
       fact sound_db: int 60..115 called "the sound level" unit "{} dB"
       fact ends_at: time 17:00..23:45 step 15 called "the end time"
-      fact music_hours: int 0..10 says "music plays for {} [hour|hours]"
+      fact music_hours: int 1..10 says "music plays for {} [hour|hours]"
       fact live_band: bool says "there is a live band"
       fact soundproofed: bool says "the room is soundproofed"
       fact neighbours_agreed: bool says "the neighbours have agreed" else "the neighbours have not agreed"
@@ -68,6 +69,7 @@ topics:
     merits: |
       soundproofed
       neighbours_agreed
+    related: sound_db, ends_at, music_hours, live_band
   catering:
     facts: |
       fact caterer_banned: bool says "the caterer is banned"
@@ -87,6 +89,7 @@ topics:
     merits: |
       venue_supervisor
       catering_permit
+    related: bar_hours, own_alcohol
   equipment:
     facts: |
       fact indoor_fireworks: bool says "the event has indoor fireworks" else "the event has no indoor fireworks"
@@ -107,6 +110,7 @@ topics:
     merits: |
       technician
       equipment_inspected
+    related: stage_height_cm, rigging_kg
   scheduling:
     facts: |
       fact double_booked: bool says "the room is double-booked"
@@ -127,6 +131,7 @@ topics:
     merits: |
       member
       overtime_paid excuses event_date, setup_hours, public_holiday
+    related: setup_hours, public_holiday
   organiser history:
     facts: |
       fact organiser_barred: bool says "the organiser is barred"
@@ -145,3 +150,4 @@ topics:
     merits: |
       good_events >= {5, 8, 10} excuses past_damage, late_cancellations, complaints
       guarantor excuses unpaid_invoices, past_damage, late_cancellations
+    related: past_damage, complaints

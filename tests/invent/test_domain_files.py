@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from jevc.chance import Dice
 from jevc.errors import JevcError
 from jevc.invent.domain_files import read_domain
+from jevc.invent.outline import outline
 
 PAGE = (Path(__file__).parents[2] / "docs" / "invent.md").read_text(encoding="utf-8")
 LIBRARY = re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -53,6 +55,7 @@ def test_conditions_may_be_a_list_with_limits_in_any_order(tmp_path):
         ("> {1..4}", "= {1..4}", r":21: a condition has at most one blank, after"),
         ("{1..4}", "{1..4} unless teacher", r":21: .*put the exception under `merits`"),
         ("excuses fines", "excuses fine", r":25: no concern of this topic names `fine`; did you mean"),
+        ("related: fines", "related: fine", r":27: no concern of this topic names `fine`; did you mean"),
         ("fact fines: int", "fines: int", r":13: a line of `facts` starts with `fact`"),
         ("0..60", "0 to 60", r":13: "),
         ('choice decision "', 'decision "', r":5: a question starts with one of noul"),
@@ -67,6 +70,17 @@ def test_conditions_may_be_a_list_with_limits_in_any_order(tmp_path):
 def test_a_mistake_is_named_at_its_line(tmp_path, right, wrong, message):
     with pytest.raises(JevcError, match=r"library\.yaml" + message.replace(".*", r"[\s\S]*")):
         read_domain(saved(tmp_path, LIBRARY.replace(right, wrong)))
+
+
+def test_only_related_concerns_excuse_each_other(tmp_path):
+    def has_and(text):
+        domain = read_domain(saved(tmp_path, re.sub(r"(?s)    merits:.*(?=    related)", "", text)))
+        drawn = filter(None, (outline(domain, 2, Dice(n)) for n in range(40)))
+        # A rule that states requirements is denied, so `and` is written as `or`.
+        return any((" or " if d.states_requirements else " and ") in question for d, question in drawn)
+
+    assert has_and(LIBRARY)
+    assert not has_and(LIBRARY.replace("related: fines, overdue_books", "related: fines"))
 
 
 def test_an_unknown_domain_gets_the_list(jevc, tmp_path):

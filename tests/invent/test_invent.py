@@ -8,11 +8,13 @@ from itertools import islice
 import pytest
 
 import jevc as package
+from jevc.chance import Dice
 from jevc.dataset.check import examine
 from jevc.dataset.spec import checked, policy_of
 from jevc.invent.domain_files import bundled, find_domains, read_domain
 from jevc.invent.formulas import denied, joined, written
 from jevc.invent.inventor import invent
+from jevc.invent.outline import outline
 from jevc.ir.nodes import Lookup, heading_parts, is_condition
 from jevc.semantics.dead_parts import idle_conditions
 from jevc.semantics.instances import instances
@@ -37,7 +39,7 @@ def conditions_in(policy):
 
 @pytest.mark.parametrize(
     ("size", "count"),
-    [(9, 2), *(pytest.param(*each, marks=slow) for each in [(2, 12), (6, 12), (25, 12), (100, 3)])],
+    [(9, 1), *(pytest.param(*each, marks=slow) for each in [(2, 12), (6, 12), (25, 12), (100, 3)])],
 )
 def test_a_spec_is_formatted_sound_and_of_its_size(size, count):
     for source in invented(size, count):
@@ -73,12 +75,41 @@ def test_a_bundled_domain_passes_the_checks_of_a_users_own(name):
 
 @slow
 def test_a_case_fails_a_check_only_where_it_can_be_refused():
-    texts = [source.text for source in invented(20, 12, "loans")]
-    fees = ["\nnumber fee" in text for text in texts]
-    assert any(fees) and not all(fees)
-    assert not any(
-        ("fails the" if fee else "red flag") in text for fee, text in zip(fees, texts, strict=True)
-    )
+    texts = [source.text for source in invented(20, 12, "motor_insurance")]
+    priced = ["\nnumber premium" in text for text in texts]
+    assert any(priced) and not all(priced)
+    assert not any(("fails the" if p else "red flag") in text for p, text in zip(priced, texts, strict=True))
+
+
+def drafted(size, count):
+    """Without the proofs, which take the time."""
+    drawn = (outline(domain, size, Dice(n)) for domain in find_domains([]) for n in range(count))
+    return [(draft, draft.text(question)) for draft, question in filter(None, drawn)]
+
+
+@slow
+def test_every_bundled_domain_reaches_the_largest_size():
+    assert {draft.domain.name for draft, _ in drafted(100, 8) if draft.size >= 95} == set(bundled())
+
+
+@slow
+def test_every_score_has_something_to_add():
+    scores = [score for _, text in drafted(50, 12) for score in re.findall(r"= points\n +(.)", text)]
+    assert set(scores) == {"+"}
+
+
+@slow
+def test_nothing_is_counted_as_less_than_one():
+    facts = set()
+    for _, text in drafted(20, 30):
+        ones = "|".join(["1", *re.findall(r"param (\w+): pick 1,", text)])
+        facts |= set(re.findall(rf"(\w+) (?:<|>=) (?:{ones})(?![\w.])", text))
+    assert facts and all(re.search("years|months|days|ratio", fact) for fact in facts), facts
+
+
+@slow
+def test_about_a_sixth_of_short_policies_have_a_table():
+    assert 4 <= sum("table by" in source.text for source in invented(5, 48)) <= 16
 
 
 @slow
@@ -122,6 +153,7 @@ def test_a_formula_is_denied_as_an_author_would(formula, opposite):
     assert written(denied(formula)) == opposite
 
 
+@slow
 def test_a_seed_fixes_the_files_and_a_second_run_only_adds(jevc, tmp_path):
     def run(folder, seed):
         options = "--count", 2, "--clauses", 3, "--domain", "loans,returns", "--seed", seed

@@ -66,10 +66,14 @@ class Topic:
     concerns: tuple[str, ...]  # each counts against a case
     minor: tuple[str, ...]  # concerns that never fail a check
     merits: tuple[Merit, ...]
+    related: tuple[frozenset[str], ...]  # groups of facts whose concerns add up to one risk
 
     @property
     def all_concerns(self) -> tuple[str, ...]:
         return self.concerns + self.minor
+
+    def relates(self, *concerns: str) -> bool:
+        return any(all(facts.intersection(names_in(c)) for c in concerns) for facts in self.related)
 
 
 @dataclass(frozen=True)

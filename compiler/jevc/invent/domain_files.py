@@ -67,7 +67,7 @@ class _Reader:
         self._path = path
         self._declarations: list[Declaration] = []
         self._trial: list[Line] = []  # a spec that uses every part of the domain
-        self._excused: list[tuple[int, str, list[str]]] = []  # a line, its fact, and those that it may name
+        self._named: list[tuple[int, str, list[str]]] = []  # a line, its fact, and those that it may name
 
     def domain(self, root: yaml.Node) -> Domain:
         keys = self._keys(root, "a domain", ("subject", "topics", "questions"), ("facts",))
@@ -85,21 +85,28 @@ class _Reader:
     def _topic(self, key: yaml.Node, body: yaml.Node) -> Topic:
         if not re.fullmatch(r"[^\W\d][\w -]*", key.value):
             raise self._error(key, "a topic is named in plain words, such as `credit history`")
-        optional = "facts", "bars", "minor", "merits"
+        optional = "facts", "bars", "minor", "merits", "related"
         keys = self._keys(body, f"the topic `{key.value}`", ("concerns",), optional)
         self._declare(keys.get("facts"))
         bars, concerns, minor = (
             tuple(map(self._condition, self._lines(keys.get(kind)))) for kind in ("bars", "concerns", "minor")
         )
         merits = tuple(self._merit(line, concerns + minor) for line in self._lines(keys.get("merits")))
-        return Topic(key.value, bars, concerns, minor, merits)
+        related = tuple(
+            self._facts(number, names_in(text), concerns + minor)
+            for number, text in self._lines(keys.get("related"))
+        )
+        return Topic(key.value, bars, concerns, minor, merits, related)
 
     def _merit(self, line: Line, concerns: Sequence[str]) -> Merit:
         number, text = line
         end = outermost(text).find(" excuses ")
-        facts = names_in(text[end:])[1:] if end >= 0 else []
-        self._excused += [(number, fact, names_in(" ".join(concerns))) for fact in facts]
-        return Merit(self._condition((number, text[:end] if facts else text)), frozenset(facts))
+        facts = self._facts(number, names_in(text[end:])[1:] if end >= 0 else [], concerns)
+        return Merit(self._condition((number, text[:end] if facts else text)), facts)
+
+    def _facts(self, number: int, facts: Sequence[str], concerns: Sequence[str]) -> frozenset[str]:
+        self._named += [(number, fact, names_in(" ".join(concerns))) for fact in facts]
+        return frozenset(facts)
 
     def _declare(self, node: yaml.Node | None) -> None:
         for block in self._blocks(node):
@@ -159,9 +166,9 @@ class _Reader:
             found[number] = f"{self._path}:{number}: {each.message}\n    {text}{advice}"
         if found:
             raise JevcError("\nerror: ".join(found[number] for number in sorted(found)))
-        for number, fact, known in self._excused:
+        for number, fact, known in self._named:
             if fact not in known:
-                hint = suggest(fact, known) or "after `excuses` stand the facts of this topic's concerns"
+                hint = suggest(fact, known) or "list only facts of this topic's concerns, with commas between"
                 raise self._error(number, f"no concern of this topic names `{fact}`; {hint}")
 
     def _entries(self, node: yaml.Node, what: str) -> list[tuple[yaml.Node, yaml.Node]]:

@@ -35,6 +35,9 @@ class Draft:
         """Itself, and the tables that it would bring in."""
         return 1 + sum(each.size for each in self.domain.needed(names_in(condition)) - self._needed)
 
+    def states(self, concern: str) -> bool:
+        return concern in self._bands
+
     def has(self, concern: str) -> bool:
         return self._bands.get(concern) != []
 
@@ -123,7 +126,8 @@ class Draft:
         found = _relation(condition)
         # Among a few small counts, "at most" in place of "under" would be another policy altogether.
         swaps = not all(re.fullmatch(r"\d", value) for value in blanks_in(condition)[0]) or found[0] == ">"
-        swaps = swaps and "0" not in blanks_in(condition)[0] and self.dice.chance(1, 2)
+        # Nobody writes "at least 0", or "less than 1 visit", which is how "at least 1" is denied.
+        swaps = swaps and {"0", "1"}.isdisjoint(blanks_in(condition)[0]) and self.dice.chance(1, 2)
         sign = self._signs.setdefault(condition, _OTHER_STRICTNESS[found[0]] if swaps else found[0])
         subject = next((name for name in names_in(condition) if name in self.domain.declared), "the")
         value, drawn = self.value(f"{subject}_{role}", limits)

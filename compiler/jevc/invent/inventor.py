@@ -12,6 +12,7 @@ from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.invent.domain import Domain
 from jevc.invent.outline import outline
+from jevc.invent.snippets import names_in
 from jevc.semantics.dead_parts import idle_conditions
 from jevc.semantics.queries import GaveUp
 from jevc.syntax.diagnostics import SpecError
@@ -21,6 +22,7 @@ from jevc.syntax.source import Source
 
 _DRAWS = 2_000  # for one spec
 _PROOFS = 20
+_DRAWS_FOR_A_TABLE = 100
 _LOGIC = re.compile(r"_([0-9a-f]{10})\.jev$")
 
 
@@ -46,8 +48,10 @@ def invent(domains: Sequence[Domain], size: int, seed: int, taken: Iterable[str]
 def _one(domain: Domain, size: int, logics: set[str], *labels: object) -> Source:
     faults: list[str] = []
     sizes: Counter[int] = Counter()
+    tabled = _concern_with_table(domain, size, Dice("table", domain.name, size, *labels))
     for attempt in range(_DRAWS):
-        if not (drawn := outline(domain, size, Dice("invent", domain.name, size, *labels, attempt))):
+        dice = Dice("invent", domain.name, size, *labels, attempt)
+        if not (drawn := outline(domain, size, dice, tabled if attempt < _DRAWS_FOR_A_TABLE else "")):
             continue
         draft, question = drawn
         sizes[draft.size] += 1
@@ -76,6 +80,17 @@ def _one(domain: Domain, size: int, logics: set[str], *labels: object) -> Source
         + (f", and its largest had {max(sizes)}" if sizes else "")
         + "; ask for fewer --clauses, or give the domain more concerns and merits"
     )
+
+
+def _concern_with_table(domain: Domain, size: int, dice: Dice) -> str:
+    """For one policy in six. A table counts as several conditions, so it would seldom find room by chance."""
+    fitting = [
+        concern
+        for topic in domain.topics
+        for concern in topic.all_concerns
+        if 0 < sum(each.size for each in domain.needed(names_in(concern))) < size - 1
+    ]
+    return dice.choice(fitting) if fitting and dice.chance(1, 6) else ""
 
 
 def _fault(source: Source) -> str | None:

@@ -18,8 +18,8 @@ _LAYOUTS = {
 }
 
 
-def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
-    """A draft of about that size and its question, or None if this draw comes to nothing."""
+def outline(domain: Domain, size: int, dice: Dice, wanted: str = "") -> tuple[Draft, str] | None:
+    """A draft of about that size, with any `wanted` concern, and its question; None if the draw fails."""
     sections = dice.choice(_LAYOUTS[max(least for least in _LAYOUTS if least <= size)]).split()
     fewest = 3 if "warnings" in sections else 2
     question = dice.choice([q for q in domain.questions if len(q.outcomes) >= fewest] or domain.questions)
@@ -34,6 +34,7 @@ def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
     concerns = sum(len(topic.all_concerns) for topic in domain.topics)
     draft = Draft(domain, dice, can_refuse=question.can_refuse, uses=1 if size <= concerns else len(sections))
     draft.include(" ".join(outcomes) if question.is_amount else "")
+    draft.include(wanted)
     arms: list[list[Formula]] = [[] for _ in outcomes[:-1]]
     for place, section in enumerate(sections):
         left, after = size - draft.size, len(sections) - place - 1
@@ -47,7 +48,7 @@ def outline(domain: Domain, size: int, dice: Dice) -> tuple[Draft, str] | None:
                 conditions.append(condition)
         else:
             arms[arm] += grounds(draft, share, "checks" if section == "checks" else "warnings")
-    if not all(arms):
+    if not all(arms) or (wanted and not draft.states(wanted)):
         return None
     return draft, _question(question, outcomes, [joined("or", *arm) for arm in arms], draft)
 

@@ -1,6 +1,7 @@
 """The sections of a policy: grounds that are set out topic by topic, and a scorecard."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Literal
 
 from jevc.invent.domain import Topic
@@ -38,12 +39,14 @@ def _on_topic(draft: Draft, topic: Topic, size: int, section: Section) -> Formul
     offered = topic.concerns if section == "checks" else topic.all_concerns
     concerns = _taken(draft, offered, section, end - min(merits, len(topic.merits)) - counts)
     parts: dict[tuple[str, ...], Formula] = {(concern,): text for concern, text in concerns.items()}
+    # Under `and`, each concern excuses the other, which makes sense only if they are related.
+    pairs = [pair for pair in combinations(concerns, 2) if topic.relates(*pair)]
     if counts and len(concerns) >= 3:
         draft.size += 1
         least, _ = draft.value(f"{topic.name}_count", ["2", "3"][: len(concerns) - 2])
         parts = {tuple(concerns): f"count({', '.join(concerns.values())}) >= {least}"}
-    elif len(concerns) >= 2 and dice.chance(1, 2):
-        first, second = list(concerns)[-2:]
+    elif pairs and dice.chance(3, 4):
+        first, second = dice.choice(pairs)
         parts[first, second] = joined("and", parts.pop((first,)), parts.pop((second,)))
     found = [*bars, *_with_exceptions(draft, topic, parts, end)]
     return joined("or", *found) if found else None
@@ -100,7 +103,7 @@ def _defined(draft: Draft, topic: Topic, formula: Formula, section: Section) -> 
 
 
 def scorecard(draft: Draft, size: int, cutoffs: int) -> list[Formula]:
-    """That the risk score reaches each cutoff, from the highest down; nothing if no cutoffs suit it."""
+    """That the risk score reaches each cutoff, from the highest down; nothing if this draw makes no sense."""
     dice, end = draft.dice, draft.size + size - cutoffs
     topics = draft.domain.topics
     concerns = dice.shuffled(
@@ -123,6 +126,8 @@ def scorecard(draft: Draft, size: int, cutoffs: int) -> list[Formula]:
         score = _points(draft, "risk score", arms)
     else:
         groups = {topic: [arm for arm in arms if arm[0] is topic] for topic in topics}
+        if any(group and group[0][1] < 0 for group in groups.values()):
+            return []  # a topic with merits and no concern has no risk to score
         parts = [
             _points(draft, f"{topic.name} risk score", group) for topic, group in groups.items() if group
         ]
