@@ -66,11 +66,13 @@ def command(
         raise typer.BadParameter("--reread needs ANSWERS")
     from jevc.eval.scoring.answers_file import AnswersFile
     from jevc.eval.scoring.predictors import Baseline
+    from jevc.formats.items.batch import in_batches
     from jevc.formats.items.read import read_batches, read_items
     from jevc.formats.overwriting import refuse_overwriting
 
     refuse_overwriting(report, [items, against, *(answers or ())], config)
-    rows, name = read_batches(items, config=config, skill=skill), items.resolve().name
+    each, name = read_items(items, config=config, skill=skill), items.resolve().name
+    rows = in_batches(each) if baseline else read_batches(items, config=config, skill=skill)
     with progress("scoring"):
         stages.begin("the count of tries")
         gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
@@ -79,7 +81,7 @@ def command(
         from jevc.rule_blind import RuleBlind
 
         blind = RuleBlind()
-        rows, files = blind.ahead_of(read_items(items, config=config, skill=skill)), [blind]
+        rows, files = blind.ahead_of(each), [blind]
     _, faults = score_and_print(
         rows, files or [Baseline(str(baseline))], gate, name, as_json=as_json, report=report
     )

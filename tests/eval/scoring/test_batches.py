@@ -139,6 +139,18 @@ def test_a_bad_row_among_its_like_is_named(both_ways, column, edit, message):
     assert message in both_ways(pa.Table.from_pylist(rows), lines())
 
 
+def test_lines_too_long_for_a_pattern_are_read_alone(both_ways):
+    written = [json.dumps(json.loads(lines()[0]) | {"error": "no " * 400_000}), *lines()[1:]]
+    assert both_ways(table(), written)["notes"][0].startswith("Refused items: 1.")
+
+
+def test_half_a_surrogate_pair_in_meta_is_no_fault(files):
+    rows = [row | {"meta": {"spec": "\ud800", "block": 0}} for row in table().to_pylist()]
+    assert (
+        scored(in_batches(as_items(rows)), files(table(), lines())[1])["skills"]["rules/rental"]["n"] == 150
+    )
+
+
 def test_an_item_without_a_line_does_not_make_the_file_wait(files, monkeypatch):
     monkeypatch.setattr("jevc.formats.items.lines._BLOCK", 2_000)
     _, answers = files(table(), lines()[1:])

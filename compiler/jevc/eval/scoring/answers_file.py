@@ -15,6 +15,7 @@ from jevc.eval.scoring.predictors import Predictor
 from jevc.eval.scoring.unanswered import Unanswered
 from jevc.formats.items.answer_blocks import FEWEST, AnswerLines, Block, block_of
 from jevc.formats.items.answers import AnswerLine, answer_line, distributions
+from jevc.formats.items.batch import MOST_LIKES
 from jevc.formats.items.row import Item
 from jevc.formats.items.shapes import Shape
 
@@ -83,12 +84,14 @@ class AnswersFile(Predictor):
                 self._enter(marks, questions, rows[some], shape, block.within[places[some]])
 
         def one_by_one(rows: Ints) -> Iterator[tuple[int, Item, Prediction]]:
-            for row, read in zip(rows.tolist(), items.deferred(rows), strict=True):
-                item, number, block = read(), int(numbers[row]), blocks[sources[row]]
+            for row, item in zip(rows.tolist(), items.items(rows), strict=True):
+                number, block = int(numbers[row]), blocks[sources[row]]
                 line = block.line(number - block.start)
                 yield row, item, self._counted(item, number, line, is_first=is_first)
 
-        marks.enter_each(one_by_one(np.flatnonzero((numbers > 0) & ~marks.asked)))
+        left = np.flatnonzero((numbers > 0) & ~marks.asked)
+        for start in range(0, len(left), MOST_LIKES):
+            marks.enter_each(one_by_one(left[start : start + MOST_LIKES]))
         return marks
 
     def _enter(self, marks: Marks, questions: Questions, rows: Ints, shape: Shape, lines: Ints) -> None:

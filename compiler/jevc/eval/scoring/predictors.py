@@ -32,19 +32,15 @@ class Predictor(ABC):
 
 
 class OneByOne(Predictor):
+    """It needs every item whole, so its batches are best kept small, as `in_batches` makes them."""
+
     @abstractmethod
     def answers(self, item: Item) -> Answers: ...
 
     def predict(self, questions: Questions) -> Predictions:
-        marks, given = Marks(questions), list[Prediction]()
-
-        def answered(row: int, read: Callable[[], Item]) -> tuple[int, Item, Prediction]:
-            item = read()
-            given.append(Prediction(self.answers(item)))
-            return row, item, given[row]
-
-        rows = np.arange(len(questions.items))
-        marks.enter_each(map(answered, rows.tolist(), questions.items.deferred(rows)))
+        marks, items = Marks(questions), list(questions.items.items(np.arange(len(questions.items))))
+        given = [Prediction(self.answers(item)) for item in items]
+        marks.enter_each(zip(range(len(items)), items, given, strict=True))
         return Predictions(questions, [marks], lambda row: partial(_known, given[row]))
 
 

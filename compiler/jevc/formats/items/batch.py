@@ -49,8 +49,8 @@ class ItemBatch(ABC):
     def digests(self, rows: Ints) -> list[str]:
         """Each row's Item.digest()."""
 
-    def items(self, rows: Ints) -> list[Item]:
-        return [item() for item in self.deferred(rows)]
+    def items(self, rows: Ints) -> Iterator[Item]:
+        return (read() for read in self.deferred(rows))
 
 
 class Listed(ItemBatch):
@@ -58,7 +58,8 @@ class Listed(ItemBatch):
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.ids, self.likes, self.like = [item.id for item in items], list(items), np.arange(len(items))
-        self.groups = pa.array([item.group for item in items], pa.string())
+        # JSON may hold half a surrogate pair, and Arrow may not.
+        self.groups = pa.array([item.group.encode(errors="backslashreplace") for item in items], pa.string())
 
     def deferred(self, rows: Ints) -> list[Callable[[], Item]]:
         return [partial(_itself, self.likes[row]) for row in rows.tolist()]

@@ -20,7 +20,7 @@ from jevc.formats.items.answers import AnswerLine
 
 Path = tuple[str | int, ...]  # the keys that lead to a value
 
-_LONGEST = 400  # values; a pattern grows with them
+_MOST_VALUES, _LONGEST = 400, 50_000  # of a pattern, since Arrow refuses a huge one
 _SHARED = {"model", "error", "repetition"}  # the lines of a shape agree in these, and in every true or false
 _WRITTEN = {"text", "reasoning", "name", "arguments"}  # the parts of a reply that may differ
 
@@ -43,7 +43,7 @@ class Outline:
 
     @property
     def is_usable(self) -> bool:
-        return ("id",) in self._pieces and self._values <= _LONGEST
+        return ("id",) in self._pieces and self._values <= _MOST_VALUES and len(self.pattern) <= _LONGEST
 
     def pieces(self) -> dict[Path, int]:
         """Each value's place in its line, once that is split at the quotes. Some count from the end."""
@@ -52,7 +52,7 @@ class Outline:
 
     def _parts(self, value: Any, path: Path) -> Iterator[str]:
         self._values += 1
-        if self._values > _LONGEST:
+        if self._values > _MOST_VALUES:
             return
         if path == ("replies",):
             self._in_step = self._quotes
