@@ -77,7 +77,7 @@ class Contest:
         return sorted(shared, key=lambda rival: self._lead(winner, rival))
 
     def alike(self, winner: Explanation) -> list[Explanation]:
-        """The close rivals that say something else, one of each kind and set of facts."""
+        """The close rivals that say something else, one for each claim."""
         if winner.kind == "slip":
             return list(filter(None, [self._match_for(winner)]))
         close: dict[object, Explanation] = {}
@@ -196,5 +196,7 @@ class Contest:
         return self._worths[key]
 
 
-def _claim(explanation: Explanation) -> tuple[str, frozenset[str]]:
-    return explanation.kind, frozenset(explanation.facts)
+def _claim(explanation: Explanation) -> object:
+    """A region's cuts may move and it says the same. Another value for a limit is another claim."""
+    is_value = explanation.kind == "value"
+    return explanation.sentence if is_value else (explanation.kind, frozenset(explanation.facts))
