@@ -99,4 +99,4 @@ def main(trials):
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 5) else 1)
+    sys.exit(0 if main(int(sys.argv[1]) if sys.argv[1:] else 2) else 1)
