@@ -64,10 +64,13 @@ class Evaluator:
 
     def value(self, node: Node | Expression) -> Column:
         value = fold(lower(node), self._values, self._compute)
+        self._pay()
+        return value
+
+    def _pay(self) -> None:
         if self._operations:
             operations, self._operations = self._operations, 0
             effort.spend("testing", operations * (2 + self.batch.size // 2_000))
-        return value
 
     def holds(self, node: Node | Expression) -> Mask:
         mask: Mask = self.value(node)

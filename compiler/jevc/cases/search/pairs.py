@@ -22,6 +22,7 @@ from jevc.semantics.oracle import Oracle
 from jevc.semantics.products import is_linear
 from jevc.semantics.three_valued import Certainty
 from jevc.semantics.usage import Usage
+from jevc.semantics.variations import Variations
 
 _PROBES = 24
 _NONE = -1
@@ -43,6 +44,7 @@ class Pairs:
         self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept and fact.default is None]
+        self._constrained = [*policy.params, *variables_in(policy.assumptions)]
         self._trusted = is_linear(*policy.tables, in_range=False)
 
     def twin(self, batch: Batch) -> tuple[Mask, Keys]:
@@ -61,7 +63,7 @@ class Pairs:
             own = fork(keys, fact.name)
             certain = self._certain(whole, fact)
             rows = np.flatnonzero(~certain.all(axis=0) & shown.present(fact) & (own >= luck))
-            others = self._probed(batch.take(rows), fact, own[rows])
+            others = self._probed(shown, rows, fact, own[rows])
             decisive = (others != _NONE).any(axis=0)
             # Each other question must be decidable to a reader who knows no ranges.
             unproved = (others == _NONE) & ~certain[:, rows]
@@ -114,40 +116,42 @@ class Pairs:
         values = {v.name: batch.value(v, row) for v in self._policy.variables if v is not fact}
         return np.array([answer is not None for answer in self._oracle.answers(values, "any")])
 
-    def _probed(self, batch: Batch, fact: Variable, keys: Keys) -> Ints:
+    def _probed(self, shown: Evaluator, rows: Ints, fact: Variable, keys: Keys) -> Ints:
         """A row for each question: a value, within the assumptions, that gives another answer."""
-        if len(batch) > _AT_ONCE:
-            halves = np.array_split(np.arange(len(batch)), 2)
-            return np.hstack([self._probed(batch.take(half), fact, keys[half]) for half in halves])
+        if len(rows) > _AT_ONCE:
+            halves = np.array_split(np.arange(len(rows)), 2)
+            return np.hstack([self._probed(shown, rows[half], fact, keys[half]) for half in halves])
         size = fact.domain.size
         if size <= _PROBES or not fact.domain.is_ordered:
             places = range(size if fact in self._policy.rule_facts else 1)
-            return self._first_change(batch, fact, [np.full(len(batch), place) for place in places])
+            return self._first_change(shown, rows, fact, [np.full(len(rows), place) for place in places])
         values = [below(fork(keys, probe), size) for probe in range(8)]
-        found = self._first_change(batch, fact, values + [np.full(len(batch), end) for end in (0, size - 1)])
+        values += [np.full(len(rows), end) for end in (0, size - 1)]
+        found = self._first_change(shown, rows, fact, values)
         # A crossing costs a search, so only the records that still lack a value get some.
-        rows = np.flatnonzero((found == _NONE).any(axis=0))
-        if len(rows) and (crossed := [t.node for t in self._thresholds if fact in t.facts][:_PROBES]):
-            tries, own = batch.take(np.tile(rows, 4)), np.concatenate([fork(keys[rows], i) for i in range(4)])
+        left = np.flatnonzero((found == _NONE).any(axis=0))
+        if len(left) and (crossed := [t.node for t in self._thresholds if fact in t.facts][:_PROBES]):
+            tries = shown.batch.only(variables_in(crossed)).take(np.tile(rows[left], 4))
+            own = np.concatenate([fork(keys[left], i) for i in range(4)])
             values = [
                 v
                 for node in crossed
                 for v in np.split(moves.crossing(self._policy, tries, node, fact, own), 4)
             ]
-            more = self._first_change(batch.take(rows), fact, values)
-            found[:, rows] = np.where(found[:, rows] == _NONE, more, found[:, rows])
+            more = self._first_change(shown, rows[left], fact, values)
+            found[:, left] = np.where(found[:, left] == _NONE, more, found[:, left])
         return found
 
-    def _first_change(self, batch: Batch, fact: Variable, values: list[Ints]) -> Ints:
-        if not len(batch):
+    def _first_change(self, shown: Evaluator, rows: Ints, fact: Variable, values: list[Ints]) -> Ints:
+        if not len(rows):
             return np.zeros((len(self._policy.questions), 0), np.int64)
         probes = np.stack(values, axis=1)
-        policy, rows = self._policy, np.repeat(np.arange(len(batch)), len(values))
-        tried = batch.take(rows).with_columns({fact.name: probes.ravel()})
-        before, after = Evaluator(policy, batch), Evaluator(policy, tried)
-        changes = np.stack([after.differs(before, rows, question) for question in policy.questions])
+        policy, copies = self._policy, np.repeat(rows, len(values))
+        tried = shown.batch.only(self._constrained).take(copies).with_columns({fact.name: probes.ravel()})
+        after = Variations(shown, copies, fact, probes.ravel())
+        changes = np.stack([after.differs(shown, copies, question) for question in policy.questions])
         differs = (changes & admissible(policy, tried)).reshape(len(changes), *probes.shape)
-        return np.where(differs.any(axis=2), probes[np.arange(len(batch)), differs.argmax(axis=2)], _NONE)
+        return np.where(differs.any(axis=2), probes[np.arange(len(rows)), differs.argmax(axis=2)], _NONE)
 
     def _disagreements(self, batch: Batch, removals: Removals) -> Iterator[dict[str, object]]:
         for row, number in enumerate(removals.facts):
@@ -165,7 +169,7 @@ class Pairs:
         """For each record a fact that cannot matter there, and one that the rule reads if there is one."""
         keys, usage = self._keys(batch), Usage(self._policy.tables, batch)
         ranks, certain, usable, items = [], [], [], []
-        whole = Evaluator(self._policy, batch, pinned=False)
+        whole, shown = Evaluator(self._policy, batch, pinned=False), Evaluator(self._policy, batch)
         for fact in self.removable:
             ranks.append(
                 fork(keys, "control", fact.name) >> np.uint64(1)
@@ -173,8 +177,8 @@ class Pairs:
             )
             certain.append(self._certain(whole, fact).all(axis=0))
             items.append(self._identity.items(batch, {fact.name: np.ones(len(batch), bool)}))
-            idle = (self._probed(batch, fact, keys) == _NONE).all(axis=0)
-            usable.append(Evaluator(self._policy, batch).present(fact) & idle & ~seen.holds(items[-1]))
+            idle = (self._probed(shown, np.arange(len(batch)), fact, keys) == _NONE).all(axis=0)
+            usable.append(shown.present(fact) & idle & ~seen.holds(items[-1]))
         chosen, taken = np.zeros(len(batch), np.int64), set()
         for row in range(len(batch)):
             for number in order(np.array([rank[row] for rank in ranks])).tolist():
