@@ -19,7 +19,7 @@ questions: |
       agent "Any agent"
   number refund "How much is refunded?" unit "${}"
       0
-      price * {0.7, 0.75}
+      price * {0.7, 0.8}
       price - {5, 8}
       price
 topics:

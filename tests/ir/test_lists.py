@@ -83,6 +83,7 @@ def test_an_extreme_needs_an_element_only_where_it_counts():
     assert errors_of(BAGS + assumed + asking("sum(9 / (b.weight - 1) for b in bags) > 1")) == []
 
 
+@pytest.mark.slow
 def test_repeating_a_rule_without_end_is_refused():
     nested = "count(" * 4 + "a > 1" + "".join(f" for {name} in xs) > 1" for name in "abcd")
     (error,) = errors_of("fact xs: list 0..50 of int 0..9" + asking(nested))

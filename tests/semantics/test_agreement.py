@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 
 from jevc.chance import Dice
@@ -73,6 +74,7 @@ def test_the_solver_gives_the_naive_answers(sketch):
         assert (solver.find(right, Dice(), at=at) is not None) == sketch.allows(point)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(ANY_SIZE)
 def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
@@ -92,6 +94,7 @@ def test_a_mutant_means_the_same_before_and_after_lowering(sketch):
         assert [solver.possible(mutant.exposed) for solver in solvers] == exposed
 
 
+@pytest.mark.slow
 @settings(max_examples=27)
 @given(specs() | specs(gaps=True) | list_specs())
 def test_unknown_facts_are_judged_as_brute_force_judges_them(sketch):

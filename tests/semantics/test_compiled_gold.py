@@ -5,6 +5,7 @@ from datetime import date, time
 from decimal import Decimal
 from random import Random
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -83,6 +84,7 @@ def has_decisive_facts(sketch):
     return len(decisive) >= 3
 
 
+@pytest.mark.slow
 @settings(max_examples=9)
 @given(specs() | specs(wide=True, linear=True) | list_specs(), st.booleans())
 def test_gold_follows_from_the_state_shown(sketch, is_open):

@@ -12,6 +12,8 @@ import jevc
 from jevc import assets
 from jevc.formats.items.row import Item
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def items(path):

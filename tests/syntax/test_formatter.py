@@ -186,6 +186,7 @@ class Author:
         return re.sub("[~¶]", self.gap, self.several(lambda: self.declaration() + self.line_end(), ""))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
 def test_random_specs_round_trip(chance):

@@ -15,6 +15,8 @@ from jevc.syntax.diagnostics import draw
 from jevc.syntax.source import read_source
 from tests.ir.authoring import EVERYTHING
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("JEVC_MUTATIONS", "40"))
 CASES = Path(__file__).parents[1] / "diagnostics" / "cases"
 TOKEN = re.compile(r'\s+|"[^"\n]*"|\d{4}-\d\d-\d\d|\d+(?:\.\d+)?|\w+|\.\.|[<>!]=|.')

@@ -22,6 +22,7 @@ def differ(one, other, records):
     return any(a != b and None not in (a, b) for a, b in answers)
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(specs())
 def test_one_slip_or_another_draw_changes_the_text_if_it_changes_an_answer(sketch):

@@ -155,6 +155,7 @@ def dependence(pairs):
     return (((table - expected) ** 2 / expected).sum() - freedom) / (2 * freedom) ** 0.5
 
 
+@pytest.mark.slow
 def test_distractors_ids_and_order_say_nothing_about_the_answer():
     rows = bundled("admission", items=12_000).items
     assert dependence((row.record["exam_score"], row.gold) for row in rows) > 20

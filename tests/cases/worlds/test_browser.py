@@ -12,6 +12,8 @@ from jevc.cases.worlds.browser.sites import sites
 from tests.cases.situations.compiled import bundled
 from tests.cases.worlds.reading import COUNTS
 
+pytestmark = pytest.mark.slow
+
 SPEC = "browser/browser.jev"
 
 

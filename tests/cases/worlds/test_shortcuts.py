@@ -11,6 +11,8 @@ from jevc.syntax.source import read_source
 from tests.cases.situations.compiled import bundled, checked
 from tests.cases.worlds.reading import COUNTS
 
+pytestmark = pytest.mark.slow
+
 # Each guesses the options with the highest score, from an option's place and its words.
 GUESSES = {
     "first": lambda place, words: -place,

@@ -11,6 +11,8 @@ from jevc.syntax.source import read_source
 from tests.cases.situations.compiled import bundled, checked
 from tests.cases.worlds.arcade.players import PLAYERS
 
+pytestmark = pytest.mark.slow
+
 COUNT = 240  # more than in the benchmark, so that rare positions and small leaks show
 FRAMINGS = ("state", "question")
 LISTING = "\n\nWhat each legal move leads to:\n"
