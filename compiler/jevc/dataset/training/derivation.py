@@ -6,11 +6,11 @@ what the params settle goes unsaid, and a negation is pushed down to the compari
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from jevc.dataset.training.formulas import Figure, Formulas, Words, joined, said
 from jevc.ir import nodes
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import MIRROR, NEGATION, Node, Slot, is_defined, is_otherwise
+from jevc.ir.nodes import MIRROR, NEGATION, Node, is_otherwise
 from jevc.ir.policy import Question
 from jevc.semantics.values import Values
 
@@ -20,17 +20,8 @@ _SIGNS = {"<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at leas
 _IN_TIME = {"<": "before ", "<=": "no later than ", ">": "after ", ">=": "no earlier than "}
 _EQUALS = {"=": "", "!=": "other than "}
 _JOINTS = {True: "all of", False: "any of"}
-_LEVELS = {"+": 1, "-": 1, "*": 2, "/": 2}  # how tightly each sign binds
 
 
-class Figure(NamedTuple):
-    """A value or a verdict, with the node that it speaks of, so that it can be checked."""
-
-    node: Node
-    text: str
-
-
-Words = list[str | Figure]
 Test = tuple[Node, bool]  # a condition, and whether it must hold or fail
 
 
@@ -40,7 +31,7 @@ class Line:
     words: Words
 
     def __str__(self) -> str:
-        return "  " * self.depth + _said(self.words)
+        return "  " * self.depth + said(self.words)
 
 
 class Derivation:
@@ -50,12 +41,13 @@ class Derivation:
         self._labels = {answer.symbol: answer.label for answer in question.kind.answers}
         self._worked: set[Node] = set()
         self._lines: list[Line] = []
+        self._formulas = Formulas(values, defaulted)
 
     def lines(self, table: nodes.Table) -> list[Line]:
         """For the question's table, or a mutant's."""
-        self._worked, self._lines = set(), []
+        self._worked, self._lines, self._formulas = set(), [], Formulas(self._values, self._defaulted)
         value = self._table(table, "", 0)
-        if value and table.kind.is_numeric and not isinstance(self._resolved(value), nodes.Constant):
+        if value and table.kind.is_numeric and not isinstance(self._formulas.resolved(value), nodes.Constant):
             self._say(0, *self._statement(value, 0), ".")
         return self._lines
 
@@ -65,9 +57,9 @@ class Derivation:
     def _table(self, table: nodes.Table, name: str, depth: int) -> Node | None:
         """The value of the arm that wins, if one surely does."""
         is_sure = True
-        for arm in table.arms:
-            value = self._resolved(arm.value)
-            result = self._formula(value, named=True)
+        for arm in self._stated(table.arms):
+            value = self._formulas.resolved(arm.value)
+            result = self._formulas.formula(value, named=True)
             if not name and value.kind is Kind.SYMBOL and self._values.is_fixed(value):
                 result = [Figure(value, self._labels[self._values.symbol(value)])]
             truth = self._rule([f"{name} to be " * bool(name), *result], arm.condition, depth)
@@ -75,6 +67,11 @@ class Derivation:
                 return arm.value if is_sure else None
             is_sure &= truth is not None
         return None
+
+    def _stated(self, arms: Sequence[nodes.Arm]) -> list[nodes.Arm]:
+        """Without those that the params rule out."""
+        values = self._values
+        return [arm for arm in arms if not values.is_fixed(arm.condition) or values.truth(arm.condition)]
 
     def _rule(self, heading: Words, condition: Node, depth: int) -> bool | None:
         truth = self._values.truth(condition)
@@ -90,7 +87,7 @@ class Derivation:
 
     def _tests(self, node: Node, holds: bool) -> tuple[bool, list[Test]]:
         """A condition's parts, and whether all of them are needed, or any."""
-        match node := self._resolved(node):
+        match node := self._formulas.resolved(node):
             case nodes.Not():
                 return self._tests(node.operand, not holds)
             case nodes.Junction():
@@ -132,7 +129,8 @@ class Derivation:
             need: Words = [signs[sign], *self._statement(right, depth, ", which is ")]
         elif isinstance(node, nodes.Member):
             subject = self._statement(node.subject, depth)
-            need = [f"{'none' if node.negated == holds else 'one'} of {', '.join(node.values)}"]
+            among = ("one of ", "none of ") if len(node.values) > 1 else tuple(_EQUALS.values())
+            need = [among[node.negated == holds] + ", ".join(node.values)]
         else:
             subject, need = self._statement(node, depth), [str(holds).lower()]
         tested = node if holds else nodes.Not(node.span, node.kind, node)
@@ -141,37 +139,40 @@ class Derivation:
 
     def _statement(self, node: Node, depth: int, verb: str = " is ") -> Words:
         """Such as `debt / income is 430 / 1000 = 0.43`. The lines that it rests on come first."""
-        node = self._resolved(node)
-        if self._is_formula(node):
+        node = self._formulas.resolved(node)
+        if self._formulas.is_formula(node):
             self._prepare(node, depth)
-            working = self._formula(node, named=False) if self._values.is_known(node) else []
+            working = self._formulas.formula(node, named=False) if self._values.is_known(node) else []
         else:
             working = self._working(node, depth)
-        value: Words = [self._figure(node)]
-        name = self._formula(node, named=True)
-        steps = [*working, " = ", *value] if working and _said(working) != _said(value) else value
-        return steps if _said(name) in (_said(working), _said(value)) else [*name, verb, *steps]
+        value: Words = [self._formulas.figure(node)]
+        name = self._formulas.formula(node, named=True)
+        steps = [*working, " = ", *value] if working and said(working) != said(value) else value
+        return steps if said(name) in (said(working), said(value)) else [*name, verb, *steps]
 
     def _working(self, node: Node, depth: int) -> Words:
         """Says how a named value comes about, the first time. It returns the last sum, if there is one."""
         if (body := self._body(node)) in self._worked:
             return []
-        name, parts = _said(self._formula(node, named=True)), list[Node]()
+        name, parts = said(self._formulas.formula(node, named=True)), list[Node]()
         match body:
-            case nodes.Table() | nodes.Lookup():
-                value = (
-                    self._table(body, name, depth)
-                    if isinstance(body, nodes.Table)
-                    else self._cell(body, depth)
-                )
-                parts = [value] if value else []
+            case nodes.Lookup():
+                self._headings(body, depth)
+                parts = self._cell(body)
+            case nodes.Table() if isinstance(table := body.arms[-1].value, nodes.Lookup):
+                # A misread table. The reader finds the row and the column, and takes the cell beside.
+                self._headings(table, depth)
+                arm = next(arm for arm in body.arms if self._values.truth(arm.condition) is not False)
+                parts = self._cell(arm.value) if self._values.truth(arm.condition) else []
+            case nodes.Table():
+                parts = list(filter(None, [self._table(body, name, depth)]))
             case nodes.Points():
-                for arm in body.arms:
-                    heading = ["adding ", *self._formula(arm.value, named=True), f" to {name}"]
+                for arm in self._stated(body.arms):
+                    heading = ["adding ", *self._formulas.formula(arm.value, named=True), f" to {name}"]
                     parts += [arm.value] * bool(self._rule(heading, arm.condition, depth))
             case nodes.Aggregate():
                 parts = self._elements(body, depth)
-            case nodes.Apply() if not self._is_formula(body):  # `count(a, b, c)`
+            case nodes.Apply() if not self._formulas.is_formula(body):  # `count(a, b, c)`
                 self._each([(part, True) for part in body.operands if not self._values.is_fixed(part)], depth)
             case nodes.Not() | nodes.Junction() | nodes.Unless() | nodes.Compare() | nodes.Member():
                 if not self._values.is_fixed(body):
@@ -183,26 +184,34 @@ class Derivation:
         self._worked.add(body)
         if not parts or not self._values.is_known(node):
             return []
-        terms = [self._formula(part, named=False, least=2 * (len(parts) > 1)) for part in parts]
+        terms = [self._formulas.formula(part, named=False, least=2 * (len(parts) > 1)) for part in parts]
         if isinstance(body, nodes.Aggregate) and body.reduction.name != "sum":
-            return [f"{body.reduction.name}(", *_joined(terms, ", "), ")"]
-        return _joined(terms, " + ")
+            return [f"{body.reduction.name}(", *joined(terms, ", "), ")"]
+        return joined(terms, " + ")
 
-    def _cell(self, table: nodes.Lookup, depth: int) -> Node | None:
+    def _headings(self, table: nodes.Lookup, depth: int) -> None:
         """The row and the column that the record falls in."""
-        cell: int | None = 0
         for axis, line in zip(table.axes, nodes.LINES, strict=False):
-            place = next(
-                (n for n, h in enumerate(axis.headings) if self._values.truth(h.condition) is not False), -1
-            )
-            heading = axis.headings[place]
+            heading = axis.headings[place := self._place_on(axis)]
             tried = axis.headings[:place] if is_otherwise(heading) else [heading]
             if tests := [(h.condition, True) for h in tried if not self._values.is_fixed(h.condition)]:
                 self._say(depth, f"The table's {line}{' for any other case' * is_otherwise(heading)}:")
                 self._each(tests, depth + 1)
-            is_found = cell is not None and self._values.truth(heading.condition)
-            cell = (cell or 0) * len(axis.headings) + place if is_found else None
-        return None if cell is None else table.cells[cell]
+
+    def _cell(self, table: Node) -> list[Node]:
+        """The one that the record falls in, if that is sure."""
+        if not isinstance(table, nodes.Lookup):
+            return [table]
+        cell = 0
+        for axis in table.axes:
+            if not self._values.truth(axis.headings[place := self._place_on(axis)].condition):
+                return []
+            cell = cell * len(axis.headings) + place
+        return [table.cells[cell]]
+
+    def _place_on(self, axis: nodes.Axis) -> int:
+        truths = (self._values.truth(heading.condition) for heading in axis.headings)
+        return next((place for place, truth in enumerate(truths) if truth is not False), -1)
 
     def _elements(self, node: nodes.Aggregate, depth: int) -> list[Node]:
         """The values that are added up or compared. Conditions are tested, and give none."""
@@ -223,89 +232,17 @@ class Derivation:
                 break
         return values
 
-    def _formula(self, node: Node, *, named: bool, least: int = 0) -> Words:
-        """With the names of the facts and terms, or with their values. `least` is the level around it."""
-        node = self._resolved(node)
-        if not (isinstance(node, nodes.Apply) and self._is_formula(node)):
-            if named and (name := self._name(node)):
-                return [name]
-            figure = self._figure(node)
-            return ["(", figure, ")"] if least and figure.text.startswith("-") else [figure]
-        sign, _, unit = node.operator.name.partition(" ")
-        if sign not in _LEVELS:
-            parts = [self._formula(part, named=named) for part in node.operands]
-            return [f"{sign}(", *_joined(parts, ", "), *(f", {n}" for n in node.constants), ")"]
-        level, (*first, last) = _LEVELS[sign], node.operands
-        words = [*self._formula(first[0], named=named, least=level), f" {sign} "] if first else [sign]
-        words += [*self._formula(last, named=named, least=level + 1 if first else 3), f" {unit}".rstrip()]
-        return ["(", *words, ")"] if level < least else words
-
-    def _name(self, node: Node) -> str | None:
-        """None for what the policy's text gives as a value."""
-        match node:
-            case nodes.Read() if node.variable.is_fact:
-                name = node.variable.name
-                return (
-                    f"the number of {name}"
-                    if node.variable.fields
-                    else name + ", by default," * (name in self._defaulted)
-                )
-            case nodes.Term():
-                says = node.wording.says or node.name.replace("_", " ")
-                name = f'"{says}"' if node.kind is Kind.BOOL else node.wording.noun(node.name)
-                given = [
-                    _element(part)
-                    if isinstance(part, nodes.Element)
-                    else _said(self._formula(part, named=True))
-                    for _, part in node.arguments
-                ]
-                return name + f" for {' and '.join(given)}" * bool(given)
-            case nodes.Place():
-                return f"the place of {_element(node.element)}"
-            case nodes.Aggregate():
-                name, among = node.reduction.name, node.element.list.name
-                return f'"{name} of {among}"' if node.kind is Kind.BOOL else f"the {name} over {among}"
-        if self._values.is_fixed(node):
-            return None
-        return "that condition" if node.kind is Kind.BOOL else "the count of those conditions"
-
-    def _figure(self, node: Node) -> Figure:
-        if not self._values.is_known(node):
-            return Figure(node, "not given" if isinstance(node, nodes.Read) else "unknown")
-        return Figure(
-            node, self._values.symbol(node) if node.kind is Kind.SYMBOL else self._values.text(node)
-        )
-
     def _prepare(self, node: Node, depth: int) -> None:
         """A line for each named value in a formula that is not yet worked out."""
-        if self._is_formula(node := self._resolved(node)):
+        if self._formulas.is_formula(node := self._formulas.resolved(node)):
             for part in nodes.children(node):
                 self._prepare(part, depth)
-        elif self._name(node) and not isinstance(node, nodes.Read) and self._body(node) not in self._worked:
+        elif (
+            self._formulas.name(node)
+            and not isinstance(node, nodes.Read)
+            and self._body(node) not in self._worked
+        ):
             self._say(depth, *self._statement(node, depth), ".")
 
     def _body(self, node: Node) -> Node:
-        return self._resolved(node.body) if isinstance(node, nodes.Term) else node
-
-    def _is_formula(self, node: Node) -> bool:
-        return isinstance(node, nodes.Apply) and node.operands[0].kind is not Kind.BOOL
-
-    def _resolved(self, node: Node) -> Node:
-        """Past the names that the policy's text does not use."""
-        while isinstance(node, nodes.Pick | nodes.Local) or (
-            isinstance(node, nodes.Term) and not is_defined(node)
-        ):
-            node = self._values.meaning(node)
-        return node
-
-
-def _element(element: nodes.Element) -> str:
-    return Slot(element.list.name, element.index, "").name
-
-
-def _joined(parts: Sequence[Words], between: str) -> Words:
-    return [word for part in parts for word in (between, *part)][1:]
-
-
-def _said(words: Words) -> str:
-    return "".join(word if isinstance(word, str) else word.text for word in words)
+        return self._formulas.resolved(node.body) if isinstance(node, nodes.Term) else node
