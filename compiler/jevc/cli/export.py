@@ -86,6 +86,8 @@ def command(
         tell(
             f"note: left out {counted(done.questions_left_out, 'question')} with an empty target, which "
             f"{to} cannot hold, and so {counted(done.items_left_out, 'whole item')}"
+            + "; compile with --abstain to keep those that lack a fact"
+            * form.is_prompted
         )
     if done.probes_left_out:
         tell(

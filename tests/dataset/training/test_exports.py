@@ -123,6 +123,21 @@ def test_a_holdout_takes_whole_policies_with_their_probes_and_pairs(jevc, export
     assert sorted(map(json.dumps, sides[0] + sides[1])) == sorted(map(json.dumps, whole))
 
 
+def test_a_holdout_that_leaks_or_is_left_over_gets_a_warning(jevc, tmp_path):
+    items, out = tmp_path / "items.jsonl", tmp_path / "out.jsonl"
+    specs = [tmp_path / "a.jev", tmp_path / "b.jev"]
+    for second, leaks in ((REFUND.replace("faulty", "broken"), False), (f"# A copy.\n{REFUND}", True)):
+        for spec, text in zip(specs, (REFUND, second), strict=True):
+            spec.write_text(text)
+        jevc("compile", *specs, "--items", 4, "-o", items)
+        run = jevc("export", items, "--to", "sft", "--holdout", 0.5, "-o", out)
+        assert ("read just like one of the rest" in run.err) == ("warning" in run.err) == leaks
+        assert "compile with --abstain" in run.err
+    assert (
+        "out.holdout.jsonl is from an earlier export" in jevc("export", items, "--to", "sft", "-o", out).err
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

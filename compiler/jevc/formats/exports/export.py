@@ -16,7 +16,7 @@ from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.exports import forms, trl
 from jevc.formats.exports.entry import Entry, Prompts
-from jevc.formats.exports.holdout import Holdout
+from jevc.formats.exports.holdout import Holdout, holdout_path
 from jevc.formats.exports.laya_budget import LayaBudget
 from jevc.formats.items.read import distinct, read_items
 from jevc.formats.items.row import Item
@@ -119,7 +119,18 @@ def export(
     with ExitStack() as stack:
         scratches = [stack.enter_context(replacing(file)) for file in paths]
         _write_lines(solve(entries) if solve else entries, form, exported, *scratches)
+    exported.warnings += _leaks(exported.holdout, path)
     return exported
+
+
+def _leaks(holdout: Holdout | None, path: Path) -> Iterator[str]:
+    if holdout and holdout.leaked:
+        yield (
+            f"held-out items that read just like one of the rest: {holdout.leaked:,}. "
+            "Two of the specs may be copies of one policy: compile only one."
+        )
+    if not holdout and holdout_path(path).exists():
+        yield f"{holdout_path(path)} is from an earlier export, and {path} may now hold its policies too"
 
 
 def _entries(items: Iterable[Item], form: Format, prompts: Prompts, exported: Exported) -> Iterator[Entry]:
