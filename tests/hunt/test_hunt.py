@@ -81,6 +81,7 @@ def test_it_describes_the_corner_and_saves_just_the_failing_items(jevc, hunt, mo
     assert jevc("verify", "failing.jsonl").status == 0
     again = json.loads(jevc("eval", "failing.jsonl", "--model", "python:hunted:decide", "--json").out)
     assert again["pooled_all"] == 0
+    assert any("items that a hunt kept" in note for note in again["notes"])
 
 
 @pytest.mark.slow

@@ -186,6 +186,31 @@ def test_too_few_errors_get_a_count_of_the_items_that_would_settle_it():
     assert any(f"About {more} more items would settle it" in note for note in found["notes"])
 
 
+def test_the_count_of_further_items_allows_for_those_that_go_unanswered():
+    exposing = [item for item in items() if careful(r := record_of(item), opened=False) != careful(r)]
+    others = [item for item in items() if item not in exposing]
+    rows = others[:20] + exposing[:3]
+    records = {item.state: record_of(item) for item in rows}
+
+    def model(state, questions):
+        answers = [careful(records[state], opened=False)] if state in records else ["refund", "credit"]
+        return {"decision": {"probabilities": dict.fromkeys(answers, 1)}}
+
+    whole, tied = (package.evaluate(model, each)["more_items"] for each in (rows, rows + others[20:43]))
+    assert tied["custom/t"] == 2 * whole["custom/t"]
+
+
+def test_a_findings_rival_is_listed_even_where_every_answer_is_wrong():
+    def model(record):
+        if record["price"] % 17 == 0:  # noise
+            return "credit" if careful(record) == "decline" else "decline"
+        return careful(record, opened=record["angry"])
+
+    failed = [item for item in items() if model(record_of(item)) != item.gold("decision")]
+    findings, patterns, _ = scored(model, failed)
+    assert findings[0]["rival"] == patterns[0]["sentence"] == "It reads `angry` in place of `opened`."
+
+
 @pytest.mark.slow
 def test_a_large_file_is_searched_in_a_sample(monkeypatch):
     monkeypatch.setattr(sample, "SIZE", 150)

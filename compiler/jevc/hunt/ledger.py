@@ -12,6 +12,7 @@ from jevc.dataset.confirm import confirm
 from jevc.dataset.pipeline import rows_as_table
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.eval.scoring.sample import Answered
+from jevc.formats.items.meta import HUNTED
 from jevc.formats.items.read import items_from_table
 from jevc.formats.items.row import Item
 from jevc.formats.items.schema import SCHEMA
@@ -83,7 +84,7 @@ class Ledger:
         numbers: Ints = self._worded + np.arange(len(batch))
         self._worded += len(batch)
         cases = replace(cases_of(self._identity, batch, numbers, self._seed, "hunt"), numbers=numbers)
-        rows = self._writer.rows(cases, small=True, with_spec=False)
+        rows = replace(self._writer.rows(cases, small=True, with_spec=False), subtasks=[HUNTED] * len(batch))
         table = rows_as_table(self.policy, rows, "-hunt", _IDS).cast(SCHEMA)
         return [
             Trial(batch.take(np.array([place])), item, table, place)

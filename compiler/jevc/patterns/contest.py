@@ -32,7 +32,7 @@ class Contest:
     ) -> None:
         """`search` gives the likeliest patterns among some questions. `level` is that of their test."""
         self.answers, self._level = answers, math.log(level)
-        self._size = answers.count(answers.everywhere)
+        self._size = len(answers)  # the unanswered too: further items would have their share of those
         self._tried: list[Explanation] = []
         self._significant: list[Explanation] = []
         self._worths: dict[tuple[Explanation, ...], float] = {}

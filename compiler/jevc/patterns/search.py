@@ -71,7 +71,7 @@ class Search:
         verdicts, found, wanted = [(0, finding) for finding in findings], list[Pattern](), []
         for contest, slips in self.contests(answered, findings, searches):
             answers = contest.answers
-            found += _patterns(answers, contest)
+            found += _patterns(answers, contest, slips)
             for place, (slip, finding) in enumerate(zip(slips, findings, strict=True)):
                 # A finding is judged on the question where it has the most to explain.
                 if (followed := int(slip.followed.sum())) > verdicts[place][0]:
@@ -163,7 +163,8 @@ def _judged(finding: Finding, slip: Explanation, answers: Answers, contest: Cont
     return replace(finding, rival=victor.sentence if victor else None, more_items=more)
 
 
-def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
+def _patterns(answers: Answers, contest: Contest, slips: Sequence[Explanation]) -> Iterator[Pattern]:
+    rivals = [contest.victor_over(slip) for slip in slips]  # a finding names these, so they are listed
     left = answers.left_by(contest.winners)
     elsewhere = float(answers.wrong[left].mean()) if left.any() else None
     habits = set()
@@ -177,7 +178,7 @@ def _patterns(answers: Answers, contest: Contest) -> Iterator[Pattern]:
         habits |= {each.kind} & {"load", "position"}  # a second step of the same slope is no news
         own = answers.left_by(contest.winners[:place])
         n, followed = int((each.exposed & own).sum()), np.flatnonzero(each.followed & own)
-        if n and len(followed) >= (elsewhere or 0) * n:
+        if n and (each in rivals or len(followed) >= (elsewhere or 0) * n):
             is_followed = len(followed) >= PARTIAL * n * (1 - (elsewhere or 0))
             yield Pattern(
                 kind=each.kind,

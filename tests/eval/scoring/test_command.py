@@ -181,5 +181,5 @@ def test_a_slip_that_is_seldom_followed_is_a_partial_fit(jevc, items, answers, t
 
 def test_errors_that_nothing_explains_come_with_ids(jevc, items, answers):
     out = jevc("score", items, answers(lines(0)[:20] + lines(24)[20:])).out
-    assert "No misreading explains" in out
+    assert "No misreading or pattern explains" in out
     assert "`jevc show ITEMS ID`: i20, i21, i22\n" in out

@@ -17,7 +17,7 @@ from jevc.eval.scoring.sample import SEARCHES, SIZE, Explain, Explained, Pattern
 from jevc.eval.scoring.spending import Spending
 from jevc.eval.scoring.tally import Tally
 from jevc.formats.items.batch import ItemBatch
-from jevc.formats.items.meta import PolicyNote
+from jevc.formats.items.meta import HUNTED, PolicyNote
 from jevc.formats.items.read import distinct_batches
 
 
@@ -185,7 +185,7 @@ def _skill(
         notes.append(f"The patterns of {name} count a sample of {SIZE:,} items of each spec.")
     if more := min((each.more_items for each in found if each.more_items), default=None):
         notes.append(
-            f"In {name} there are too few errors to tell whether they have a cause. "
+            f"In {name} the errors may have a cause, but the answers are too few to tell it from chance. "
             f"About {more:,} more items would settle it."
         )
     return SkillScore(
@@ -224,6 +224,11 @@ def _notes(tallies: Mapping[str, Tally], policies: Mapping[str, PolicyNote]) -> 
         if short := sum(repeats.left_out for repeats in repeated):
             notes.append(f"Items that lack some tries, and are left out of the figures on tries: {short:,}.")
     for name, tally in sorted(tallies.items()):
+        if any(source.endswith(f":{HUNTED}") for source in tally.by_source):
+            notes.append(
+                f"{name} holds items that a hunt kept because a model failed them. Accuracy on those is not "
+                "that on ordinary cases, and a misreading or a pattern may only show how they were chosen."
+            )
         if dominant := tally.dominant_answer():
             notes.append(
                 f'In {name} the model answers "{dominant[0]}" to {dominant[1]:.0%} of the questions.'

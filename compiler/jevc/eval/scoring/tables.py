@@ -209,7 +209,7 @@ def verdict(scores: Scores) -> str | None:
         return None
     if failing := [name for skill in tried for name in skill.tally.failures]:
         return (
-            "No misreading explains the errors better than chance does.\n"
+            "No misreading or pattern explains the errors better than chance does.\n"
             f"Failing items to open with `jevc show ITEMS ID`: {', '.join(failing[:3])}"
         )
     return "No errors, so no misreadings."

@@ -9,6 +9,7 @@ from jevc.formats.items.schema import META_VERSION
 
 CHANGING = ("rule", "fact")  # the probes whose gold is not their base's
 PROBES = (*CHANGING, "order", "wording", "noise", "pressure")  # the `variant` of each kind
+HUNTED = "hunt"  # ends the `source` of the items that a hunt keeps
 
 
 class MisreadingNote(BaseModel):
