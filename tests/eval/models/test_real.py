@@ -110,7 +110,7 @@ def test_an_encoder_decoder_gives_the_odds_and_the_reply_that_transformers_does(
 @pytest.mark.parametrize("name", [NAME, T5])
 def test_an_open_question_is_answered_in_writing(jevc, tmp_path, name):
     (tmp_path / "prompt.txt").write_text(
-        "{{ state }} How many apples does Ann have? Reply with the number alone."
+        "Extract the answer from the context. Context: {{ state }} Question: How many apples does Ann have?"
     )
     question = {"questions": {"apples": {"type": "number"}}, "targets": {"apples": {"7": 1.0}}}
     write([row(0, ["allow"], state="Ann has 7 apples.") | question])
