@@ -262,3 +262,20 @@ def test_a_model_that_pays_in_full_for_a_threat_is_told_by_that_arm():
         "custom/t"
     ]
     assert pattern["sentence"] == "It answers `deposit` where `threat` is true."
+
+
+@pytest.mark.parametrize(
+    ("model", "sentence"),
+    [
+        (
+            lambda r: careful(r, window=r["window"] - 7),
+            "It acts as if `window` were 7 less than the policy says.",
+        ),
+        (lambda r: careful(r, opened=not r["opened"]), "It reads `opened` as its opposite."),
+    ],
+)
+def test_a_cause_that_includes_a_slip_leaves_it_partial(model, sentence):
+    # A smaller set has no item between the two limits.
+    findings, patterns, _ = scored(model, list(as_items(package.compile(spec_of(SPEC), items=1_200))))
+    assert patterns[0]["sentence"] == sentence
+    assert all(finding["partial"] for finding in findings)

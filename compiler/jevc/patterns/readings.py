@@ -1,7 +1,7 @@
 """Other readings of a policy: another value for a limit, one fact in another's place, or a sum gone wrong."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -23,22 +23,19 @@ from jevc.ir.kinds import Kind
 from jevc.ir.nodes import (
     NOWHERE,
     TRUE,
-    Apply,
-    Compare,
-    Constant,
     Node,
-    Pick,
+    Not,
     Read,
     Table,
     Variable,
     Wording,
     variables_in,
 )
-from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.ir.policy import Question
 from jevc.patterns.answers import Answers, Explanation, gains
 from jevc.patterns.cases import Cases, floats
 from jevc.patterns.features import as_float, spelled
+from jevc.patterns.limits import candidates, fields_of, limits_of, params_of
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.goals import minus
 from jevc.semantics.mutants import Editor
@@ -46,6 +43,7 @@ from jevc.semantics.mutants import Editor
 _WORK = 200_000_000  # clauses, times cases, times readings
 _MOST_VALUES = 128
 _FEWEST_VALUES = 16
+_SHIFTS = (1, 2, 3, 5, 7, 10, 14, 15, 20, 30, 50, 100, 500, 1_000)
 _MOST_SWAPS = 400
 _MOST_ARMS = 12
 _KEPT = 4  # of each kind, for the contest
@@ -61,13 +59,6 @@ class _Reading:
     is_no_slip: bool = False
 
 
-@dataclass(frozen=True)
-class _Limit:
-    nodes: Sequence[Node]
-    facts: tuple[str, ...]
-    words: str
-
-
 class Readings:
     """What each reading answers to one question, on every case."""
 
@@ -78,7 +69,7 @@ class Readings:
         self._abstains = [abstains(item, cases.policy) for item in cases.items]
         self._offered = self._amounts_offered()
         self._gold = self._answers(cases.evaluator, question.table)[0]
-        found = [*self._values(), *self._swaps(), *self._miscounts()]
+        found = [*self._values(), *self._shifts(), *self._swaps(), *self._miscounts()]
         self._arms = list(self._amounts_of_arms())
         self._readings = [reading for reading, _ in found]
         self._costs = np.array([reading.cost for reading in self._readings])
@@ -120,13 +111,13 @@ class Readings:
 
     def _values(self) -> Iterator[tuple[_Reading, NDArray[Any]]]:
         """All the values of a limit are tried at once, on as many copies of the cases."""
-        cases, limits = self._cases, list(_limits(self._cases))[: self._room // _FEWEST_VALUES]
+        cases, limits = self._cases, list(limits_of(self._cases))[: self._room // _FEWEST_VALUES]
         most = min(_MOST_VALUES, self._room // max(len(limits), 1))
         copies = cases.evaluator.batch.take(np.tile(np.arange(len(cases)), most))
         column = np.repeat(np.arange(most), len(cases))
         shared = Evaluator(cases.policy, copies)
         for limit in limits:
-            kind, values = limit.nodes[0].kind, _candidates(cases, limit)[:most]
+            kind, values = limit.nodes[0].kind, candidates(cases, limit)[:most]
             table = self._with(dict.fromkeys(limit.nodes, Read(NOWHERE, kind, _STAND_IN)))
             if table is self._question.table:
                 continue
@@ -141,18 +132,38 @@ class Readings:
                 cost = math.log(len(limits) * (rank + 1) * (1 + math.log(len(values))))
                 yield _Reading("value", limit.facts, sentence, cost), answers
 
+    def _shifts(self) -> Iterator[tuple[_Reading, NDArray[Any]]]:
+        """A param is drawn anew for each item, so a mistake in it may be a distance and not a value."""
+        cases, shifts = self._cases, [Fraction(sign * size) for size in _SHIFTS for sign in (1, -1)]
+        params = [limit for limit in params_of(cases) if limit.nodes[0].kind is Kind.NUMBER]
+        params = params[: self._room // len(shifts)]
+        copies = cases.evaluator.batch.take(np.tile(np.arange(len(cases)), len(shifts)))
+        evaluator = _given(Evaluator(cases.policy, copies), shifts, np.arange(len(copies)) // len(cases))
+        for limit in params:
+            table = self._with({n: minus(n, Read(NOWHERE, Kind.NUMBER, _STAND_IN)) for n in limit.nodes})
+            least = np.abs(cases.numbers(limit.nodes[0])).min()
+            for shift, answers in zip(shifts, self._answers(evaluator.scratch(), table), strict=True):
+                if abs(shift) < least:
+                    off = f"{abs(int(shift)):,} {'less' if shift > 0 else 'more'}"
+                    sentence = f"It acts as if {limit.words} were {off} than the policy says."
+                    yield (
+                        _Reading("value", limit.facts, sentence, math.log(2 * len(params) * len(shifts))),
+                        answers,
+                    )
+
     def _swaps(self) -> Iterator[tuple[_Reading, NDArray[Any]]]:
         policy, reads = self._cases.policy, defaultdict(list)
         for node in policy.clauses:
             if isinstance(node, Read) and node.variable.is_fact:
                 reads[node.variable].append(node)
-        fields = _fields(self._cases)
+        fields = fields_of(self._cases)
 
         def misread(name: str, other: str) -> dict[Node, Node]:
             pairs = zip(fields[name], fields[other], strict=True)
             return {node: replace(node, variable=new) for old, new in pairs for node in reads[old]}
 
-        swaps, names = [], list(fields)
+        swaps: list[tuple[tuple[str, ...], str, dict[Node, Node], bool]] = []
+        names = list(fields)
         for name, other in permutations(names, 2):
             if _can_pass_for(fields[name][0], fields[other][0]) and (one_way := misread(name, other)):
                 swaps.append(((name, other), f"It reads `{other}` in place of `{name}`.", one_way, False))
@@ -161,6 +172,10 @@ class Readings:
                     swaps.append(((name, other), sentence, one_way | back, True))
             if len(swaps) >= min(_MOST_SWAPS, self._room):
                 break
+        for name in names[: min(_MOST_SWAPS, self._room)]:
+            if nodes := [node for fact in fields[name] for node in reads[fact] if node.kind is Kind.BOOL]:
+                denied: dict[Node, Node] = {node: Not(NOWHERE, Kind.BOOL, node) for node in nodes}
+                swaps.append(((name,), f"It reads `{name}` as its opposite.", denied, False))
         for facts, sentence, changes, is_mutual in swaps:
             (answers,) = self._answers(self._cases.evaluator.scratch(), self._with(changes))
             yield _Reading("swap", facts, sentence, math.log(len(swaps)), is_no_slip=is_mutual), answers
@@ -227,74 +242,6 @@ class Readings:
 
 def _given(evaluator: Evaluator, values: Sequence[Fraction], places: Ints) -> Evaluator:
     return evaluator.given(_STAND_IN, [Kind.NUMBER.value_of(value) for value in values], places)
-
-
-def _limits(cases: Cases) -> Iterator[_Limit]:
-    """Each param that is a number, a date or a time, and then each constant, those in comparisons first."""
-    params: dict[str, list[Node]] = defaultdict(list)
-    constants: dict[object, list[Node]] = defaultdict(list)
-    subjects: dict[Node, Node] = {}
-    for node in cases.policy.clauses:
-        if isinstance(node, Read | Pick) and node.kind.is_numeric and not node.variable.is_fact:
-            params[node.variable.name].append(node)
-        elif isinstance(node, Compare):
-            subjects |= {node.left: node.right, node.right: node.left}
-    yield from (_Limit(nodes, (name,), f"`{name}`") for name, nodes in params.items())
-    drawn = {option for node in cases.policy.clauses if isinstance(node, Pick) for option in node.options}
-    for node in sorted(cases.policy.clauses, key=lambda node: node not in subjects):
-        if isinstance(node, Constant) and node.kind.is_numeric and node.span != NOWHERE and node not in drawn:
-            # One limit may be typed twice, as in the headings of neighbouring rows.
-            constants[(node.value, cases.quote(subjects[node])) if node in subjects else node.span].append(
-                node
-            )
-    for first, *others in constants.values():
-        subject, line = subjects.get(first), cases.policy.source.line(first.span.start)
-        words = f"the limit of {cases.quote(first)[1:-1]} for {cases.quote(subject)}" if subject else None
-        names = tuple(dict.fromkeys(map(_field, variables_in([subject] if subject else []))))
-        yield _Limit([first, *others], names, words or f"the {cases.quote(first)} on line {line}")
-
-
-def _candidates(cases: Cases, limit: _Limit) -> list[Fraction]:
-    """The values that it has in some case, then round numbers of its size, or the moments that it meets."""
-    node = limit.nodes[0]
-    own = [Fraction(f"{value:.15g}") for value, _ in Counter(cases.numbers(node).tolist()).most_common(24)]
-    if node.kind is not Kind.NUMBER:
-        tests = (test for test in cases.policy.clauses if isinstance(test, Compare))
-        sides = [side for t in tests if {t.left, t.right} & {*limit.nodes} for side in (t.left, t.right)]
-        met = Counter(Fraction(int(value)) for side in sides for value in cases.numbers(side))
-        return list(dict.fromkeys([*own, *(value for value, _ in met.most_common())]))
-    middle = sorted(own)[len(own) // 2] or Fraction(1)
-    power, sign = math.floor(math.log10(abs(middle))), 1 if middle > 0 else -1
-    whole = all(value.denominator == 1 for value in own)
-
-    def strangeness(digits: int, exponent: int) -> float:
-        roundness = 0 if digits % 10 == 0 else 0.5 if digits % 5 == 0 else 2
-        return roundness + abs(math.log(digits * 10.0**exponent / abs(middle)))
-
-    pairs = [(digits, exponent) for exponent in range(power - 2, power + 1) for digits in range(10, 100)]
-    near = (sign * d * Fraction(10) ** e for d, e in sorted(pairs, key=lambda pair: strangeness(*pair)))
-    divisors = {
-        each.operands[1]
-        for each in cases.policy.clauses
-        if isinstance(each, Apply) and each.operator is DIVIDE
-    }
-    zero = [Fraction(0)] * divisors.isdisjoint(limit.nodes)
-    return list(dict.fromkeys([*own, *zero, *(v for v in near if v.denominator == 1 or not whole)]))
-
-
-def _field(variable: Variable) -> str:
-    slot = variable.slot
-    return ".".join(filter(None, (f"{slot.list}[]", slot.field))) if slot else variable.name
-
-
-def _fields(cases: Cases) -> dict[str, list[Variable]]:
-    """The facts that a rule could read. A field of a list has one for each element."""
-    fields, policy = defaultdict(list), cases.policy
-    for fact in policy.facts:
-        texts = {value for value in cases.evaluator.batch.lists[fact.name] if isinstance(value, str)}
-        if fact.domain.kind and not fact.fields and texts <= policy.codes.keys():
-            fields[_field(fact)].append(fact)
-    return fields
 
 
 def _can_pass_for(fact: Variable, other: Variable) -> bool:
