@@ -272,7 +272,7 @@ def check_against_brute_force(seed):
 
 @pytest.mark.slow
 def test_against_brute_force():
-    verdicts = [check_against_brute_force(seed) for seed in range(90)]
+    verdicts = [check_against_brute_force(seed) for seed in range(160)]
     assert min(verdicts.count(True), verdicts.count(False)) >= 5
 
 
