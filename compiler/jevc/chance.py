@@ -6,7 +6,7 @@ every process and in any order.
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import xxhash
@@ -72,15 +72,24 @@ def hashed(size: int, columns: Iterable[Ints | Keys]) -> Keys:
     return reduce(absorb, columns, np.zeros(size, np.uint64))
 
 
+def fingerprints(size: int, columns: Iterable[NDArray[np.integer[Any]]]) -> Keys:
+    """As `hashed` and faster, but not random: they only tell which rows are equal."""
+    keys, term = np.full(size, _GOLDEN), np.empty(size, np.uint64)
+    for place, column in enumerate(columns):
+        column = column.view(np.uint64) if column.dtype == np.int64 else column
+        keys += np.multiply(column, np.uint64(digest(place) | 1), out=term, dtype=np.uint64, casting="unsafe")
+    return keys
+
+
 def keys_for(numbers: Ints, *labels: object) -> Keys:
     """A key for each number, which it and the labels fix."""
-    return absorb(np.repeat(stream(1, *labels), len(numbers)), numbers)
+    return absorb(stream(1, *labels), numbers)
 
 
 def below(keys: Keys, size: int | Ints) -> Ints:
     """For each key, an integer from 0 to size - 1."""
     sizes = np.asarray(size, np.int64).view(np.uint64)
-    if sizes.max(initial=0) <= 1 << 20:  # a multiplication is faster than a remainder
+    if (size if isinstance(size, int) else sizes.max(initial=0)) <= 1 << 20:  # faster than a remainder
         scaled: Keys = (keys >> np.uint64(20)) * sizes
         scaled >>= np.uint64(44)
         return scaled.view(np.int64)
@@ -89,9 +98,13 @@ def below(keys: Keys, size: int | Ints) -> Ints:
 
 def order(keys: Keys) -> Ints:
     """The permutation that sorts the keys: a shuffle."""
-    quick = np.argsort(keys)  # several times as fast as a stable sort, and the same unless two are equal
-    in_order = np.sort(keys)
-    return np.argsort(keys, kind="stable") if (in_order[1:] == in_order[:-1]).any() else quick
+    # Sorting numbers is several times as fast as sorting their places, so each place rides in the low bits.
+    low = np.uint64((1 << len(keys).bit_length()) - 1)
+    in_order = np.sort(keys & ~low | np.arange(len(keys), dtype=np.uint64))
+    if ((in_order[1:] ^ in_order[:-1]) <= low).any():
+        return np.argsort(keys, kind="stable")
+    places: Ints = (in_order & low).view(np.int64)
+    return places
 
 
 class Dice:

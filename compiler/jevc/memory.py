@@ -10,3 +10,4 @@ def tune_memory() -> None:
     # A large set frees and takes the same memory for each chunk. Handing it back costs a tenth of the time.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator, which reads this on import
     bytes(31 << 20)  # glibc keeps freed blocks up to the size of the largest so far
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # or NumPy's idle threads spin at its import

@@ -1,11 +1,11 @@
 """What makes two rows the same item, or the same case."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 
 import numpy as np
 
-from jevc.chance import Keys, Mask, absorb, below, digest, fork, hashed
+from jevc.chance import Keys, Mask, absorb, below, digest, fingerprints, fork, hashed
 from jevc.ir.kinds import number_of
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -61,7 +61,7 @@ class Identity:
 
     def cases(self, batch: Batch) -> Keys:
         """A hash of the params and the facts that each row's rule reads."""
-        return _hashed(batch, self._in_case(batch))
+        return hashed(len(batch), _columns(batch, self._in_case(batch)))
 
     def items(self, batch: Batch, removed: Mapping[str, Mask] | None = None) -> Keys:
         """A hash of each row's state and questions. Another phrasing does not make another item."""
@@ -70,7 +70,7 @@ class Identity:
         if self.policy.state:
             return keys
         facts = {fact.name: shown.get(fact.name, True) for fact in self.policy.facts}
-        return absorb(keys, _hashed(batch, facts))
+        return absorb(keys, fingerprints(len(batch), _columns(batch, facts)))
 
     def case_point(self, batch: Batch, row: int) -> Point:
         """What a record must change to be another case."""
@@ -94,8 +94,9 @@ class Identity:
         return {v.name: usage.of(v) & evaluator.present(v) for v in self._read}
 
 
-def _hashed(batch: Batch, shown: Mapping[str, Mask | bool]) -> Keys:
-    return hashed(len(batch), (_cells(batch, name) * mask for name, mask in shown.items()))
+def _columns(batch: Batch, shown: Mapping[str, Mask | bool]) -> Iterator[Keys]:
+    for name, mask in shown.items():
+        yield _cells(batch, name) if np.all(mask) else _cells(batch, name) * mask
 
 
 def _cells(batch: Batch, name: str) -> Keys:

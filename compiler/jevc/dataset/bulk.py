@@ -1,26 +1,24 @@
 """Draws and words the chunks of a large set, here or in other processes."""
 
-import io
-import pickle
 import secrets
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import TypeAlias, TypeVar
 
-import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from jevc.cases.search.chunks import Chunk, ChunkSampler
+from jevc.cases.search.chunks import Chunk, ChunkSampler, Draft
 from jevc.cases.search.filling import BlockSampler, SamplingPlan
 from jevc.cases.search.generator import Generator
 from jevc.cases.search.sampler import Sampler
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
+from jevc.dataset.packed import Packed
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import in_pieces, laid_out
@@ -43,6 +41,25 @@ class Workers:
 
 
 @dataclass(frozen=True)
+class _Maker:
+    """The two stages of a chunk that any process can do."""
+
+    sampler: ChunkSampler
+    writer: PolicyWriter
+
+    def drawn(self, span: range) -> Draft:
+        return self.sampler.draw(span)
+
+    def worded(self, chunk: Chunk) -> Rows:
+        return self.writer.rows(self.sampler.shuffled(chunk), small=False, join=in_pieces)
+
+
+A = TypeVar("A")
+B = TypeVar("B")
+_Stage: TypeAlias = Callable[[_Maker, A], B]
+
+
+@dataclass(frozen=True)
 class _Job:
     """All that a worker needs. The spec travels as text, and is resolved again there."""
 
@@ -56,6 +73,15 @@ class _Job:
     is_open: bool
     abstains: bool
     is_reworded: bool
+
+    def maker(self) -> _Maker:
+        policy = resolve(parse(self.source), UserTemplate).policy
+        policy = policy.generated if self.is_reworded else policy
+        targets = Targets(policy)
+        targets.aim(self.gaps)
+        writer = PolicyWriter(policy, targets, is_open=self.is_open, abstains=self.abstains)
+        blocks = BlockSampler(Sampler(policy, self.fixed), self.plan, targets.thresholds)
+        return _Maker(ChunkSampler(blocks, writer.identity, self.schedule, self.seed), writer)
 
 
 def rows_after(
@@ -81,27 +107,24 @@ def rows_after(
         bool(writer.abstention),
         policy.is_reworded,
     )
-    made = _by_workers(job, spans, workers) if workers else (_made(sampler, writer, span) for span in spans)
-    for chunk, rows in made:
-        cases = generator.without_duplicates(chunk)
-        if cases is chunk.cases:
-            yield replace(rows, state=laid_out(rows.state), meta=laid_out(rows.meta))
-        else:
-            yield writer.rows(cases, small=False)
+    maker = _Maker(sampler, writer)
+
+    def each(stage: _Stage[A, B], inputs: Iterable[A]) -> Iterator[B]:
+        return _by_workers(stage, inputs, job, workers) if workers else map(partial(stage, maker), inputs)
+
+    # Only the check for duplicates needs to see every chunk.
+    for rows in each(_Maker.worded, map(generator.without_duplicates, each(_Maker.drawn, spans))):
+        yield replace(rows, state=laid_out(rows.state), meta=laid_out(rows.meta))
 
 
-def _made(sampler: ChunkSampler, writer: PolicyWriter, span: range) -> tuple[Chunk, Rows]:
-    chunk = sampler.draw(span)
-    return chunk, writer.rows(chunk.cases, small=False, join=in_pieces)
-
-
-def _by_workers(job: _Job, spans: Iterable[range], workers: Workers) -> Iterator[tuple[Chunk, Rows]]:
+def _by_workers(stage: _Stage[A, B], inputs: Iterable[A], job: _Job, workers: Workers) -> Iterator[B]:
     """In order. Only a few are asked for ahead, which bounds the memory."""
-    waiting: deque[Future[_Compressed]] = deque()
+    waiting: deque[Future[Packed[B]]] = deque()
+    packed = Packed(job)
     try:
-        for span in spans:
-            waiting.append(workers.executor.submit(_made_in_worker, job, span))
-            if len(waiting) > workers.count + 1:
+        for value in inputs:
+            waiting.append(workers.executor.submit(_in_worker, job.token, packed, stage, Packed(value)))
+            if len(waiting) > workers.count:
                 yield waiting.popleft().result().open()
         while waiting:
             yield waiting.popleft().result().open()
@@ -110,39 +133,7 @@ def _by_workers(job: _Job, spans: Iterable[range], workers: Workers) -> Iterator
             future.cancel()
 
 
-class _Narrowing(pickle.Pickler):
-    """Most columns hold small numbers in 64 bits, which are slow to compress."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray) and value.dtype == np.int64 and value.size and value.min() >= 0:
-            narrow = np.min_scalar_type(value.max())
-            return np.asarray, (value.astype(narrow), np.int64)
-        return NotImplemented
-
-
-class _Compressed:
-    """A chunk on its way back. Uncompressed, it costs as much to send as to make."""
-
-    def __init__(self, made: tuple[Chunk, Rows]) -> None:
-        buffers: list[pickle.PickleBuffer] = []
-        _Narrowing(outline := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(made)
-        self._outline = outline.getvalue()
-        self._columns = [(pa.compress(b.raw(), "lz4_raw", asbytes=True), len(b.raw())) for b in buffers]
-
-    def open(self) -> tuple[Chunk, Rows]:
-        buffers = [pa.decompress(packed, size, "lz4_raw") for packed, size in self._columns]
-        made: tuple[Chunk, Rows] = pickle.loads(self._outline, buffers=buffers)
-        return made
-
-
-def _made_in_worker(job: _Job, span: range) -> _Compressed:
-    if getattr(_local, "token", None) != job.token:
-        policy = resolve(parse(job.source), UserTemplate).policy
-        policy = policy.generated if job.is_reworded else policy
-        targets = Targets(policy)
-        targets.aim(job.gaps)
-        _local.writer = PolicyWriter(policy, targets, is_open=job.is_open, abstains=job.abstains)
-        blocks = BlockSampler(Sampler(policy, job.fixed), job.plan, targets.thresholds)
-        _local.sampler = ChunkSampler(blocks, _local.writer.identity, job.schedule, job.seed)
-        _local.token = job.token
-    return _Compressed(_made(_local.sampler, _local.writer, span))
+def _in_worker(token: str, job: Packed[_Job], stage: _Stage[A, B], value: Packed[A]) -> Packed[B]:
+    if getattr(_local, "token", None) != token:
+        _local.maker, _local.token = job.open().maker(), token
+    return Packed(stage(_local.maker, value.open()))

@@ -24,7 +24,7 @@ from jevc.dataset.hard_parts import bounded
 from jevc.dataset.probes.writer import ProbeWriter
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import concatenated, digits, repeated
+from jevc.dataset.render.strings import digits, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import refuse_hiding
@@ -154,11 +154,13 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
 
 def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa.Table:
     header, size = part.header, len(rows)
-    padded = pc.ascii_lpad(digits(numbers), max(4, len(str(part.size - 1))), "0")
-    endings = pa.array([f"-{variant}" for variant in variants]) if variants else ""
+    width = max(4, len(str(part.size - 1)))
+    ids = pc.binary_replace_slice(
+        digits(numbers + 10**width), 0, 1, f"{part.prefix}-"
+    )  # the 1 kept the zeros
     sources = [f"{header.source}:{end}" if end else header.source for end in variants or rows.subtasks]
     columns = {
-        "id": concatenated([f"{part.prefix}-", padded, endings], size),
+        "id": pc.binary_join_element_wise(ids, pa.array(variants), "-") if variants else ids,
         **{name: repeated(getattr(header, name), size) for name in ("category", "skill", "split", "license")},
         "source": pa.array(sources) if sources else repeated(header.source, size),
         **{name: getattr(rows, name) for name in ("state", "questions", "targets", "meta")},

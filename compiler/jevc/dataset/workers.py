@@ -30,6 +30,8 @@ def _processes(count: int) -> Iterator[Workers]:
     # Spawned, since a fork would copy Arrow's and Z3's locks in whatever state they are in.
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:
+        for _ in range(count):
+            executor.submit(int)  # so that they start up while this process searches
         yield Workers(executor, count)
     except BrokenExecutor as error:
         raise JevcError("a worker process died, perhaps for lack of memory; try fewer --workers") from error

@@ -98,7 +98,7 @@ class Evaluator:
         places[[self.policy.codes[answer.symbol] for answer in question.answers]] = range(
             len(question.answers)
         )
-        return places[self.column(question.table)]
+        return places.take(self.column(question.table))
 
     def differs(self, other: Evaluator, rows: Ints, question: Question) -> Mask:
         """Where the answer is not that of the other's row. Two arms may give one amount, and one arm two."""
@@ -142,7 +142,7 @@ class Evaluator:
             case "given":
                 return a
             case "count":
-                return Exact(Whole(np.add.reduce(operands, dtype=np.int64), len(operands)))
+                return Exact(Whole.count(operands))
             case "+":
                 return reduce(Exact.__add__, operands)
             case "*":
@@ -184,8 +184,8 @@ class Evaluator:
             self._listed[variable] = self._converted(domain, listed)
         column = self._listed[variable]
         if isinstance(column, Exact):
-            return Exact(Whole(column.top.values[indices], column.top.bound), column.bottom)
-        return column[indices]
+            return Exact(column.top.looked_up(indices), column.bottom)
+        return column.take(indices)
 
     def _converted(self, domain: Domain, listed: Sequence[Value | None] | None) -> Column:
         if listed is None:

@@ -32,11 +32,20 @@ _COMPARISONS: dict[str, np.ufunc] = {
 }
 
 
+# By the bits of a bound, with one to spare. A processor does more narrow numbers at a time.
+_TYPES = [np.int8] * 7 + [np.int16] * 8 + [np.int32] * 16 + [np.int64] * 32
+
+
+def _type_for(bound: int) -> type:
+    return _TYPES[bound.bit_length()] if bound < _WORD else object
+
+
 class Whole:
-    __slots__ = ("bound", "constant", "values")
+    __slots__ = ("_cells", "bound", "constant")
 
     def __init__(self, values: NDArray[Any], bound: int) -> None:
-        self.values = values  # one element stands for the same value in every row
+        """One element stands for the same value in every row."""
+        self._cells: NDArray[Any] = values.astype(_type_for(bound), copy=False)
         self.bound = bound  # no value is larger, in either direction
         self.constant = int(values[0]) if len(values) == 1 else None
 
@@ -48,13 +57,20 @@ class Whole:
     @staticmethod
     def listed(values: Sequence[int]) -> Whole:
         bound = max(map(abs, values), default=0)
-        return Whole(np.array(values, np.int64 if bound < _WORD else object), bound)
+        return Whole(np.array(values, _type_for(bound)), bound)
+
+    @staticmethod
+    def count(masks: Sequence[Mask]) -> Whole:
+        return Whole(np.add.reduce(masks, dtype=_type_for(len(masks))), len(masks))
+
+    @property
+    def values(self) -> NDArray[Any]:
+        """In 64 bits, or as Python's integers."""
+        return self._cells if self.bound >= _WORD else self._cells.astype(np.int64, copy=False)
 
     def _apply(self, operation: np.ufunc, other: Whole, bound: int) -> Whole:
-        fits = max(bound, self.bound, other.bound) < _WORD
-        return Whole(
-            operation(self.values, other.values, dtype=np.int64 if fits else object, casting="unsafe"), bound
-        )
+        dtype = _type_for(max(bound, self.bound, other.bound))
+        return Whole(operation(self._cells, other._cells, dtype=dtype, casting="unsafe"), bound)
 
     def __add__(self, other: Whole) -> Whole:
         return self if other.constant == 0 else self._apply(np.add, other, self.bound + other.bound)
@@ -66,18 +82,27 @@ class Whole:
         return self._apply(np.floor_divide, other, self.bound // abs(other.constant or 1) + 1)
 
     def __neg__(self) -> Whole:
-        return Whole(-self.values, self.bound)
+        return Whole(-self._cells, self.bound)
+
+    def compare(self, operator: str, other: Whole) -> Mask:
+        return np.asarray(_COMPARISONS[operator](self._cells, other._cells), bool)
 
     def take(self, rows: Ints) -> Whole:
-        return self if len(self.values) == 1 else Whole(self.values[rows], self.bound)
+        return self if len(self._cells) == 1 else self.looked_up(rows)
+
+    def looked_up(self, places: Ints) -> Whole:
+        return Whole(self._cells.take(places), self.bound)
+
+    def at(self, row: int) -> int:
+        return int(self._cells[row]) if self.constant is None else self.constant
 
     def where(self, mask: Mask, other: Whole) -> Whole:
-        bound = max(self.bound, other.bound)
+        bound, mine, theirs = max(self.bound, other.bound), self._cells, other._cells
         if bound >= _WORD:
-            return Whole(np.where(mask, self.values.astype(object), other.values.astype(object)), bound)
+            return Whole(np.where(mask, mine.astype(object), theirs.astype(object)), bound)
         if other.constant == 0:
-            return Whole(mask * self.values, bound)
-        return Whole(other.values + mask * (self.values - other.values), bound)  # faster than np.where
+            return Whole(mask.view(np.int8) * mine, bound)
+        return Whole(theirs + mask.view(np.int8) * (mine - theirs), bound)  # faster than np.where
 
 
 _ONE = Whole.of(1)
@@ -102,10 +127,8 @@ class Exact:
     @staticmethod
     def stepped(low: Fraction, step: Fraction, size: int, indices: Ints) -> Exact:
         bottom = math.lcm(low.denominator, step.denominator)
-        return Exact(
-            Whole(indices, size) * Whole.of(int(step * bottom)) + Whole.of(int(low * bottom)),
-            Whole.of(bottom),
-        )
+        start, stride = (Whole.of(part.numerator * (bottom // part.denominator)) for part in (low, step))
+        return Exact(Whole(indices, size) * stride + start, Whole.of(bottom))
 
     @staticmethod
     def listed(numbers: Sequence[Fraction | Decimal | int]) -> Exact:
@@ -158,7 +181,7 @@ class Exact:
 
     def compare(self, operator: str, other: Exact) -> Mask:
         mine, theirs, _ = self._over_one_bottom(other)
-        return np.asarray(_COMPARISONS[operator](mine.values, theirs.values), bool)
+        return mine.compare(operator, theirs)
 
     def where(self, mask: Mask, other: Exact) -> Exact:
         """This number where the mask holds, and the other elsewhere."""
@@ -171,10 +194,7 @@ class Exact:
         return Exact(self.top.take(rows), self.bottom.take(rows))
 
     def at(self, row: int) -> Fraction:
-        top, bottom = (
-            int(part.values[row if len(part.values) > 1 else 0]) for part in (self.top, self.bottom)
-        )
-        return Fraction(top, bottom)
+        return Fraction(self.top.at(row), self.bottom.at(row))
 
 
 ZERO = Exact(Whole.of(0))

@@ -36,7 +36,7 @@ class Strata:
         return np.where(known[places] == keys, numbers[places], -1)
 
     def met(self, evaluator: Evaluator, wanted: Ints) -> Mask:
-        met: Mask = (evaluator.gold() == self.answers[:, wanted]).all(axis=0)
+        met: Mask = (evaluator.gold() == self.answers.take(wanted, axis=1)).all(axis=0)
         return met
 
     def goal(self, policy: Policy, stratum: int) -> Node:

@@ -8,16 +8,24 @@ from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search.filling import BlockSampler, Slots
 from jevc.chance import Ints, Keys, keys_for, order
+from jevc.semantics.batch import Batch
 
 _SHARING = 64  # about so many items in a row try the same params and style, whose text is then made once
 _LEAST_BLOCKS = 8  # that share them, however large a block is
 
 
 @dataclass(frozen=True)
-class Chunk:
+class Draft:
+    """A chunk as it was drawn. Some items may repeat others, or be missing."""
+
     slots: Slots
-    items: Keys  # in the slots' order
-    cases: Cases  # shuffled
+    items: Keys
+
+
+@dataclass(frozen=True)
+class Chunk:
+    batch: Batch
+    blocks: Ints
 
 
 @dataclass(frozen=True)
@@ -27,19 +35,19 @@ class ChunkSampler:
     schedule: Ints  # it repeats
     seed: int
 
-    def draw(self, span: range) -> Chunk:
-        """The items with these numbers. Some may repeat those of another chunk."""
+    def draw(self, span: range) -> Draft:
+        """The items with these numbers."""
         numbers, sampler = np.arange(span.start, span.stop), self.block_sampler
-        wanted, blocks = self.schedule[numbers % len(self.schedule)], numbers // sampler.plan.block_size
+        wanted, blocks = self.schedule.take(numbers % len(self.schedule)), numbers // sampler.plan.block_size
         slots = sampler.slots(wanted, blocks, self.seed, "items")
         sampler.fill(slots, keys_for(self._runs(slots.blocks), self.seed, "params"))
-        return self.chunk_of(slots)
+        return Draft(slots, self.identity.items(slots.batch))
 
-    def chunk_of(self, slots: Slots) -> Chunk:
-        rows = order(keys_for(np.arange(len(slots.blocks)), self.seed, "order", slots.blocks[0]))
-        blocks = slots.blocks[rows]
-        cases = cases_of(self.identity, slots.batch.take(rows), self._runs(blocks), self.seed, "bulk")
-        return Chunk(slots, self.identity.items(slots.batch), replace(cases, blocks=blocks))
+    def shuffled(self, chunk: Chunk) -> Cases:
+        rows = order(keys_for(np.arange(len(chunk.blocks)), self.seed, "order", chunk.blocks[0]))
+        blocks = chunk.blocks.take(rows)
+        cases = cases_of(self.identity, chunk.batch.take(rows), self._runs(blocks), self.seed, "bulk")
+        return replace(cases, blocks=blocks)
 
     def _runs(self, blocks: Ints) -> Ints:
         return blocks // max(_LEAST_BLOCKS, _SHARING // self.block_sampler.plan.block_size)

@@ -1,9 +1,10 @@
 """Finds a record for each place in a block: the same params throughout, and the stratum that is due."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from jevc.cases.search.listing import Listing, cores_of
 from jevc.cases.search.proposals import Population, Proposals
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, keys_for
-from jevc.semantics.batch import Batch, batch_of, blank
+from jevc.semantics.batch import Batch, batch_of, blank, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Point, Solver
 
@@ -62,6 +63,14 @@ class SamplingPlan:
     block_size: int
     proven: Batch | None = None  # params under which a whole block has been filled
     is_hard: bool = False  # the sampler alone does not fill a block
+
+
+class _Hits(NamedTuple):
+    """Candidates that have the stratum which their place wants."""
+
+    places: Ints
+    batch: Batch
+    keys: Keys
 
 
 class BlockSampler:
@@ -123,7 +132,10 @@ class BlockSampler:
     def fill_under(self, slots: Slots, places: Ints, params: Batch, label: object, *, whole: bool) -> None:
         """Fill open places under these params. With `whole`, one that fails empties its block."""
         slots.batch.put(places, params)
-        self._sample(slots, places, label)
+        if slots.dedup:
+            self._sample_new(slots, places, label, slots.dedup)
+        else:
+            self._sample(slots, places, label)
         failed: set[int] = set()
         for place in places[~slots.filled[places]].tolist() if self.plan.is_hard and whole else ():
             at = slots.batch.only(self._policy.params).point(place)
@@ -133,36 +145,51 @@ class BlockSampler:
             slots.empty(slots.places(slots.blocks[places[~slots.filled[places]]]))
 
     def _sample(self, slots: Slots, places: Ints, label: object) -> None:
-        policy, dedup, wants_new_cases = self._policy, slots.dedup, True
-        for round_, least in enumerate(_TRIES):
-            places = places[~slots.filled[places]]
-            if not len(places):
-                return
-            tries = max(least, min(128, _FEWEST_CANDIDATES // len(places)))
-            owners = np.repeat(places, tries)
-            keys = absorb(
-                fork(slots.keys[owners], label, round_), owners * tries + np.arange(len(owners)) % tries
-            )
-            batch = slots.batch.only(policy.params).take(owners)
-            batch = self._proposed(batch, slots.wanted[owners], keys, round_, near_thresholds=dedup is None)
-            hits = admissible(policy, batch) & self.strata.met(Evaluator(policy, batch), slots.wanted[owners])
-            # Deduplication may refuse some, so it is offered several for each place.
-            most = 1 if dedup is None else 3 if round_ < 3 else 12
-            if tries > most:
-                hits &= np.cumsum(hits.reshape(-1, tries), axis=1).ravel() <= most
-            rows = np.flatnonzero(hits)
-            found = self.finished(batch.take(rows), keys[rows])
-            if dedup is None:
-                slots.put(owners[rows], found)
-            elif len(rows):
+        """Each place takes its first hit. They are finished together, which costs least."""
+        found = []
+        for hits in self._rounds(slots, places, label):
+            slots.filled[hits.places] = True
+            found.append(hits)
+        if found:
+            owners, batches, keys = zip(*found, strict=True)
+            batch = self.finished(joined(batches), np.concatenate(keys))
+            slots.put(np.concatenate(owners), batch.only(self._policy.facts))
+
+    def _sample_new(self, slots: Slots, places: Ints, label: object, dedup: Deduplicator) -> None:
+        """Each place takes the first of its hits that is new."""
+        wants_new_cases = True
+        for round_, hits in enumerate(self._rounds(slots, places, label)):
+            if len(hits.batch):
+                found = self.finished(hits.batch, hits.keys)
                 offer, claimed = dedup.offer(found), []
-                for row, place in enumerate(owners[rows].tolist()):
+                for row, place in enumerate(hits.places.tolist()):
                     if not slots.filled[place] and dedup.claim(offer, row, new_case=wants_new_cases):
                         slots.filled[place] = True
                         claimed.append(row)
-                slots.put(owners[rows[claimed]], found.take(np.array(claimed, np.int64)))
+                slots.put(hits.places[claimed], found.take(np.array(claimed, np.int64)))
                 wants_new_cases &= round_ < _NEAR_FROM or bool(claimed)
             wants_new_cases &= round_ < len(_TRIES) - 3
+
+    def _rounds(self, slots: Slots, places: Ints, label: object) -> Iterator[_Hits]:
+        """Round by round, for the places that are still open."""
+        policy, dedup = self._policy, slots.dedup
+        for round_, least in enumerate(_TRIES):
+            places = places.compress(~slots.filled.take(places))
+            if not len(places):
+                return
+            tries = max(least, min(128, _FEWEST_CANDIDATES // len(places)))
+            owners, numbers = np.repeat(places, tries), (places[:, None] * tries + np.arange(tries)).ravel()
+            keys = absorb(np.repeat(fork(slots.keys.take(places), label, round_), tries), numbers)
+            batch, wanted = slots.batch.only(policy.params).take(owners), slots.wanted.take(owners)
+            batch = self._proposed(batch, wanted, keys, round_, near_thresholds=dedup is None)
+            is_hit = admissible(policy, batch) & self.strata.met(Evaluator(policy, batch), wanted)
+            rows = np.flatnonzero(is_hit)
+            # Deduplication may refuse some, so it is offered several for each place.
+            most = 1 if dedup is None else 3 if round_ < 3 else 12
+            if tries > most:
+                found = owners.take(rows)
+                rows = np.append(rows[:most], rows[most:].compress(found[most:] != found[:-most]))
+            yield _Hits(owners.take(rows), batch.take(rows), keys.take(rows))
 
     def _proposed(
         self, params: Batch, wanted: Ints, keys: Keys, round_: int, *, near_thresholds: bool

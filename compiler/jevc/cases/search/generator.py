@@ -10,7 +10,7 @@ from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search import shortfalls
 from jevc.cases.search.balance import StratumCounts
-from jevc.cases.search.chunks import Chunk, ChunkSampler
+from jevc.cases.search.chunks import Chunk, ChunkSampler, Draft
 from jevc.cases.search.cover import Cover
 from jevc.cases.search.dedup import Deduplicator, Twin
 from jevc.cases.search.explore import Explorer
@@ -26,7 +26,7 @@ from jevc.ir.amounts import amount_questions
 from jevc.ir.header import DEFAULT_ITEMS
 from jevc.ir.nodes import TRUE
 from jevc.ir.policy import Policy
-from jevc.seen import Seen, repeats
+from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.solver import Solver
 
@@ -101,7 +101,9 @@ class Generator:
             self._refuse_shortage(slots)
         if self.count <= SMALL:
             self.count = int(slots.filled.sum())
-        return self._covering(self._shuffled(slots, "items"))
+        cases = self._shuffled(slots, "items")
+        self._count_shown(cases.batch)
+        return cases
 
     def more(self, count: int, *labels: object) -> Batch:
         """About so many further records, balanced like the first. They may repeat any other."""
@@ -110,19 +112,19 @@ class Generator:
         self._block_sampler.fill(slots)
         return slots.batch.take(slots.filled)
 
-    def without_duplicates(self, chunk: Chunk) -> Cases:
+    def without_duplicates(self, draft: Draft) -> Chunk:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
-        slots, cases = chunk.slots, chunk.cases
-        spoilt = np.union1d(
-            slots.blocks[self._seen.holds(chunk.items) | repeats(chunk.items) | ~slots.filled],
-            cases.blocks[self._excluded.holds(cases.keys)],
-        )
-        slots.filled = ~np.isin(slots.blocks, spoilt)
-        self._seen.add(chunk.items[slots.filled])
+        slots = draft.slots
+        is_spoilt = ~slots.filled | self._seen.repeated(draft.items)
+        if len(self._excluded):
+            is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch))
+        slots.filled = ~np.isin(slots.blocks, slots.blocks[is_spoilt])
+        self._seen.add(draft.items[slots.filled])
         slots.dedup = Deduplicator(self._identity, self._seen, self._excluded)
         self._complete(slots, self._totals, "items")
         self._refuse_shortage(slots)
-        return self._covering(self.chunks.chunk_of(slots).cases if len(spoilt) else cases)
+        self._count_shown(slots.batch)
+        return Chunk(slots.batch, slots.blocks)
 
     def coverage(self, exposures: Ints | None) -> tuple[shortfalls.Coverage, shortfalls.Coverage]:
         """Of the boundaries and of the misreadings, by the items so far.
@@ -186,11 +188,10 @@ class Generator:
         rows = rows[order(keys_for(np.arange(len(rows)), self._seed, label, "order"))]
         return cases_of(self._identity, slots.batch.take(rows), slots.blocks[rows], self._seed, label)
 
-    def _covering(self, cases: Cases) -> Cases:
+    def _count_shown(self, batch: Batch) -> None:
         needs = np.array([target.need for target in self.targets.all])
         short = np.flatnonzero((self._shown < needs) & ~self.pool.impossible)
-        self._shown[short] += self.targets.hits(cases.batch, short.tolist()).sum(axis=1)
-        return cases
+        self._shown[short] += self.targets.hits(batch, short.tolist()).sum(axis=1)
 
 
 def _ranks(values: Ints) -> Ints:

@@ -15,6 +15,7 @@ from jevc.semantics.evaluate import Evaluator, admissible
 
 _SAMPLE = 16_384
 _STEPS = 24
+_ANYWHERE = 16  # for so many stretches of a domain, one more is all of it
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,16 @@ class Proposals:
 
     def likely(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Each fact on its own, as it is spread in the stratum's records, and now and then anywhere."""
-        columns = {}
+        columns, stretches = {}, self._population.each + self._population.each // _ANYWHERE
+        starts = wanted * stretches
         for fact, (lows, widths) in self._spreads.items():
             own = fork(keys, fact.name)
-            cells = wanted * lows.shape[1] + below(own, lows.shape[1])
-            columns[fact.name] = lows.take(cells) + below(own << np.uint64(20) ^ keys, widths.take(cells))
+            cells = below(own, stretches)
+            cells += starts
+            columns[fact.name] = column = lows.take(cells)
+            wide = np.flatnonzero((widths > 1).take(cells))  # few are, unless the domain is large
+            within = own.take(wide) << np.uint64(20) ^ keys.take(wide)
+            column[wide] += below(within, widths.take(cells.take(wide)))
         for group in self._sampler.tied:
             if set(group).isdisjoint(self._sampler.policy.rule_facts):  # distractors that must fit each other
                 columns |= donated(self._population.batch, group, keys)
@@ -95,6 +101,6 @@ class Proposals:
             widths = np.ones_like(lows)
             if fact.domain.is_ordered:
                 widths[:, :-1] = np.maximum(np.diff(lows, axis=1), 1)
-            anywhere = np.zeros((len(lows), each // 16), np.int64)
+            anywhere = np.zeros((len(lows), each // _ANYWHERE), np.int64)
             spreads[fact] = np.hstack([lows, anywhere]), np.hstack([widths, anywhere + fact.domain.size])
         return spreads

@@ -64,21 +64,24 @@ class Sampler:
         keys = fork(keys, "unread")
         usage = Usage(self.policy.tables, batch)
         batch = batch.with_columns(drawn([f for f in self.policy.facts if f not in self.active], keys))
+        unread = {f: rows for f in self.active if len(rows := np.flatnonzero(~usage.of(f)))}
 
-        def changed(facts: Sequence[Variable], new: Mapping[str, Ints], *, checked: bool) -> Batch:
-            old = batch.columns
-            columns = {f.name: np.where(usage.of(f), old[f.name], new[f.name]) for f in facts}
-            if not checked:
-                return batch.with_columns(columns)
-            allowed = admissible(self.policy, batch.with_columns(columns))
-            return batch.with_columns({name: np.where(allowed, c, old[name]) for name, c in columns.items()})
+        def changed(new: Mapping[Variable, Ints]) -> Batch:
+            """`new` has values for the rows that do not read the fact."""
+            columns = {fact.name: batch.columns[fact.name].copy() for fact in new}
+            for fact, values in new.items():
+                columns[fact.name][unread[fact]] = values
+            if any(fact in group for fact in new for group in self.tied):
+                allowed = admissible(self.policy, batch.with_columns(columns))
+                columns = {name: np.where(allowed, c, batch.columns[name]) for name, c in columns.items()}
+            return batch.with_columns(columns)
 
-        unread = [fact for fact in self.active if not usage.of(fact).all()]
         for group in self.tied:
             if facts := [fact for fact in group if fact in unread]:
-                batch = changed(facts, donated(donors, facts, keys), checked=True)
-        for fact in unread:
-            batch = changed([fact], drawn([fact], keys), checked=any(fact in group for group in self.tied))
+                donor = donated(donors, facts, keys)
+                batch = changed({fact: donor[fact.name].take(unread[fact]) for fact in facts})
+        for fact, rows in unread.items():
+            batch = changed({fact: drawn([fact], keys.take(rows))[fact.name]})
         return batch
 
 

@@ -1,7 +1,7 @@
 """The `meta` column of a policy's rows. jevc.formats.items.meta is its model."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from jevc.cases.case import Cases
 from jevc.cases.identity import Shown, used_params
 from jevc.cases.search.targets import Targets
-from jevc.chance import Ints, Mask, hashed
+from jevc.chance import Ints, Mask, fingerprints
 from jevc.dataset.render.amounts import AmountCells
 from jevc.dataset.render.note import bare_note, note_of
 from jevc.dataset.render.records import exact_object
@@ -24,13 +24,13 @@ from jevc.dataset.render.strings import (
     distinct,
     to_json,
     where,
+    written,
 )
 from jevc.formats.items.schema import META_VERSION
 from jevc.ir.core import Expression
 from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy
-from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
+from jevc.semantics.evaluate import Codes, Evaluator
 from jevc.text.style import STYLES
 
 _SHORT_NOTE = 20_000
@@ -91,16 +91,14 @@ class MetaWriter:
         cases: Cases,
         evaluator: Evaluator,
         shown: Shown,
-        misread: Sequence[pa.Array],
+        misread: Sequence[Text],
         amounts: Mapping[str, AmountCells],
     ) -> Iterator[Text]:
         policy, batch = self._policy, cases.batch
         whole = np.ones(len(batch), bool)  # the other rows lack a fact, and expose nothing
         for fact in policy.rule_facts:
             whole &= ~(cases.removed.get(fact.name, np.False_) & evaluator.present(fact))
-        yield from (self._opening, digits(cases.blocks))
-        yield chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles)
-        yield self._params(batch)
+        yield from (self._opening, digits(cases.blocks), self._style_and_params(cases))
         if self._targets and (
             edges := [target.goal for target in self._targets.all if target.edge and not target.is_common]
         ):
@@ -121,43 +119,53 @@ class MetaWriter:
         if cases.removals:
             yield pa.array([f', "removed": {to_json(each)}' if each else "" for each in cases.removals])
 
-    def _params(self, batch: Batch) -> Coded:
-        """Those that each row uses. Rows share their params, so each draw is written once."""
-        params = self._policy.params
-        columns = (batch.columns[param.name] for param in params)
-        rows, places = distinct(hashed(len(batch), columns))
-        draws = batch.only(params).take(rows)
-        return Coded(
-            concatenated(exact_object(params, draws, used_params(self._policy, draws)), len(draws)), places
-        )
+    def _style_and_params(self, cases: Cases) -> Coded:
+        """The params that each row uses. Rows share them, so each draw is written once."""
+        params = cases.batch.only(self._policy.params)
+        rows, places = distinct(fingerprints(len(params), [cases.styles, *params.columns.values()]))
+        draws = params.take(rows)
+        style = chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles[rows])
+        used = exact_object(self._policy.params, draws, used_params(self._policy, draws))
+        return Coded(concatenated([style, *used], len(draws)), places)
 
-    def _misread(self, evaluator: Evaluator, place: int, named: Mask | None) -> pa.Array:
+    def _misread(self, evaluator: Evaluator, place: int, named: Mask | None) -> Text:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
         question, size = self._policy.questions[place], len(evaluator.batch)
-        ids = {
-            self._policy.codes[answer.symbol]: to_json(answer.label if self._by_label else answer.id)
-            for answer in question.answers
-        }
         gold, codes = evaluator.column(question.table), len(self._policy.codes)
-        exposures, counts = [], np.zeros(size, np.min_scalar_type(len(self._misreadings)))
+        numbers, columns = [], []  # a cell is 0 where the answer stays, and else the wrong one's code plus 1
         for number, misreading in enumerate(self._misreadings):
             if number % _AT_ONCE == 0:
                 scratch = evaluator.scratch()
             wrong = scratch.column(misreading.tables[place])
-            rows = np.flatnonzero(differs := wrong != gold)
-            if named is not None:
-                named[number, rows] = True
-            exposures.append((rows, counts.take(rows), wrong.take(rows).astype(np.int64) + number * codes))
-            counts += differs.view(np.uint8)
-        # Deal each row's entries into its own stretch of one flat list.
-        offsets = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
-        flat = np.empty(offsets[-1], np.int64)
-        for rows, earlier, entries in exposures:
-            flat[offsets.take(rows) + earlier] = entries
-        encoded = pc.dictionary_encode(pa.array(flat))
-        texts = [f'"{entry // codes}":{ids[entry % codes]}' for entry in encoded.dictionary.to_pylist()]
-        flat_texts = pa.array(texts, pa.string()).take(encoded.indices)
-        return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), flat_texts), ",")
+            if (differs := wrong != gold).any():
+                numbers.append(number)
+                columns.append((wrong + 1) * differs.view(np.int8))
+                if named is not None:
+                    named[number] |= differs
+        if not columns:
+            return ""
+        # Many rows expose the same ones, whose text is made once.
+        rows, places = distinct(fingerprints(size, _packed(columns, codes + 1)))
+        cells = np.stack([column.take(rows) for column in columns]).T
+        owners, exposed = np.nonzero(cells)
+        entries = np.take(numbers, exposed) * codes + cells[owners, exposed] - 1
+        ids = {
+            self._policy.codes[answer.symbol]: to_json(answer.label if self._by_label else answer.id)
+            for answer in question.answers
+        }
+        texts = written(entries, lambda at: f'"{entries[at] // codes}":{ids[entries[at] % codes]}')
+        offsets = np.searchsorted(owners, np.arange(len(rows) + 1)).astype(np.int32)
+        lists = pa.ListArray.from_arrays(offsets, texts.vocabulary.take(texts.indices))
+        return Coded(pc.binary_join(lists, ","), places)
+
+
+def _packed(columns: Sequence[Codes], radix: int) -> Iterator[Codes]:
+    """Several narrow columns as the digits of one, which costs less to hash than each."""
+    count = max(1, 15 // (radix - 1).bit_length())
+    for start in range(0, len(columns), count):
+        yield reduce(
+            lambda high, low: high * np.array([radix], np.int16) + low, columns[start : start + count]
+        )
 
 
 def _on_edge(evaluator: Evaluator, edges: Sequence[Node | Expression]) -> Mask:

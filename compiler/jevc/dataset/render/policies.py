@@ -10,7 +10,7 @@ import xxhash
 from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, Shown, left_out, shown_facts
 from jevc.cases.search.targets import Targets
-from jevc.chance import Ints, Keys, absorb, hashed
+from jevc.chance import Ints, Keys, absorb, fingerprints
 from jevc.dataset.render.abstention import Abstention, abstaining_target, rewritten
 from jevc.dataset.render.amounts import LETTERS, AmountCells, AmountWriter
 from jevc.dataset.render.meta import MetaWriter
@@ -111,7 +111,7 @@ class PolicyWriter:
 
     def _targets(self, gold: Ints, amounts: Mapping[str, AmountCells]) -> pa.DictionaryArray:
         own = (hashes(pa.array(cells.targets, pa.string())) for cells in amounts.values())
-        rows, places = distinct(hashed(gold.shape[1], [*gold, *own]))
+        rows, places = distinct(fingerprints(gold.shape[1], [*gold, *own]))
 
         def target(question: Question, place: int, row: int) -> str:
             if question.key in amounts:
@@ -134,8 +134,8 @@ def _counted(question: Question, gold: Ints) -> Counter[str]:
 def _question_length(lengths: Mapping[str, Ints]) -> Iterator[Text]:
     for place, (key, counts) in enumerate(lengths.items()):
         yield ("," if place else ',"question_length":{') + f"{to_json(key)}:"
-        rows, places = distinct(counts)
-        yield Coded(digits(counts[rows]), places)
+        least, most = int(counts.min()), int(counts.max())
+        yield Coded(digits(np.arange(least, most + 1)), counts - least) if most > least else str(most)
     yield "}"
 
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from jevc.cases.identity import Shown
-from jevc.chance import Dice, Ints, Keys, hashed
+from jevc.chance import Dice, Ints, Keys, fingerprints
 from jevc.dataset.render.documents import policy_writers
 from jevc.dataset.render.records import filled
 from jevc.dataset.render.strings import (
     Coded,
     Text,
+    characters,
     chosen,
     concatenated,
     distinct,
@@ -44,7 +44,7 @@ class QuestionWriter:
 
     def keys(self, batch: Batch, shown: Shown) -> Keys:
         """A hash of each row's text in the first style. A search asks again and again about the same ones."""
-        values = hashed(len(batch), self._values(batch, shown))
+        values = fingerprints(len(batch), self._values(batch, shown))
         rows, places = distinct(values)
         known = {} if batch.lists else self._keys  # a user's values are numbered anew in each batch
         asked = values[rows].tolist()
@@ -69,7 +69,7 @@ class QuestionWriter:
         """
         offered = {key: pa.array(criteria, pa.string()) for key, criteria in options.items() if criteria}
         columns = self._values(batch, shown)
-        rows, places = distinct(hashed(len(batch), [styles, *columns, *map(hashes, offered.values())]))
+        rows, places = distinct(fingerprints(len(batch), [styles, *columns, *map(hashes, offered.values())]))
         batch, styles = batch.only(self._variables).take(rows), styles[rows]
         shown = {name: mask[rows] for name, mask in shown.items()}
         parts: list[Text] = []
@@ -95,7 +95,7 @@ class QuestionWriter:
         lengths = {}
         for question in self._passages:
             parts = self._asked(question, batch, shown, is_open=not options.get(question.key), in_json=False)
-            lengths[question.key] = pc.utf8_length(concatenated(parts, len(batch))).to_numpy()
+            lengths[question.key] = np.zeros(len(batch), np.int64) + sum(map(characters, parts))
         return lengths
 
     def _asked(

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from jevc.cases.identity import Shown
-from jevc.chance import Ints, Mask, hashed
+from jevc.chance import Ints, Mask, fingerprints, hashed
 from jevc.dataset.render.prose import messages
 from jevc.dataset.render.strings import (
     Coded,
@@ -111,7 +111,7 @@ def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, 
     """The prefix and the value in the rows that have it, in as few pieces as may be."""
     domain, indices = variable.domain, batch.columns[variable.name]
     if variable.name not in batch.lists and domain.size <= _SMALL_DOMAIN and len(batch) > domain.size:
-        return [Coded(_vocabulary(domain, spelling, prefix), (indices + 1) * present)]
+        return [where(present, Coded(_vocabulary(domain, spelling, prefix), indices))]
     if variable.name not in batch.lists and (pieces := _computed(domain, indices, spelling)):
         sample = spelling(domain.value(0))
         quote = '"' * (spelling in (as_json, as_exact_json) and sample.startswith('"'))
@@ -126,9 +126,7 @@ def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, 
 
 @lru_cache(1024)
 def _vocabulary(domain: Domain, spelling: Spelling, prefix: str) -> pa.Array:
-    return pa.array(
-        ["", *(prefix + spelling(domain.value(index)) for index in range(domain.size))], pa.string()
-    )
+    return pa.array([prefix + spelling(domain.value(index)) for index in range(domain.size)], pa.string())
 
 
 def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[Text] | None:
@@ -136,8 +134,9 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
     if isinstance(domain, FreeText):
         pieces: list[Text] = []
         for group in _groups(domain, escape=spelling is not plain):
-            indices, place = np.divmod(indices, len(group))
-            pieces.append(Coded(group, place))
+            rest = indices // len(group)  # np.divmod takes twice as long
+            pieces.append(Coded(group, indices - rest * len(group)))
+            indices = rest
         return pieces[::-1]
     if (
         not isinstance(domain, Decimals | Dates)
@@ -192,7 +191,7 @@ def filled(
             raise SpecError(policy.source, [Diagnostic(str(fault), template.span)]) from fault
 
     columns = (np.where(shown.get(name, True), batch.columns[name], -1) for name in variables)
-    return [written(hashed(len(batch), columns), write)]
+    return [written(fingerprints(len(batch), columns), write)]
 
 
 def rendered(template: Template, variables: Iterable[Variable], batch: Batch, shown: Shown, row: int) -> str:

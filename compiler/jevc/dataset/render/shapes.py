@@ -1,11 +1,12 @@
 """Each shape of a passage is worded once, with holes, and the params' values are poured in by column."""
 
-from functools import reduce
+from fractions import Fraction
+from functools import lru_cache, reduce
 
 import numpy as np
 import pyarrow as pa
 
-from jevc.chance import Ints, hashed
+from jevc.chance import Ints, fingerprints
 from jevc.dataset.render.strings import Coded, distinct, escaped
 from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
@@ -19,7 +20,9 @@ from jevc.text.realiser.names import Names
 from jevc.text.realiser.passages import realised
 from jevc.text.realiser.sentences import Realiser
 from jevc.text.realiser.values import MARK, Holes, filled
-from jevc.text.style import Style
+from jevc.text.style import STYLES, Style
+
+_FILLINGS = 4_096  # that are remembered
 
 
 class Shapes:
@@ -28,8 +31,11 @@ class Shapes:
     def __init__(self, policy: Policy, passage: Passage) -> None:
         self._policy, self._passage = policy, passage
         self._holes: Holes = {}
+        names = Names(policy)
+        self._realisers = [Realiser(policy.source, names, Style(n), self._holes) for n in range(STYLES)]
         self._plans: dict[tuple[int, ...], Plan] = {}  # styles share them
         self._literals = {"": 0}
+        self._filling = lru_cache(_FILLINGS)(self._filled)
         self._numbers = {0: 0}  # a shape's key -> its row below; key 0 is "not shown"
         # In turn a literal's number and a hole's, plus 1. Zeros pad the shorter shapes.
         self._cells = np.zeros((1, 1), np.int64)
@@ -38,7 +44,7 @@ class Shapes:
         """The passage in each row, ready to stand in a JSON string."""
         is_shown = reduce(np.logical_or, map(usage.of, self._passage.shown_with))
         picks = {pick.name: batch.columns[pick.name] * usage.of(pick) for pick in self._passage.picks}
-        keys = hashed(len(batch), [styles, *picks.values()]) * is_shown
+        keys = fingerprints(len(batch), [styles, *picks.values()]) * is_shown
         rows, places = distinct(keys)
         known = keys[rows].tolist()
         new = {key: row for key, row in zip(known, rows.tolist(), strict=True) if key not in self._numbers}
@@ -63,9 +69,7 @@ class Shapes:
         if (key := (keeps_exceptions, *choices.values())) not in self._plans:
             planner = Planner(self._policy, choices, keeps_exceptions=keeps_exceptions)
             self._plans[key] = self._passage.plan(planner)
-        text = realised(
-            self._plans[key], Realiser(self._policy.source, Names(self._policy), style, self._holes)
-        )
+        text = realised(self._plans[key], self._realisers[style.number])
         return [
             int(part) + 1 if place % 2 else self._literals.setdefault(escaped(part), len(self._literals))
             for place, part in enumerate(text.split(MARK))
@@ -82,7 +86,10 @@ class Shapes:
         """Add the texts that a hole takes. Returns the place of each row's."""
         hole, batch, first = list(self._holes)[number - 1], evaluator.batch, len(texts)
         read = [batch.columns[param.name] for param in variables_in([hole.node])]
-        rows, places = distinct(read[0] if len(read) == 1 else hashed(len(batch), read))
+        rows, places = distinct(read[0] if len(read) == 1 else fingerprints(len(batch), read))
         values = evaluator.number(hole.node)
-        texts += [escaped(filled(hole, values.at(row))) for row in rows.tolist()]
+        texts += [self._filling(number, values.at(row)) for row in rows.tolist()]
         return places + first
+
+    def _filled(self, number: int, value: Fraction) -> str:
+        return escaped(filled(list(self._holes)[number - 1], value))

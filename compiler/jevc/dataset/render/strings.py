@@ -24,9 +24,11 @@ class Coded:
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
+
 
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=json_form)
+    return _ENCODER.encode(value)
 
 
 def escaped(text: str) -> str:
@@ -57,6 +59,14 @@ def digits(numbers: Ints | Keys) -> pa.Array:
     return pa.array(numbers).cast(pa.string())
 
 
+def characters(text: Text) -> Ints | int:
+    """How many each row's text has."""
+    if isinstance(text, Coded):
+        counts: Ints = np.take(characters(text.vocabulary), text.indices)
+        return counts if counts.ndim == 1 else counts.sum(axis=1)
+    return len(text) if isinstance(text, str) else pc.utf8_length(text).to_numpy()
+
+
 def hashes(texts: pa.Array, function: Callable[[bytes], int] = xxhash.xxh3_64_intdigest) -> Keys:
     if isinstance(texts, pa.DictionaryArray):
         of_each: Keys = hashes(texts.dictionary, function)[texts.indices.to_numpy()]
@@ -85,6 +95,10 @@ def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
     """For each row, the pieces of its text. They are far smaller than the text, and so cheaper to send."""
     merged: list[Coded] = []
     for part in _joined_literals(parts):
+        if isinstance(part, str) and merged and _is_small(merged[-1], size):
+            last = merged.pop()
+            merged.append(Coded(pc.binary_join_element_wise(last.vocabulary, part, ""), last.indices))
+            continue
         coded = _coded(part, size)
         # Each piece costs a copy for every row, so neighbours with few texts become one piece.
         if merged and _spread(merged[-1]) * _spread(coded) * 16 <= size:
@@ -100,7 +114,8 @@ def repeated(text: str, size: int) -> pa.Array:
 def encoded(coded: Coded) -> pa.DictionaryArray:
     """With each text once, since Parquet's writer drops a dictionary that repeats one."""
     once = coded.vocabulary.dictionary_encode()
-    return pa.DictionaryArray.from_arrays(once.indices.to_numpy()[coded.indices], once.dictionary)
+    places = once.indices.to_numpy().take(coded.indices)
+    return pa.DictionaryArray.from_arrays(places, once.dictionary, safe=False)
 
 
 def _joined_literals(parts: Iterable[Text]) -> list[Text]:
@@ -124,6 +139,10 @@ def _spread(coded: Coded) -> int:
     if coded.indices.ndim > 1:
         return 1 + len(coded.indices)
     return max(len(coded.vocabulary), int(coded.vocabulary.nbytes) // 256)
+
+
+def _is_small(coded: Coded, size: int) -> bool:
+    return _spread(coded) * 16 <= size
 
 
 def _product(first: Coded, second: Coded) -> Coded:

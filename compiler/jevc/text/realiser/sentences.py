@@ -1,5 +1,6 @@
 """Puts a planned clause or noun phrase into English."""
 
+from collections.abc import Hashable
 from fractions import Fraction
 from typing import Literal, assert_never
 
@@ -24,6 +25,7 @@ class Realiser:
 
     def __init__(self, source: Source, names: Names, style: Style, holes: Holes | None) -> None:
         self._source, self.names, self.style, self._holes = source, names, style, holes
+        self._known: dict[Hashable, Phrase] = {}  # the shapes of a passage share most of their limits
 
     def phrase(self, plan: tree.Part) -> Phrase:
         match plan:
@@ -61,6 +63,10 @@ class Realiser:
                 return Phrase(f"(a condition that {'always' if plan else 'never'} holds)")
             case tree.Statement():
                 return self._statement(*plan)
+            case tree.Limits(tree.Name(node, []), limits, joint):
+                if (key := (node, joint, *limits)) not in self._known:
+                    self._known[key] = self._limits(plan)
+                return self._known[key]
             case tree.Limits():
                 return self._limits(plan)
             case tree.Comparison():
