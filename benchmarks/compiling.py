@@ -4,6 +4,8 @@ import importlib.util
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -90,10 +92,24 @@ def scale() -> Rows:
 
 
 def workers() -> Rows:
-    one, two = (compiled(RENTAL, 10 * MILLION, "--workers", count) for count in (1, 2))
-    times = f"{two.elapsed:.0f} s against {one.elapsed:.0f} s"
-    yield "two workers", f"{one.elapsed / two.elapsed:.2f} times as fast by the clock: {times}"
-    yield "their CPU time", against([two], [one])
+    """Two compiles side by side show how much the second core can give at all."""
+
+    def rental(count: int, output: str, *options: object) -> Cost:
+        cost = jevc("compile", RENTAL, "--items", count, "-o", output, *options)
+        Path(output).unlink()
+        return cost
+
+    def side_by_side() -> Cost:
+        with ThreadPoolExecutor(2) as threads:
+            both = threads.map(partial(rental, 5 * MILLION), ("a.parquet", "b.parquet"))
+            return max(both, key=lambda cost: cost.elapsed)
+
+    counts = {name: partial(rental, 10 * MILLION, "a.parquet", "--workers", name) for name in ("1", "2")}
+    costs = in_turns({**counts, "halves": side_by_side})
+    one, two, halves = ([replace(cost, seconds=cost.elapsed) for cost in each] for each in costs.values())
+    yield "one process against two workers, by the clock", against(one, two)
+    yield "the same against two separate compiles of half the items", against(one, halves)
+    yield "CPU time of two workers against one process", against(costs["2"], costs["1"])
 
 
 SECTIONS: dict[str, Callable[[], Rows]] = {

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import jevc as package
-from jevc.dataset.bulk import Workers
 from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.render.note import note_of
+from jevc.dataset.workers import Workers
 from jevc.semantics.mutants import mutants
 from jevc.syntax.formatter import formatted
 from jevc.syntax.parse import parse

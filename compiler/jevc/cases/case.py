@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from jevc.cases.identity import Identity
 from jevc.chance import Ints, Keys, Mask, below, keys_for
 from jevc.semantics.amounts import Counts
@@ -27,6 +29,11 @@ class Cases:
     )  # where it is settled which leave a default out
     removals: Sequence[Mapping[str, Any] | None] = ()  # each one's `meta.removed`
     options: Mapping[str, Counts] = field(default_factory=dict)  # for an amount, where they are settled
+
+    def first(self, count: int) -> "Cases":
+        """Of plain cases: those with no numbers, variants or options."""
+        batch = self.batch.take(np.arange(min(count, len(self.batch))))
+        return Cases(batch, self.gold[:, :count], self.keys[:count], self.blocks[:count], self.styles[:count])
 
 
 def cases_of(

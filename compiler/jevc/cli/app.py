@@ -1,7 +1,5 @@
 """The `jevc` command. Each command lives in the module of its name and imports its work lazily."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -73,7 +71,6 @@ def main(arguments: list[str] | None = None) -> None:
     # A polite kill unwinds like Ctrl-C, so that scratch files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tune_memory()
-    atexit.register(gc.freeze)  # our files are closed by then, and freeing every object takes a seventh
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -1,6 +1,7 @@
 """`jevc compile`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -129,35 +130,44 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.dataset.pipeline import Options, compile_records, compile_specs, local_copies
-    from jevc.dataset.probes.reasons import kinds_in
-    from jevc.dataset.spec_files import spec_files
     from jevc.dataset.workers import workers_for
-    from jevc.formats.overwriting import refuse_overwriting
 
-    groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
-    specs, targets = list(chain(*groups)), [output] if output else _default_outputs(paths)
-    for target in targets:
-        refuse_overwriting(
-            target, [*spec_files(paths), records, *(exclude or ()), *local_copies(specs, source_dir)]
+    # The workers start up while this process does.
+    with nullcontext() if records else workers_for(workers, scheduler) as pool:
+        from jevc.dataset.pipeline import Options, compile_records, compile_specs, local_copies
+        from jevc.dataset.probes.reasons import kinds_in
+        from jevc.dataset.spec_files import spec_files
+        from jevc.formats.overwriting import refuse_overwriting
+
+        groups = [load_all([path]) for path in paths] if output is None else [load_all(paths)]
+        specs, targets = list(chain(*groups)), [output] if output else _default_outputs(paths)
+        for target in targets:
+            refuse_overwriting(
+                target, [*spec_files(paths), records, *(exclude or ()), *local_copies(specs, source_dir)]
+            )
+        options = Options(
+            items,
+            seed,
+            settings,
+            controls,
+            source_dir=source_dir,
+            notify=tell,
+            is_open=is_open,
+            abstains=abstain,
         )
-    options = Options(
-        items, seed, settings, controls, source_dir=source_dir, notify=tell, is_open=is_open, abstains=abstain
-    )
-    options = replace(options, as_written=as_written, wording=wording, probes=kinds_in(probes or ()))
-    if records:
-        if len(specs) > 1:
-            raise typer.BadParameter("records belong to one spec", param_hint="--records")
-        read = reader_of(records, dates, decimal, sheet, encoding)
-        with progress(f"reading {records}"):
-            run = compile_records(specs[0], read, options)
-        _write(run, targets[0])
-        return
-    if exclude:
-        from jevc.dataset.exclusion import Exclusion
+        options = replace(options, as_written=as_written, wording=wording, probes=kinds_in(probes or ()))
+        if records:
+            if len(specs) > 1:
+                raise typer.BadParameter("records belong to one spec", param_hint="--records")
+            read = reader_of(records, dates, decimal, sheet, encoding)
+            with progress(f"reading {records}"):
+                run = compile_records(specs[0], read, options)
+            _write(run, targets[0])
+            return
+        if exclude:
+            from jevc.dataset.exclusion import Exclusion
 
-        options = replace(options, exclusion=Exclusion(exclude))
-    with workers_for(workers, scheduler) as pool:
+            options = replace(options, exclusion=Exclusion(exclude))
         options = replace(options, workers=pool, public=None if public else set(map(str, paths)))
         for group, target in zip(groups, targets, strict=True):
             with progress("compiling"):

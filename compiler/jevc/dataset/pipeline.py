@@ -28,6 +28,7 @@ from jevc.dataset.render.strings import digits, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import refuse_hiding
+from jevc.dataset.workers import Workers
 from jevc.errors import JevcError, Notice, Notify
 from jevc.files import Spool
 from jevc.formats.items.schema import SCHEMA
@@ -58,7 +59,7 @@ class Options:
     params: Mapping[str, object] = field(default_factory=dict)
     controls: bool = False
     exclusion: "Exclusion | None" = None
-    workers: bulk.Workers | None = None
+    workers: Workers | None = None
     source_dir: Path | None = None
     public: Container[str] | None = None  # the specs that may download their data; None allows all
     notify: Notify = lambda _notice: None
@@ -96,7 +97,9 @@ class Part:
 class Run:
     """One stream of rows, sorted by category, skill and id. It can be read once."""
 
-    def __init__(self, parts: Sequence[Part], seed: int = 0, left_out: Sequence[str] = ()) -> None:
+    def __init__(
+        self, parts: Sequence[Part], seed: int = 0, left_out: Sequence[str] = (), *, threaded: bool = False
+    ) -> None:
         owners: dict[str, Part] = {}
         for part in parts:
             if (owner := owners.setdefault(part.prefix, part)) is not part:
@@ -107,7 +110,7 @@ class Run:
         self.summaries = list({id(part.summary): part.summary for part in parts}.values())
         self.size = sum(part.size for part in parts)
         self._parts = sorted(parts, key=lambda p: (p.header.category, p.header.skill, f"{p.prefix}-0"))
-        self._seed, self._left_out = seed, left_out
+        self._seed, self._left_out, self._threaded = seed, left_out, threaded
 
     def tables(self, advance: Callable[[int], None] = lambda _count: None) -> Iterator[pa.Table]:
         for part in self._parts:
@@ -120,7 +123,7 @@ class Run:
         if output.suffix.lower() in (".parquet", ".jsonl"):
             from jevc.formats.items.write import write_items
 
-            write_items(self.tables(advance), output)
+            write_items(self.tables(advance), output, threaded=self._threaded)
         else:
             from jevc.formats.hub.dataset import write_dataset
 
@@ -146,7 +149,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
         advance(int(numbers[-1]) + 1 - done)
         done = int(numbers[-1]) + 1
     if keys:
-        in_order = np.concatenate(keys)
+        in_order = np.concatenate(keys).view(np.int64)  # which sort faster
         keys.clear()
         in_order.sort()  # in place, as a large set has millions
         summary.cases = 1 + int(np.count_nonzero(in_order[1:] != in_order[:-1]))
@@ -204,7 +207,8 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     _note_idle_open(specs, options)
     _note_abstention([spec for spec in specs if spec not in skipped], options)
     _note_idle_wording(specs, options)
-    return Run(parts, options.seed, sorted({header_of(spec).skill for spec in skipped}))
+    left_out = sorted({header_of(spec).skill for spec in skipped})
+    return Run(parts, options.seed, left_out, threaded=options.workers is not None)
 
 
 def _planned(header: Header, options: Options) -> int:
@@ -262,9 +266,12 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
     summary = Summary(policy.source.name, header.skill, excluded=None if excluded is None else len(excluded))
 
     def items() -> Iterator[Rows]:
-        yield (rows := writer.rows(first, small=small))
+        rows = writer.rows(first, small=small)
+        kept = None if options.probes else _CONFIRMED_OF_A_LARGE_SET
+        later = bulk.rows_after(rows, generator, writer, options.workers, kept)
+        yield rows
         exposures = rows.exposures
-        for more in bulk.rows_after(rows, generator, writer, options.workers):
+        for more in later:
             exposures = None if exposures is None or more.exposures is None else exposures + more.exposures
             yield more
         summary.boundaries, summary.misreadings = generator.coverage(exposures)

@@ -5,21 +5,29 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
 
-from jevc.dataset.bulk import Workers
 from jevc.errors import JevcError, import_extra
 from jevc.memory import tune_memory
 
 
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    count: int
+
+
 @contextmanager
 def workers_for(count: int, scheduler: str | None) -> Iterator[Workers | None]:
+    """The count takes in this process."""
     if scheduler:
         with _cluster(scheduler) as workers:
             yield workers
     elif count > 1:
-        with _processes(count) as workers:
+        with _processes(count - 1) as workers:
             yield workers
     else:
         yield None
@@ -31,12 +39,17 @@ def _processes(count: int) -> Iterator[Workers]:
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:
         for _ in range(count):
-            executor.submit(int)  # so that they start up while this process searches
+            executor.submit(_start_up)  # while this process does
         yield Workers(executor, count)
     except BrokenExecutor as error:
         raise JevcError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _start_up() -> None:
+    import_module("jevc.dataset.bulk")
+    import_module("jevc.syntax.parse").lexemes("")  # which builds the parser
 
 
 def _follow_parent() -> None:

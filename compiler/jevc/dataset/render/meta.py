@@ -20,8 +20,8 @@ from jevc.dataset.render.strings import (
     Text,
     chosen,
     concatenated,
-    digits,
     distinct,
+    numerals,
     to_json,
     where,
     written,
@@ -98,7 +98,7 @@ class MetaWriter:
         whole = np.ones(len(batch), bool)  # the other rows lack a fact, and expose nothing
         for fact in policy.rule_facts:
             whole &= ~(cases.removed.get(fact.name, np.False_) & evaluator.present(fact))
-        yield from (self._opening, digits(cases.blocks), self._style_and_params(cases))
+        yield from (self._opening, numerals(cases.blocks), self._style_and_params(cases))
         if self._targets and (
             edges := [target.goal for target in self._targets.all if target.edge and not target.is_common]
         ):

@@ -27,6 +27,7 @@ from jevc.dataset.render.strings import (
     distinct,
     encoded,
     hashes,
+    numerals,
     to_json,
 )
 from jevc.ir.amounts import amount_questions
@@ -134,8 +135,7 @@ def _counted(question: Question, gold: Ints) -> Counter[str]:
 def _question_length(lengths: Mapping[str, Ints]) -> Iterator[Text]:
     for place, (key, counts) in enumerate(lengths.items()):
         yield ("," if place else ',"question_length":{') + f"{to_json(key)}:"
-        least, most = int(counts.min()), int(counts.max())
-        yield Coded(digits(np.arange(least, most + 1)), counts - least) if most > least else str(most)
+        yield numerals(counts)
     yield "}"
 
 

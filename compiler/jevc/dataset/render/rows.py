@@ -18,7 +18,7 @@ class Rows:
     meta: pa.Array
     keys: Keys  # equal where two are the same case
     answers: Mapping[str, Counter[str]]  # for each question of the spec, how often each label is the gold
-    cases: Cases | None = None  # where a policy stands behind the rows
+    cases: Cases | None = None  # where a policy stands behind the rows; a chunk may keep only its first
     subtasks: Sequence[str] = ()  # each one's, which ends its `source`
     exposures: Ints | None = None  # for each misreading, the rows that name it; an amount's options may not
     amounts: Collection[str] = ()  # the questions whose labels are their arms

@@ -59,6 +59,14 @@ def digits(numbers: Ints | Keys) -> pa.Array:
     return pa.array(numbers).cast(pa.string())
 
 
+def numerals(numbers: Ints) -> Text:
+    """As `digits`, and each only once where they lie close together."""
+    least, most = int(numbers.min()), int(numbers.max())
+    if most - least >= len(numbers):
+        return digits(numbers)
+    return Coded(digits(np.arange(least, most + 1)), numbers - least) if most > least else str(most)
+
+
 def characters(text: Text) -> Ints | int:
     """How many each row's text has."""
     if isinstance(text, Coded):
@@ -154,13 +162,13 @@ def _product(first: Coded, second: Coded) -> Coded:
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
     widths = [1 if part.indices.ndim == 1 else part.indices.shape[1] for part in parts]
-    cells, column, first = np.empty((size, sum(widths)), np.int32), 0, 0
+    vocabulary = pa.concat_arrays([part.vocabulary for part in parts])
+    cells, column, first = np.empty((size, sum(widths)), np.min_scalar_type(len(vocabulary))), 0, 0
     for part, width in zip(parts, widths, strict=True):
         np.add(
             part.indices.reshape(size, width), first, out=cells[:, column : column + width], casting="unsafe"
         )
         column, first = column + width, first + len(part.vocabulary)
-    vocabulary = pa.concat_arrays([part.vocabulary for part in parts])
     pieces = pa.DictionaryArray.from_arrays(cells.ravel(), vocabulary, safe=False)
     return pa.FixedSizeListArray.from_arrays(pieces, sum(widths))
 

@@ -1,7 +1,9 @@
 """Writing item files, a table at a time."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,33 +14,50 @@ from jevc.files import replacing
 from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA, UNIQUE
 
 
-def write_items(tables: Iterable[pa.Table], path: Path) -> None:
-    """Write tables with the columns of SCHEMA, plain or dictionary-encoded, to one file."""
-    writers = {".parquet": _write_parquet, ".jsonl": _write_lines}
+def write_items(tables: Iterable[pa.Table], path: Path, *, threaded: bool = False) -> None:
+    """Write tables with the columns of SCHEMA, plain or dictionary-encoded, to one file.
+
+    With `threaded`, a table is compressed on another core while the next one is made.
+    """
+    writers: dict[str, Callable[[Iterable[pa.Table], Path], None]] = {
+        ".parquet": partial(_write_parquet, threaded=threaded),
+        ".jsonl": _write_lines,
+    }
     if path.suffix.lower() not in writers:
         raise JevcError(f"cannot write {path}: an item file's name ends in .parquet or .jsonl")
     with replacing(path) as scratch:
         writers[path.suffix.lower()](tables, scratch)
 
 
-def _write_parquet(tables: Iterable[pa.Table], path: Path) -> None:
+def _write_parquet(tables: Iterable[pa.Table], path: Path, *, threaded: bool) -> None:
     repetitive = [field.name for field in SCHEMA if field.type == pa.string() and field.name not in UNIQUE]
     encoded = pa.schema(
         field.with_type(pa.dictionary(pa.int32(), field.type)) if field.name in repetitive else field
         for field in SCHEMA
     )
     # Without the stored Arrow schema, readers see plain strings: the dictionaries stay our affair.
-    with pq.ParquetWriter(
-        path,
-        encoded,
-        store_schema=False,
-        write_batch_size=8_192,
-        use_dictionary=repetitive,
-        dictionary_pagesize_limit=1 << 26,
-        write_statistics=["category", "skill"],
-    ) as writer:
+    with (
+        pq.ParquetWriter(
+            path,
+            encoded,
+            store_schema=False,
+            write_batch_size=8_192,
+            use_dictionary=repetitive,
+            dictionary_pagesize_limit=1 << 26,
+            write_statistics=["category", "skill"],
+        ) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        last: Future[None] | None = None
         for table in tables:
-            writer.write_table(table.cast(encoded))
+            if last:
+                last.result()
+            if threaded:
+                last = thread.submit(writer.write_table, table.cast(encoded))
+            else:
+                writer.write_table(table.cast(encoded))
+        if last:
+            last.result()
 
 
 def _write_lines(tables: Iterable[pa.Table], path: Path) -> None:
