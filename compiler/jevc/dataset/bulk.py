@@ -105,8 +105,8 @@ def rows_after(
         return shared.map(stage, inputs, queued) if shared else map(partial(stage, maker), inputs)
 
     def laid(chunks: Iterable[Chunk]) -> Iterator[Rows]:
-        for rows in each(_Maker.worded, chunks, queued=2):
+        for rows in each(_Maker.worded, chunks, queued=3):
             yield replace(rows, state=laid_out(rows.state), meta=laid_out(rows.meta))
 
     # A draft is the cheaper to send, so the workers get those first.
-    return laid(map(generator.without_duplicates, each(_Maker.drawn, spans, queued=4)))
+    return laid(map(generator.without_duplicates, each(_Maker.drawn, spans, queued=6)))

@@ -19,7 +19,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 _Started: TypeAlias = Future[bytes] | tuple[B]  # a worker's result to come, or one made here
 
-_AHEAD = 3  # results for each worker that may wait for their turn, which bounds the memory
+_AHEAD = 4  # calls that wait for their turn beside one for each worker, which bounds the memory
 
 _local = threading.local()
 
@@ -33,7 +33,7 @@ class Sharing(Generic[T]):
     def map(self, method: Callable[[T, A], B], inputs: Iterable[A], queued: int) -> Iterator[B]:
         """In order. The first calls start at once."""
         started = (self._start(method, value, queued) for value in inputs)
-        return self._in_order(deque(islice(started, _AHEAD * self._workers.count)), started)
+        return self._in_order(deque(islice(started, self._workers.count + _AHEAD)), started)
 
     def _start(self, method: Callable[[T, A], B], value: A, queued: int) -> _Started[B]:
         """This process makes the call itself if the workers have so many queued each."""

@@ -26,8 +26,17 @@ class Batch:
 
     def take(self, rows: Ints | Mask) -> Batch:
         places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        columns = {name: column.take(places) for name, column in self.columns.items()}
+        columns = {name: c.take(places).astype(np.int64, copy=False) for name, c in self.columns.items()}
         return Batch(len(places), columns, self.lists)
+
+    def narrowed(self, variables: Sequence[Variable]) -> Batch:
+        """To keep or to send, in as few bytes as may be. Work only on what `take` or `widened` gives."""
+        types = {variable.name: np.min_scalar_type(-variable.domain.size) for variable in variables}
+        return Batch(self.size, {name: column.astype(types[name]) for name, column in self.columns.items()})
+
+    def widened(self) -> Batch:
+        columns = {name: column.astype(np.int64, copy=False) for name, column in self.columns.items()}
+        return Batch(self.size, columns, self.lists)
 
     def put(self, rows: Ints, other: Batch) -> None:
         """Overwrite some rows, in the columns that the other batch has."""

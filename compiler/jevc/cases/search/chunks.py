@@ -18,13 +18,13 @@ _LEAST_BLOCKS = 8  # that share them, however large a block is
 class Draft:
     """A chunk as it was drawn. Some items may repeat others, or be missing."""
 
-    slots: Slots
+    slots: Slots  # whose batch is narrowed
     items: Keys
 
 
 @dataclass(frozen=True)
 class Chunk:
-    batch: Batch
+    batch: Batch  # narrowed
     blocks: Ints
 
 
@@ -41,7 +41,8 @@ class ChunkSampler:
         wanted, blocks = self.schedule.take(numbers % len(self.schedule)), numbers // sampler.plan.block_size
         slots = sampler.slots(wanted, blocks, self.seed, "items")
         sampler.fill(slots, keys_for(self._runs(slots.blocks), self.seed, "params"))
-        return Draft(slots, self.identity.items(slots.batch))
+        narrowed = slots.batch.narrowed(self.identity.policy.variables)
+        return Draft(replace(slots, batch=narrowed), self.identity.items(slots.batch))
 
     def shuffled(self, chunk: Chunk) -> Cases:
         rows = order(keys_for(np.arange(len(chunk.blocks)), self.seed, "order", chunk.blocks[0]))

@@ -117,7 +117,7 @@ class Generator:
         slots = draft.slots
         is_spoilt = ~slots.filled | self._seen.repeated(draft.items)
         if len(self._excluded):
-            is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch))
+            is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch.widened()))
         slots.filled = ~np.isin(slots.blocks, slots.blocks[is_spoilt])
         self._seen.add(draft.items[slots.filled])
         slots.dedup = Deduplicator(self._identity, self._seen, self._excluded)
@@ -191,7 +191,8 @@ class Generator:
     def _count_shown(self, batch: Batch) -> None:
         needs = np.array([target.need for target in self.targets.all])
         short = np.flatnonzero((self._shown < needs) & ~self.pool.impossible)
-        self._shown[short] += self.targets.hits(batch, short.tolist()).sum(axis=1)
+        if len(short):
+            self._shown[short] += self.targets.hits(batch.widened(), short.tolist()).sum(axis=1)
 
 
 def _ranks(values: Ints) -> Ints:
