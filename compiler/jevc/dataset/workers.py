@@ -3,14 +3,17 @@
 import multiprocessing
 import os
 import signal
+import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 
 from jevc.errors import JevcError, import_extra
+from jevc.files import scratch_in
 from jevc.memory import tune_memory
 
 
@@ -18,6 +21,7 @@ from jevc.memory import tune_memory
 class Workers:
     executor: Executor
     count: int
+    folder: Path | None = None  # that they share with this process
 
 
 @contextmanager
@@ -27,20 +31,20 @@ def workers_for(count: int, scheduler: str | None) -> Iterator[Workers | None]:
         with _cluster(scheduler) as workers:
             yield workers
     elif count > 1:
-        with _processes(count - 1) as workers:
-            yield workers
+        with scratch_in(Path(tempfile.gettempdir()), 0o700) as folder, _processes(count - 1) as executor:
+            yield Workers(executor, count - 1, folder)
     else:
         yield None
 
 
 @contextmanager
-def _processes(count: int) -> Iterator[Workers]:
+def _processes(count: int) -> Iterator[Executor]:
     # Spawned, since a fork would copy Arrow's and Z3's locks in whatever state they are in.
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:
         for _ in range(count):
             executor.submit(_start_up)  # while this process does
-        yield Workers(executor, count)
+        yield executor
     except BrokenExecutor as error:
         raise JevcError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
     finally:
