@@ -1,3 +1,4 @@
+import errno
 import subprocess
 import sys
 import threading
@@ -84,6 +85,17 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
             == 0
         )
     assert pq.read_table(tmp_path / "1.parquet") == pq.read_table(tmp_path / "2.parquet")
+
+
+def test_a_failure_of_the_writing_thread_keeps_the_old_file(jevc, tmp_path, monkeypatch):
+    def full_at_the_end(writer, table):
+        if table["id"][-1].as_py().endswith("5999"):
+            raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr(pq.ParquetWriter, "write_table", full_at_the_end)
+    (output := tmp_path / "a.parquet").write_text("old")
+    run = jevc("compile", RENTAL, "--items", 6_000, "--workers", 2, "-o", output)
+    assert (run.status, "No space left" in run.err, output.read_text()) == (1, True, "old")
 
 
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(jevc, tmp_path):

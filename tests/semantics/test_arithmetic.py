@@ -1,12 +1,16 @@
 """No float and no overflow decides an answer, in the evaluator or in the solver."""
 
+import operator
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
+import numpy as np
 import pytest
 
 import jevc
 from jevc.dataset.spec import checked, policy_of
+from jevc.semantics.exact import Whole
 from jevc.semantics.oracle import Oracle
 from jevc.syntax.source import Source
 
@@ -56,3 +60,20 @@ def test_a_ratio_exactly_on_its_limit_is_not_above_it():
     for shift, expected in ((-cent, False), (0, False), (cent, True)):
         records = [{"debt": 43 * income * cent + shift, "income": income} for income in incomes]
         assert {result["answers"]["q"] for result in jevc.decide(spec, records)} == {expected}
+
+
+def test_narrow_integers_never_wrap():
+    """Columns are held in 8, 16, 32 or 64 bits, by their bound."""
+    ends = [2**bits + step for bits in (3, 6, 7, 8, 14, 15, 16, 30, 31, 32, 62, 63) for step in (-1, 0)]
+    mask = np.array([True, False, True, False])
+    for one, other in product(ends, repeat=2):
+        left, right = [one, one, -one, -one], [other, -other, other, -other]
+        a, b, pairs = Whole.listed(left), Whole.listed(right), list(zip(left, right, strict=True))
+        for operation in (operator.add, operator.mul, operator.floordiv):
+            assert operation(a, b).values.tolist() == [operation(x, y) for x, y in pairs]
+            assert operation(a, Whole.of(-other)).values.tolist() == [operation(x, -other) for x in left]
+        assert (-a).values.tolist() == [-x for x in left]
+        assert a.compare("<", b).tolist() == [x < y for x, y in pairs]
+        assert a.where(mask, b).values.tolist() == [one, -other, -one, -other]
+        assert a.where(~mask, -b).values.tolist() == [-other, one, -other, -one]
+    assert Whole.count([mask] * 300).values.tolist() == [300, 0, 300, 0]

@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import secrets
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,27 +12,23 @@ from jevc.errors import JevcError
 Parcel: TypeAlias = bytes | Path
 
 
-def packed(value: object, folder: Path | None) -> Parcel:
-    """In a file, if both sides see the folder: a pipe copies it more often, and makes the sender wait."""
-    if folder is None:
+def packed(value: object, path: Path | None) -> Parcel:
+    """In a file, if both sides see one: a pipe copies it more often, and makes the sender wait."""
+    if path is None:
         _Narrowing(memory := io.BytesIO(), protocol=5).dump(value)
         return memory.getvalue()
     try:
-        with (path := folder / secrets.token_hex(8)).open("xb") as file:
+        path.touch()
+        with path.open("r+b") as file:  # over what it held, so that the system need not find new pages
             _Narrowing(file, protocol=5).dump(value)
     except OSError as error:
-        raise JevcError(f"cannot write in {folder.parent} for the workers: {error.strerror}") from error
+        raise JevcError(f"cannot write the workers' scratch file {path}: {error.strerror}") from error
     return path
 
 
 def unpacked(parcel: Parcel) -> Any:
-    """A file can be unpacked only once."""
-    if isinstance(parcel, bytes):
-        return pickle.loads(parcel)
-    with parcel.open("rb") as file:
-        value = pickle.load(file)
-    parcel.unlink()
-    return value
+    with parcel.open("rb") if isinstance(parcel, Path) else io.BytesIO(parcel) as file:
+        return pickle.load(file)
 
 
 class _Narrowing(pickle.Pickler):

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -27,24 +27,30 @@ class Sharing(Generic[T]):
     def __init__(self, workers: Workers, own: T, copy: Callable[[], T]) -> None:
         """A worker calls `copy` once."""
         self._workers, self._own = workers, own
-        self._call = partial(_in_worker, secrets.token_hex(8), packed(copy, None), workers.folder)
+        self._call = partial(_in_worker, secrets.token_hex(8), packed(copy, None))
         self._busy: set[Future[Parcel]] = set()
 
     def map(self, method: Callable[[T, A], B], inputs: Iterable[A], queued: int) -> Iterator[B]:
         """In order. The first calls start at once."""
-        started = (self._start(method, value, queued) for value in inputs)
-        return self._in_order(deque(islice(started, self._workers.count + _AHEAD)), started)
+        ahead, folder = self._workers.count + _AHEAD, self._workers.folder
+        # A file is free again once its result has been taken.
+        files = [folder / secrets.token_hex(8) for _ in range(ahead + 1)] if folder else []
+        turns = cycle(files)
+        started = (self._start(method, value, queued, next(turns, None)) for value in inputs)
+        return self._in_order(deque(islice(started, ahead)), started, files)
 
-    def _start(self, method: Callable[[T, A], B], value: A, queued: int) -> _Started[B]:
+    def _start(self, method: Callable[[T, A], B], value: A, queued: int, file: Path | None) -> _Started[B]:
         """This process makes the call itself if the workers have so many queued each."""
         self._busy = {future for future in self._busy if not future.done()}
         if len(self._busy) >= queued * self._workers.count:
             return (method(self._own, value),)
-        future = self._workers.executor.submit(self._call, method, packed(value, self._workers.folder))
+        future = self._workers.executor.submit(self._call, method, packed(value, file))
         self._busy.add(future)
         return future
 
-    def _in_order(self, waiting: deque[_Started[B]], later: Iterable[_Started[B]]) -> Iterator[B]:
+    def _in_order(
+        self, waiting: deque[_Started[B]], later: Iterable[_Started[B]], files: list[Path]
+    ) -> Iterator[B]:
         try:
             for started in later:
                 waiting.append(started)
@@ -55,6 +61,8 @@ class Sharing(Generic[T]):
             for future in self._busy:
                 future.cancel()
             raise
+        for file in files:
+            file.unlink(missing_ok=True)
 
 
 def _result(made: _Started[B]) -> B:
@@ -62,9 +70,7 @@ def _result(made: _Started[B]) -> B:
     return value
 
 
-def _in_worker(
-    token: str, copy: Parcel, folder: Path | None, method: Callable[[Any, Any], object], value: Parcel
-) -> Parcel:
+def _in_worker(token: str, copy: Parcel, method: Callable[[Any, Any], object], value: Parcel) -> Parcel:
     if getattr(_local, "token", None) != token:
         _local.own, _local.token = unpacked(copy)(), token
-    return packed(method(_local.own, unpacked(value)), folder)
+    return packed(method(_local.own, unpacked(value)), value if isinstance(value, Path) else None)

@@ -180,6 +180,8 @@ class Evaluator:
         listed = self.batch.lists.get(variable.name)
         if listed is None and isinstance(domain, Range):
             return Exact.stepped(domain.low, domain.step, domain.size, indices)
+        if listed is None and domain.kind is Kind.BOOL and domain.size == 2:
+            return indices == domain.index_of(True)
         if variable not in self._listed:
             self._listed[variable] = self._converted(domain, listed)
         column = self._listed[variable]

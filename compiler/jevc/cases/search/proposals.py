@@ -77,10 +77,10 @@ class Proposals:
             own = fork(keys, fact.name)
             cells = below(own, stretches)
             cells += starts
-            columns[fact.name] = column = lows.take(cells)
-            wide = np.flatnonzero((widths > 1).take(cells))  # few are, unless the domain is large
-            within = own.take(wide) << np.uint64(20) ^ keys.take(wide)
-            column[wide] += below(within, widths.take(cells.take(wide)))
+            columns[fact.name] = column = np.where(widths > 1, -1, lows).take(cells)
+            wide = np.flatnonzero(column < 0)  # few are, unless the domain is large
+            within, cells = own.take(wide) << np.uint64(20) ^ keys.take(wide), cells.take(wide)
+            column[wide] = lows.take(cells) + below(within, widths.take(cells))
         for group in self._sampler.tied:
             if set(group).isdisjoint(self._sampler.policy.rule_facts):  # distractors that must fit each other
                 columns |= donated(self._population.batch, group, keys)

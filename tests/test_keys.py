@@ -1,0 +1,42 @@
+"""Hashing, shuffling and the set of keys, against plain Python."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+from jevc.chance import fingerprints, order, stream
+from jevc.seen import Seen, repeats
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [stream(0), stream(1), stream(4_096), stream(500) >> np.uint64(58), np.array([7, 5, 6, 5], np.uint64)],
+    ids=["none", "one", "random", "many equal", "alike but for the low bits"],
+)
+def test_order_is_a_stable_sort(keys):
+    assert order(keys).tolist() == sorted(range(len(keys)), key=keys.tolist().__getitem__)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int64])
+def test_fingerprints_tell_all_small_rows_apart(dtype):
+    columns = np.array(list(product(range(-1, 5), repeat=7)), dtype).T
+    keys = fingerprints(6**7, columns)
+    assert len(np.unique(keys)) == 6**7
+    assert keys.tolist() == fingerprints(6**7, columns.astype(np.int64)).tolist()
+
+
+def test_seen_agrees_with_a_set_as_it_grows():
+    rng, every, seen, known = random.Random(0), stream(20_000).tolist(), Seen(), set()
+    for size in (0, 1, 2, 50, 3, 900, 900, 7, 5_000, 40, 5_000):
+        keys = rng.choices(every, k=size)
+        column, held = np.array(keys, np.uint64), [key in known for key in keys]
+        first = {key: place for place, key in reversed(list(enumerate(keys)))}
+        again = [first[key] < place for place, key in enumerate(keys)]
+        assert seen.holds(column).tolist() == held
+        assert repeats(column).tolist() == again
+        assert seen.repeated(column).tolist() == [a or b for a, b in zip(held, again, strict=True)]
+        seen.add(column[~seen.repeated(column)])
+        known.update(keys)
+        assert len(seen) == len(known)
