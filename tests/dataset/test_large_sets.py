@@ -1,4 +1,7 @@
 import errno
+import multiprocessing
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +12,7 @@ import pytest
 
 from jevc import assets
 from jevc.dataset import bulk
+from jevc.dataset.workers import processes
 from jevc.formats.items.schema import SCHEMA
 from tests.cases.search.policies import rental
 from tests.compiling import Row, bundled_text, compiled
@@ -72,6 +76,17 @@ def test_duplicates_across_chunks_are_drawn_again():
     assert len({(row.state, row.params["limit"]) for row in rows}) == 9_000
     by_limit = Counter((row.params["limit"], row.gold) for row in rows)
     assert all(by_limit[limit, "true"] == by_limit[limit, "false"] for limit in range(40, 60))
+
+
+def test_tied_facts_that_a_pick_leaves_unread_keep_their_values(jevc, tmp_path):
+    """The seed fixes them, however the hits of the sampler's rounds are put together."""
+    (spec := tmp_path / "t.jev").write_text(
+        "param test: pick x + z = 100, y > 50\nfact customer: person\nfact x, y, z: int 0..99\n"
+        'assume y >= x - 20 and y <= x + 20\nchoice decision "What now?"\n'
+        '    go "Go" if test\n    stop "Stop" otherwise\n'
+    )
+    jevc("compile", spec, "--items", 4_000, "-o", tmp_path / "t.parquet")
+    assert sum(row.record["y"] for row in rows_in(tmp_path / "t.parquet")) == 199035
 
 
 def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
@@ -142,6 +157,19 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(jevc, tmp_
                 worker.wait()
     jevc(*options, tmp_path / "alone.parquet")
     assert pq.read_table(tmp_path / "cluster.parquet") == pq.read_table(tmp_path / "alone.parquet")
+
+
+def test_a_fault_of_the_spec_comes_before_one_of_the_cluster(jevc, tmp_path):
+    (spec := tmp_path / "bad.jev").write_text("fact x: whole 0..9\n")
+    run = jevc("compile", spec, "--scheduler", "tcp://127.0.0.1:1", "-o", tmp_path / "a.parquet")
+    assert (run.status, "bad.jev:1" in run.err, "Dask" in run.err) == (1, True, False)
+
+
+def test_workers_ignore_ctrl_c_from_their_start():
+    with processes(1) as workers:
+        (child,) = multiprocessing.active_children()
+        os.kill(child.pid, signal.SIGINT)
+        assert workers.executor.submit(os.getpid).result() == child.pid
 
 
 def test_a_missing_dask_gets_the_install_command(jevc, tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 """`jevc compile`."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -130,10 +130,11 @@ def command(
             f"items are written as .parquet or .jsonl, and {output} is neither", param_hint="-o"
         )
 
-    from jevc.dataset.workers import workers_for
+    from jevc.dataset.workers import cluster, processes
 
-    # The workers start up while this process does.
-    with nullcontext() if records else workers_for(workers, scheduler) as pool:
+    with ExitStack() as stack:
+        # This process is one of the workers. The others start up while it does.
+        pool = stack.enter_context(processes(workers - 1)) if workers > 1 and not records else None
         from jevc.dataset.pipeline import Options, compile_records, compile_specs, local_copies
         from jevc.dataset.probes.reasons import kinds_in
         from jevc.dataset.spec_files import spec_files
@@ -168,6 +169,8 @@ def command(
             from jevc.dataset.exclusion import Exclusion
 
             options = replace(options, exclusion=Exclusion(exclude))
+        if scheduler:
+            pool = stack.enter_context(cluster(scheduler))
         options = replace(options, workers=pool, public=None if public else set(map(str, paths)))
         for group, target in zip(groups, targets, strict=True):
             with progress("compiling"):

@@ -25,30 +25,28 @@ class Workers:
 
 
 @contextmanager
-def workers_for(count: int, scheduler: str | None) -> Iterator[Workers | None]:
-    """The count takes in this process."""
-    if scheduler:
-        with _cluster(scheduler) as workers:
-            yield workers
-    elif count > 1:
-        with scratch_in(Path(tempfile.gettempdir()), 0o700) as folder, _processes(count - 1) as executor:
-            yield Workers(executor, count - 1, folder)
-    else:
-        yield None
-
-
-@contextmanager
-def _processes(count: int) -> Iterator[Executor]:
+def processes(count: int) -> Iterator[Workers]:
     # Spawned, since a fork would copy Arrow's and Z3's locks in whatever state they are in.
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    with scratch_in(Path(tempfile.gettempdir()), 0o700) as folder:
+        try:
+            _start(executor, count)
+            yield Workers(executor, count, folder)
+        except BrokenExecutor as error:
+            message = "a worker process died, perhaps for lack of memory; try fewer --workers"
+            raise JevcError(message) from error
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+
+def _start(executor: Executor, count: int) -> None:
+    """Ctrl-C is this process's to handle, so they are born ignoring it."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         for _ in range(count):
-            executor.submit(_start_up)  # while this process does
-        yield executor
-    except BrokenExecutor as error:
-        raise JevcError("a worker process died, perhaps for lack of memory; try fewer --workers") from error
+            executor.submit(_start_up)
     finally:
-        executor.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, handler)
 
 
 def _start_up() -> None:
@@ -57,7 +55,7 @@ def _start_up() -> None:
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
+    """A worker ends with its parent, even if that is killed."""
     tune_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -70,7 +68,7 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Workers]:
+def cluster(address: str) -> Iterator[Workers]:
     distributed = import_extra("distributed", "dask", "--scheduler")
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)

@@ -145,13 +145,14 @@ class BlockSampler:
             slots.empty(slots.places(slots.blocks[places[~slots.filled[places]]]))
 
     def _sample(self, slots: Slots, places: Ints, label: object) -> None:
-        """Each place takes its first hit. They are finished together, which costs least."""
+        """Each place takes its first hit."""
         found = []
         for hits in self._rounds(slots, places, label):
             slots.filled[hits.places] = True
             found.append(hits)
-        if found:
-            owners, batches, keys = zip(*found, strict=True)
+        # It costs least to finish all at once, but tied facts take their donors by what a round reads.
+        for rounds in [[hits] for hits in found] if self._sampler.tied or not found else [found]:
+            owners, batches, keys = zip(*rounds, strict=True)
             batch = self.finished(joined(batches), np.concatenate(keys))
             slots.put(np.concatenate(owners), batch.only(self._policy.facts))
 
