@@ -25,6 +25,7 @@ SPECS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", SPECS)
 def test_an_example_is_a_spec_without_errors(place):
     source = Source("example.jev", SPECS[place])

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.eval.models.servers import completion, servers  # noqa: F401
 
 PAGE = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
@@ -28,6 +30,7 @@ def edit(file, diff):
     file.write_text(text.replace(before, after), encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_tutorial(jevc, tmp_path, monkeypatch, servers):  # noqa: F811
     reply = completion()
     reply["choices"][0]["message"]["tool_calls"] = [{"function": {"name": "refund", "arguments": "{}"}}]

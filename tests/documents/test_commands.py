@@ -144,6 +144,7 @@ def test_records_are_told_and_excluded_cases_stay_out(jevc, tmp_path):
     assert (len(after), before & after) == (8, set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wording", ["document", "generated"])
 def test_workers_word_a_large_set_alike(tmp_path, wording):
     spec = package.load_spec(saved(tmp_path, SPEC.replace("missing 2", "fact customer: person")))

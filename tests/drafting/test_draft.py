@@ -214,6 +214,7 @@ def test_a_question_cannot_be_excused_from_its_quotes(draft):
     assert run.status == 1 and "this arm cites nothing" in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "files"), [("cafe\u0301.md", 1), ("my\u202fshop.md", 1), ("a\\b.md", 2), ("c:d.md", 2)]
 )

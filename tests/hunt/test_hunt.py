@@ -60,6 +60,7 @@ def hunt(jevc, model):
     return run
 
 
+@pytest.mark.slow
 def test_it_describes_the_corner_and_saves_just_the_failing_items(jevc, hunt, model):
     found = json.loads(hunt(300, "--json").out)
     assert found["asked"] == len(model.asked) == len(set(model.asked)) == 300

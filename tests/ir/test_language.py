@@ -18,6 +18,7 @@ SOFT_KEYWORDS = [
 UNICODE_NAMES = ["größe", "возраст", "年齢", "उम्र", "อายุ", "အသက်", "גִּיל", "_x1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", SOFT_KEYWORDS + UNICODE_NAMES)
 def test_only_nine_words_are_reserved(word):
     spec = spec_of(

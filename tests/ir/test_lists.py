@@ -124,6 +124,7 @@ def test_a_default_is_left_out_at_times_and_is_never_missing(fees):
     assert not any("fragile" in name or name == "bags" for name in removed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "header", ["missing 4", "state lines\nmissing 4", 'state "{{ owner.age }}: {{ bags }}"']
 )

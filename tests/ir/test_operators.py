@@ -29,6 +29,7 @@ FACTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", OPERATORS, ids=lambda entry: entry.name)
 def test_an_entry_means_the_same_to_every_engine_and_keeps_its_bounds(entry):
     kinds, setting = entry.typing.operands, entry.typing.setting

@@ -89,6 +89,7 @@ def decomposed(text):
     return unicodedata.normalize("NFD", text).replace(" if ", "\u200b\u00a0if ")
 
 
+@pytest.mark.slow
 @pytest.mark.asyncio
 @pytest.mark.parametrize(
     ("encoding", "saved"),

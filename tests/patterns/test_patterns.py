@@ -264,6 +264,7 @@ def test_a_model_that_pays_in_full_for_a_threat_is_told_by_that_arm():
     assert pattern["sentence"] == "It answers `deposit` where `threat` is true."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "sentence"),
     [

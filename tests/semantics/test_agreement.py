@@ -33,6 +33,7 @@ def column(evaluator, node):
     return [evaluator.number(node).at(row) for row in range(size)]
 
 
+@pytest.mark.slow
 @settings(max_examples=45)
 @given(ANY_SIZE)
 def test_the_evaluator_gives_the_naive_values(sketch):
@@ -55,6 +56,7 @@ def test_the_evaluator_gives_the_naive_values(sketch):
         assert admissible(policy, batch).tolist() == [sketch.allows(point) for point in rows]
 
 
+@pytest.mark.slow
 @settings(max_examples=21)
 @given(ANY_SIZE)
 def test_the_solver_gives_the_naive_answers(sketch):

@@ -94,6 +94,7 @@ def test_gold_follows_from_the_state_shown(sketch, is_open):
         assert absent == [f.name for f in sketch.facts if f.guard and not sketch.value(f.guard, point)]
 
 
+@pytest.mark.slow
 @settings(max_examples=7)
 @given(specs() | list_specs())
 def test_brute_force_decides_no_missing_row_and_every_control_row(sketch):

@@ -101,6 +101,7 @@ def test_endless_nesting_is_refused():
         formatted(parsed("assume " + "(" * 2000 + "a" + ")" * 2000))
 
 
+@pytest.mark.slow
 def test_the_bundled_specs_round_trip():
     for path in assets.SPECS.rglob("*.jev"):
         check_round_trip(parse(read_source(path)))

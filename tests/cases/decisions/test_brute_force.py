@@ -61,6 +61,7 @@ def settings_of(sketch, params):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(specs() | specs(gaps=True))
 def test_answers_needs_and_values(sketch):
@@ -86,6 +87,7 @@ def test_answers_needs_and_values(sketch):
                 assert possible == {None}
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(specs() | specs(gaps=True))
 def test_the_gold_of_own_records_follows_from_the_state_shown(sketch):

@@ -67,6 +67,7 @@ def test_reasons_speak_only_of_what_the_model_sees(export, refund):
     assert any(items[row["id"]].probe for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["items", "abstain", "amount_items", "open_items", "returns", "luggage"])
 @pytest.mark.parametrize("options", [[], ["--reasons"]])
 def test_the_chosen_reply_earns_the_reward_and_the_rejected_does_not(export, name, options):

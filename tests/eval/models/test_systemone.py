@@ -59,6 +59,7 @@ REFUSALS = {
 OTHER_ANSWERS = ("id-leaks", "batch-leaks", "order-leaks", "choice-sum")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", mock.FAULTS)
 def test_every_fault_is_survived_or_named(jevc, servers, fault):
     items(2)

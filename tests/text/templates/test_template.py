@@ -142,6 +142,7 @@ TURNS, LENGTH, WORK = "100,000 turns", "1,000,000 characters", "too much work"
 DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x = %s %%}{%% endfor %%}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
