@@ -21,7 +21,7 @@ from jevc.ir.amounts import amount_questions
 from jevc.ir.domains import OneOf
 from jevc.ir.nodes import Variable, variables_in
 from jevc.ir.policy import Policy
-from jevc.seen import Seen, repeats
+from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, gave_up
 from jevc.semantics.evaluate import UNDECIDED, Evaluator
@@ -100,7 +100,7 @@ class RecordCases:
         drop(self._unwritable(decisions), "whose amount cannot be written out")
         if keep.any():
             items, repeated = self._identity.items(*kept()), keep.copy()
-            repeated[keep] = self._seen.holds(items) | repeats(items)
+            repeated[keep] = self._seen.repeated(items)
             self._seen.add(items[~repeated[keep]])
             drop(repeated, "that repeat an earlier one")
         if not keep.any():

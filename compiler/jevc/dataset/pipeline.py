@@ -158,9 +158,8 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
 def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa.Table:
     header, size = part.header, len(rows)
     width = max(4, len(str(part.size - 1)))
-    ids = pc.binary_replace_slice(
-        digits(numbers + 10**width), 0, 1, f"{part.prefix}-"
-    )  # the 1 kept the zeros
+    # A leading 1 pads the number with zeros, and the prefix then takes its place.
+    ids = pc.binary_replace_slice(digits(numbers + 10**width), 0, 1, f"{part.prefix}-")
     sources = [f"{header.source}:{end}" if end else header.source for end in variants or rows.subtasks]
     columns = {
         "id": pc.binary_join_element_wise(ids, pa.array(variants), "-") if variants else ids,

@@ -151,10 +151,11 @@ class BlockSampler:
             slots.filled[hits.places] = True
             found.append(hits)
         # It costs least to finish all at once, but tied facts take their donors by what a round reads.
-        for rounds in [[hits] for hits in found] if self._sampler.tied or not found else [found]:
-            owners, batches, keys = zip(*rounds, strict=True)
-            batch = self.finished(joined(batches), np.concatenate(keys))
-            slots.put(np.concatenate(owners), batch.only(self._policy.facts))
+        if found and not self._sampler.tied:
+            owners, batches, keys = zip(*found, strict=True)
+            found = [_Hits(np.concatenate(owners), joined(batches), np.concatenate(keys))]
+        for hits in found:
+            slots.put(hits.places, self.finished(hits.batch, hits.keys).only(self._policy.facts))
 
     def _sample_new(self, slots: Slots, places: Ints, label: object, dedup: Deduplicator) -> None:
         """Each place takes the first of its hits that is new."""

@@ -103,13 +103,13 @@ def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
     """For each row, the pieces of its text. They are far smaller than the text, and so cheaper to send."""
     merged: list[Coded] = []
     for part in _joined_literals(parts):
-        if isinstance(part, str) and merged and _is_small(merged[-1], size):
+        if isinstance(part, str) and merged and _are_few(_spread(merged[-1]), size):
             last = merged.pop()
             merged.append(Coded(pc.binary_join_element_wise(last.vocabulary, part, ""), last.indices))
             continue
         coded = _coded(part, size)
         # Each piece costs a copy for every row, so neighbours with few texts become one piece.
-        if merged and _spread(merged[-1]) * _spread(coded) * 16 <= size:
+        if merged and _are_few(_spread(merged[-1]) * _spread(coded), size):
             coded = _product(merged.pop(), coded)
         merged.append(coded)
     return _side_by_side(merged or [_coded("", size)], size)
@@ -149,8 +149,8 @@ def _spread(coded: Coded) -> int:
     return max(len(coded.vocabulary), int(coded.vocabulary.nbytes) // 256)
 
 
-def _is_small(coded: Coded, size: int) -> bool:
-    return _spread(coded) * 16 <= size
+def _are_few(texts: int, size: int) -> bool:
+    return texts * 16 <= size
 
 
 def _product(first: Coded, second: Coded) -> Coded:
