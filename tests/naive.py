@@ -13,7 +13,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
-from jevc.ir import nodes
+from jevc.ir import nodes, traversal
 from tests import naive_calendar
 
 TRUE, FALSE = ("bool", True), ("bool", False)
@@ -318,9 +318,9 @@ def _tree(node, places):
         case nodes.Drawn():
             return "bool", any(places[pick.name] == option for pick, option in node.choices)
         case nodes.Not() | nodes.Unless():
-            return type(node).__name__.lower(), *trees(nodes.children(node))
+            return type(node).__name__.lower(), *trees(traversal.children(node))
         case nodes.Junction() | nodes.Compare():
-            return node.operator, *trees(nodes.children(node))
+            return node.operator, *trees(traversal.children(node))
         case nodes.Member():
             values = (("text", value) for value in node.values)
             return "not in" if node.negated else "in", _tree(node.subject, places), *values

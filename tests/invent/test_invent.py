@@ -15,7 +15,8 @@ from jevc.invent.domain_files import bundled, find_domains, read_domain
 from jevc.invent.formulas import denied, joined, written
 from jevc.invent.inventor import invent
 from jevc.invent.outline import outline
-from jevc.ir.nodes import Lookup, heading_parts, is_condition
+from jevc.ir.nodes import Lookup, is_condition
+from jevc.ir.traversal import heading_parts
 from jevc.semantics.dead_parts import idle_conditions
 from jevc.semantics.instances import instances
 from jevc.syntax.formatter import formatted

@@ -18,9 +18,10 @@ from jevc.formats.records.cells import Unread
 from jevc.formats.records.read import Records
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, Variable, variables_in
+from jevc.ir.nodes import Node, Variable
 from jevc.ir.policy import Policy
 from jevc.ir.settings import fixed_params, refuse_unknown
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, require_params
 from jevc.semantics.evaluate import UNDECIDED, Evaluator

@@ -7,8 +7,8 @@ import numpy as np
 
 from jevc.chance import Keys, Mask, absorb, below, digest, fingerprints, fork, hashed
 from jevc.ir.kinds import number_of
-from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.solver import Point

@@ -19,8 +19,9 @@ from jevc.formats.records.cells import AnyText
 from jevc.formats.records.read import Records
 from jevc.ir.amounts import amount_questions
 from jevc.ir.domains import OneOf
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.deciding.decider import Decider, Decisions, gave_up

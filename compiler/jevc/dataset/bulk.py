@@ -19,8 +19,8 @@ from jevc.dataset.render.rows import Rows
 from jevc.dataset.render.strings import in_pieces, laid_out
 from jevc.dataset.sharing import Sharing
 from jevc.dataset.workers import Workers
-from jevc.ir.nodes import walk
 from jevc.ir.resolve import resolve
+from jevc.ir.traversal import walk
 from jevc.syntax.parse import parse
 from jevc.syntax.source import Source
 from jevc.text.templates import UserTemplate

@@ -14,9 +14,10 @@ from jevc.errors import JevcError
 from jevc.formats.decisions import as_text
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind, spell
-from jevc.ir.nodes import TRUE, Constant, Node, Term, variables_in, walk
+from jevc.ir.nodes import TRUE, Constant, Node, Term
 from jevc.ir.policy import Policy, Question
 from jevc.ir.settings import as_written, fixed_params, refuse_unknown
+from jevc.ir.traversal import variables_in, walk
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator

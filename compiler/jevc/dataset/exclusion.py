@@ -10,8 +10,8 @@ import numpy as np
 
 from jevc.dataset.stored import shown_values
 from jevc.formats.items.read import read_items
-from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, blank
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.usage import Usage

@@ -27,8 +27,9 @@ from jevc.formats.decisions import as_text
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind, plain
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy, Question, Template
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.products import is_tractable

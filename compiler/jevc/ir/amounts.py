@@ -10,8 +10,9 @@ from jevc.ir.bounds import bounds_of
 from jevc.ir.declared import wording_of
 from jevc.ir.expressions import Checker
 from jevc.ir.kinds import Kind, places
-from jevc.ir.nodes import Arm, Constant, Table, variables_in
+from jevc.ir.nodes import Arm, Constant, Table
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import variables_in
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, Mistake, shortened
 from jevc.syntax.source import Span

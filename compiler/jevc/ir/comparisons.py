@@ -11,8 +11,9 @@ from jevc.ir.core import Sign
 from jevc.ir.declared import empty_range
 from jevc.ir.domains import Options
 from jevc.ir.kinds import Kind, spell
-from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Local, Member, Node, Not, Pick, Term, walk
+from jevc.ir.nodes import MIRROR, Compare, Constant, Junction, Local, Member, Node, Not, Pick, Term
 from jevc.ir.scope import Scope
+from jevc.ir.traversal import walk
 from jevc.syntax.diagnostics import Mistake, shortened, suggest
 from jevc.syntax.source import Span
 

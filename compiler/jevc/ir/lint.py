@@ -6,9 +6,10 @@ from itertools import islice
 
 from jevc import limits
 from jevc.ir.domains import Range
-from jevc.ir.nodes import NOWHERE, Compare, Constant, Read, Term, Variable, Wording, variables_in, walk
+from jevc.ir.nodes import NOWHERE, Compare, Constant, Read, Term, Variable, Wording
 from jevc.ir.policy import Policy
 from jevc.ir.scope import Scope
+from jevc.ir.traversal import variables_in, walk
 from jevc.syntax import ast
 from jevc.syntax.diagnostics import Diagnostic, suggest, warning
 from jevc.syntax.source import Span

@@ -9,7 +9,8 @@ from jevc.ir.answers import Answer, AnswerKind
 from jevc.ir.documents.document import Document
 from jevc.ir.domains import OneOf
 from jevc.ir.header import Header
-from jevc.ir.nodes import Apply, Constant, Member, Node, Table, Term, Variable, variables_in, walk
+from jevc.ir.nodes import Apply, Constant, Member, Node, Table, Term, Variable
+from jevc.ir.traversal import variables_in, walk
 from jevc.syntax.source import Source, Span
 
 

@@ -4,21 +4,9 @@ from dataclasses import astuple, dataclass
 
 from jevc import limits
 from jevc.ir.bounds import bounds_of, symbols
-from jevc.ir.nodes import (
-    Aggregate,
-    Local,
-    Member,
-    Node,
-    Pick,
-    Place,
-    Read,
-    Term,
-    children,
-    is_condition,
-    is_defined,
-    walk,
-)
+from jevc.ir.nodes import Aggregate, Local, Member, Node, Pick, Place, Read, Term, is_condition, is_defined
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import children, walk
 from jevc.syntax.diagnostics import Diagnostic, Mistake
 from jevc.syntax.source import Span
 

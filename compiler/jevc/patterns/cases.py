@@ -11,18 +11,9 @@ from jevc.chance import Ints, Mask
 from jevc.dataset.stored import Case, CaseReader, Mismatch, batch_for, shown_values
 from jevc.formats.items.row import Item
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import (
-    Apply,
-    Compare,
-    Constant,
-    Node,
-    Term,
-    heading_parts,
-    is_condition,
-    variables_in,
-    walk,
-)
+from jevc.ir.nodes import Apply, Compare, Constant, Node, Term, is_condition
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import heading_parts, variables_in, walk
 from jevc.patterns.answers import Floats
 from jevc.patterns.arithmetic import Difficulty, difficulties
 from jevc.patterns.features import Category, Condition, Feature, Quantity, category, either, of_records

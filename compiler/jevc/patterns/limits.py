@@ -7,18 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import (
-    NOWHERE,
-    Apply,
-    Compare,
-    Constant,
-    Node,
-    Pick,
-    Read,
-    Variable,
-    variables_in,
-)
+from jevc.ir.nodes import NOWHERE, Apply, Compare, Constant, Node, Pick, Read, Variable
 from jevc.ir.operators.arithmetic import DIVIDE
+from jevc.ir.traversal import variables_in
 from jevc.patterns.cases import Cases
 
 

@@ -20,18 +20,9 @@ from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import CANNOT_TELL, Amount
 from jevc.ir.domains import Decimals, OneOf
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import (
-    NOWHERE,
-    TRUE,
-    Node,
-    Not,
-    Read,
-    Table,
-    Variable,
-    Wording,
-    variables_in,
-)
+from jevc.ir.nodes import NOWHERE, TRUE, Node, Not, Read, Table, Variable, Wording
 from jevc.ir.policy import Question
+from jevc.ir.traversal import variables_in
 from jevc.patterns.answers import Answers, Explanation, gains
 from jevc.patterns.cases import Cases, floats
 from jevc.patterns.features import as_float, spelled

@@ -10,8 +10,9 @@ from itertools import groupby
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.domains import Decimals, Range
 from jevc.ir.kinds import Kind, Value, decimal, moment, places, spell
-from jevc.ir.nodes import Drawn, Member, Node, Pick, Read, Variable, variables_in, walk
+from jevc.ir.nodes import Drawn, Member, Node, Pick, Read, Variable
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import variables_in, walk
 from jevc.semantics import goals
 from jevc.semantics.batch import batch_of
 from jevc.semantics.evaluate import Evaluator

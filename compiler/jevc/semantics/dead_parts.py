@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from jevc import effort
 from jevc.chance import stream
 from jevc.ir import core
-from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, heading_parts, is_condition
+from jevc.ir.nodes import Arm, Compare, Constant, Junction, Node, Table, is_condition
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import heading_parts
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible

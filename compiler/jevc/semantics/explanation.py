@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from jevc.ir import nodes
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, Table, children, is_otherwise
+from jevc.ir.nodes import Node, Table, is_otherwise
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import children
 from jevc.semantics.batch import Batch
 from jevc.semantics.lookups.headings import takes
 from jevc.semantics.values import Values

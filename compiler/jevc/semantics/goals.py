@@ -8,9 +8,10 @@ from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Answer
 from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import FALSE, NOWHERE, TRUE, Node, Table, children, walk, with_children
+from jevc.ir.nodes import FALSE, NOWHERE, TRUE, Node, Table
 from jevc.ir.operators.arithmetic import SUBTRACT
 from jevc.ir.policy import Question
+from jevc.ir.traversal import children, walk, with_children
 
 
 def all_of(*claims: Node) -> Node:

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from jevc.ir.facts import has_element
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Aggregate, Compare, Node, Place, Variable, children, walk
+from jevc.ir.nodes import Aggregate, Compare, Node, Place, Variable
+from jevc.ir.traversal import children, walk
 
 _FEW = 3
 N = TypeVar("N", bound=Node)

@@ -11,7 +11,8 @@ from weakref import WeakKeyDictionary
 
 from jevc.ir import core, nodes
 from jevc.ir.core import Expression, all_of, any_of, apply
-from jevc.ir.nodes import Node, Table, is_otherwise, walk
+from jevc.ir.nodes import Node, Table, is_otherwise
+from jevc.ir.traversal import walk
 from jevc.semantics import goals
 from jevc.semantics.definedness import has_value
 

@@ -24,11 +24,10 @@ from jevc.ir.nodes import (
     Read,
     Table,
     Variable,
-    children,
     is_condition,
-    variables_in,
 )
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import children, variables_in
 from jevc.semantics import goals
 from jevc.semantics.instances import Presence, instances
 from jevc.semantics.lookups.slips import flips

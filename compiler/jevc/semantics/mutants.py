@@ -9,14 +9,15 @@ from typing import Any, assert_never, cast
 from weakref import WeakKeyDictionary
 
 from jevc import effort
-from jevc.ir import core, nodes
+from jevc.ir import core, nodes, traversal
 from jevc.ir.core import Expression, Sign
 from jevc.ir.in_lists import near_misses
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, children, is_otherwise, with_children
+from jevc.ir.nodes import FALSE, MIRROR, TRUE, Node, Table, is_otherwise
 from jevc.ir.operators.functions import MAX
 from jevc.ir.operators.reductions import REDUCTIONS
 from jevc.ir.policy import EVERYWHERE, Misreading, Policy
+from jevc.ir.traversal import children, with_children
 from jevc.semantics.goals import all_of, any_of, differs, minus, number
 from jevc.semantics.instances import instances
 from jevc.semantics.lookups import slips
@@ -88,7 +89,7 @@ def mutants(policy: Policy) -> tuple[Mutant, ...]:
         overlap = _overlap(replacements, misreading.place) if misreading.kind == "arms_swapped" else None
         found.append(Mutant(misreading, span, tables, differs(policy.tables, tables), overlap))
 
-    in_headings = nodes.heading_parts(policy.clauses)  # their tables say how they are misread
+    in_headings = traversal.heading_parts(policy.clauses)  # their tables say how they are misread
     for group in instances(node for node in policy.clauses if node not in in_headings):
         changes: dict[tuple[str, int, Span], dict[Node, Node]] = defaultdict(dict)
         for node in group:

@@ -11,8 +11,9 @@ import z3
 from jevc.ir import core
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Value, number_of, places
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.encode import Z3, Encoder, Ratio, Unknown
 from jevc.semantics.goals import has_value
 from jevc.semantics.lowering import lower

@@ -18,8 +18,9 @@ from jevc.ir.core import Expression, Input, Operation, Scalar, apply
 from jevc.ir.domains import Range
 from jevc.ir.gregorian import first_of, length_of, month_of
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import NOWHERE, Apply, Node, Read, Variable, walk
+from jevc.ir.nodes import NOWHERE, Apply, Node, Read, Variable
 from jevc.ir.operators.functions import CEIL, FLOOR, ROUND
+from jevc.ir.traversal import walk
 from jevc.semantics.instances import has_long_sum
 from jevc.semantics.lowering import lower
 

@@ -9,22 +9,10 @@ from functools import cached_property, partial
 
 from jevc import effort, limits, stages
 from jevc.ir.calls import margin
-from jevc.ir.nodes import (
-    NOWHERE,
-    TRUE,
-    Aggregate,
-    Apply,
-    Lookup,
-    Node,
-    Table,
-    Term,
-    Variable,
-    is_otherwise,
-    variables_in,
-    walk,
-)
+from jevc.ir.nodes import NOWHERE, TRUE, Aggregate, Apply, Lookup, Node, Table, Term, Variable, is_otherwise
 from jevc.ir.operators.entry import Precondition
 from jevc.ir.policy import Expectation, Policy
+from jevc.ir.traversal import variables_in, walk
 from jevc.semantics import goals
 from jevc.semantics.counterexamples import Example
 from jevc.semantics.dead_parts import dead_parts

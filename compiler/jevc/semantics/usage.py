@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from jevc.chance import Mask
-from jevc.ir.nodes import Node, Pick, Read, Variable, children, walk
+from jevc.ir.nodes import Node, Pick, Read, Variable
+from jevc.ir.traversal import children, walk
 from jevc.semantics.batch import Batch
 
 

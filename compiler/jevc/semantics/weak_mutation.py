@@ -6,7 +6,8 @@ The solver can often prove that of each element alone, where it cannot reason ab
 from collections.abc import Callable, Container, Iterator
 
 from jevc.ir.core import Expression
-from jevc.ir.nodes import Aggregate, Compare, Junction, Node, Place, children, walk
+from jevc.ir.nodes import Aggregate, Compare, Junction, Node, Place
+from jevc.ir.traversal import children, walk
 from jevc.semantics import goals
 from jevc.semantics.instances import Presence
 from jevc.semantics.mutants import ORIGINALS

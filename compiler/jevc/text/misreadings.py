@@ -18,9 +18,9 @@ from jevc.ir.nodes import (
     Points,
     Read,
     Table,
-    children,
 )
 from jevc.ir.policy import EVERYWHERE, Misreading, Policy
+from jevc.ir.traversal import children
 from jevc.syntax.source import Source, Span
 from jevc.text.plan.planner import Planner
 from jevc.text.plan.tree import Verbatim

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from jevc.ir.nodes import Apply, Node, Place, Read, walk
+from jevc.ir.nodes import Apply, Node, Place, Read
 from jevc.ir.operators.functions import ROUND
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import walk
 from jevc.text.plan.passages import Passage, fixed
 from jevc.text.prose import Teller
 from jevc.text.realiser.names import list_noun

@@ -10,8 +10,8 @@ from jevc.cases.case import Cases
 from jevc.cases.search.sampler import active_facts
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, stream
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.amounts import Amounts, Counts, defined
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible

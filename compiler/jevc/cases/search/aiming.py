@@ -6,7 +6,7 @@ from jevc.cases.search import moves
 from jevc.cases.search.pool import Pool
 from jevc.chance import Ints, Keys, below, fork
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import variables_in
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 

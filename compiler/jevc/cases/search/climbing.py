@@ -9,7 +9,8 @@ import numpy as np
 
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, Keys, Mask, below, fork, stream
-from jevc.ir.nodes import Node, Table, variables_in
+from jevc.ir.nodes import Node, Table
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 

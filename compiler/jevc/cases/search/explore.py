@@ -15,7 +15,7 @@ from jevc.cases.search.climbing import Climber
 from jevc.cases.search.pool import Pool
 from jevc.cases.search.targets import Target
 from jevc.chance import Dice, below, fork, stream
-from jevc.ir.nodes import variables_in
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, batch_of, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.instances import Presence, has_long_sum

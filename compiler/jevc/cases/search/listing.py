@@ -12,7 +12,8 @@ from jevc.cases.search.sampler import Sampler
 from jevc.chance import Ints, order, stream
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import NOWHERE, Node, Read, Variable, variables_in
+from jevc.ir.nodes import NOWHERE, Node, Read, Variable
+from jevc.ir.traversal import variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch, blank, drawn, joined
 from jevc.semantics.evaluate import Evaluator, admissible

@@ -10,8 +10,9 @@ import numpy as np
 from jevc.chance import Ints, Keys, Mask, below, digest, fork, forked
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Compare, Node, Place, Read, Variable, children, variables_in
+from jevc.ir.nodes import Compare, Node, Place, Read, Variable
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import children, variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.exact import Exact

@@ -13,7 +13,8 @@ from jevc.cases.search import moves
 from jevc.cases.shortage import Shortage
 from jevc.chance import Ints, Keys, Mask, absorb, below, fork, order, stream
 from jevc.ir.kinds import Value, plain
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
+from jevc.ir.traversal import variables_in
 from jevc.seen import Seen
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import UNDECIDED, Evaluator, admissible

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from jevc.chance import Ints, Keys, below, fork
-from jevc.ir.nodes import Variable, variables_in
+from jevc.ir.nodes import Variable
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.usage import Usage

@@ -13,8 +13,9 @@ from jevc import effort
 from jevc.cases.search.moves import Threshold, threshold_of
 from jevc.chance import Mask
 from jevc.ir.core import Expression
-from jevc.ir.nodes import Compare, Node, variables_in
+from jevc.ir.nodes import Compare, Node
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics import goals
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator

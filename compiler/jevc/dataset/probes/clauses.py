@@ -10,11 +10,12 @@ from fractions import Fraction
 from functools import cached_property
 
 from jevc.formats.items.meta import Edit
-from jevc.ir import nodes
+from jevc.ir import nodes, traversal
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import Node, walk
+from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import walk
 from jevc.semantics.instances import instances
 from jevc.semantics.mutants import OTHER_END, Editor, is_one_test
 from jevc.semantics.proofs import prove
@@ -74,7 +75,7 @@ class Clauses:
 
 def _conditions(policy: Policy) -> list[Node]:
     """Those that are worded where they stand: none in a table's headings, a range or a call's arguments."""
-    apart = set(nodes.heading_parts(policy.clauses))
+    apart = set(traversal.heading_parts(policy.clauses))
     for node in policy.clauses:
         if isinstance(node, nodes.Lookup):
             apart.update(axis.key for axis in node.axes)
@@ -96,7 +97,7 @@ def _in_answers(question: Question) -> set[Node]:
     numbers = set(map(Fraction, re.findall(r"[0-9]{1,30}(?:\.[0-9]{1,30})?", words)))
     repeated = set[Node]()
     for node in walk(*(arm.condition for arm in question.table.arms)):
-        parts = nodes.children(node)
+        parts = traversal.children(node)
         has_number = any(isinstance(part, nodes.Constant) and part.value in numbers for part in parts)
         if has_number or (isinstance(node, nodes.Junction) and repeated.intersection(parts)):
             repeated.add(node)

@@ -6,8 +6,9 @@ from pathlib import PurePath
 from jevc.formats.items.meta import MisreadingNote, PolicyNote
 from jevc.ir.documents.document import Passages
 from jevc.ir.documents.provenance import Provenance
-from jevc.ir.nodes import Junction, Lookup, Node, Points, Table, Unless, children
+from jevc.ir.nodes import Junction, Lookup, Node, Points, Table, Unless
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import children
 from jevc.semantics.mutants import Mutant
 from jevc.text.misreadings import described
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from jevc.chance import Ints, fingerprints
 from jevc.dataset.render.strings import Coded, distinct, escaped
-from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch
 from jevc.semantics.evaluate import Evaluator
 from jevc.semantics.usage import Usage

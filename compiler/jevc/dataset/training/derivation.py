@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from jevc.dataset.training.formulas import Figure, Formulas, Words, joined, said
-from jevc.ir import nodes
+from jevc.ir import nodes, traversal
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import MIRROR, NEGATION, Node, is_otherwise
 from jevc.ir.policy import Question
@@ -235,7 +235,7 @@ class Derivation:
     def _prepare(self, node: Node, depth: int) -> None:
         """A line for each named value in a formula that is not yet worked out."""
         if self._formulas.is_formula(node := self._formulas.resolved(node)):
-            for part in nodes.children(node):
+            for part in traversal.children(node):
                 self._prepare(part, depth)
         elif (
             self._formulas.name(node)

@@ -13,8 +13,8 @@ from jevc.formats.items.row import Item
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import CANNOT_TELL, Amount, Answer
 from jevc.ir.kinds import Value, plain
-from jevc.ir.nodes import variables_in
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import variables_in
 from jevc.semantics.oracle import Derived, Oracle
 
 _Known = tuple[tuple[str, Value], ...]

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from jevc.ir.documents.document import Document, Passages
-from jevc.ir.nodes import Arm, Heading, Lookup, Node, Points, Table, Term, children, walk
+from jevc.ir.nodes import Arm, Heading, Lookup, Node, Points, Table, Term
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import children, walk
 
 
 class Provenance:

@@ -14,9 +14,10 @@ from jevc.ir.documents.numerals import numerals
 from jevc.ir.documents.provenance import Provenance
 from jevc.ir.documents.quotes import Finder, span_of, tokens
 from jevc.ir.kinds import Kind, number_of
-from jevc.ir.nodes import Apply, Constant, Pick, Points, Table, Variable, is_otherwise, variables_in
+from jevc.ir.nodes import Apply, Constant, Pick, Points, Table, Variable, is_otherwise
 from jevc.ir.operators.calendar import WEEKDAY
 from jevc.ir.policy import Policy
+from jevc.ir.traversal import variables_in
 from jevc.syntax.diagnostics import Diagnostic, shortened
 from jevc.syntax.source import Span
 

@@ -9,9 +9,10 @@ from jevc import limits
 from jevc.ir import core
 from jevc.ir.bounds import ZERO, Bounds, hull
 from jevc.ir.kinds import Kind
-from jevc.ir.nodes import FALSE, Apply, Constant, Node, with_children
+from jevc.ir.nodes import FALSE, Apply, Constant, Node
 from jevc.ir.operators.arithmetic import DIVIDE, MULTIPLY
 from jevc.ir.operators.entry import Mutator, Operator, Precondition, Setting, Typing, Use, Wording
+from jevc.ir.traversal import with_children
 
 _UNARY = Typing((Kind.NUMBER,), Kind.NUMBER)
 

@@ -10,8 +10,9 @@ from jevc.chance import Ints, Mask, stream
 from jevc.distinct import distinct
 from jevc.errors import JevcError, Notice, Notify
 from jevc.ir.amounts import AmountQuestion
-from jevc.ir.nodes import Node, variables_in, walk
+from jevc.ir.nodes import Node
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import variables_in, walk
 from jevc.semantics.batch import Batch, drawn
 from jevc.semantics.deciding.bounds import Bounds
 from jevc.semantics.deciding.residuals import Residual, Residuals, residuals

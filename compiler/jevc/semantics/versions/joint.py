@@ -28,14 +28,11 @@ from jevc.ir.nodes import (
     Term,
     Variable,
     Wording,
-    children,
-    variables_in,
-    walk,
-    with_children,
 )
 from jevc.ir.operators.arithmetic import DIVIDE
 from jevc.ir.operators.functions import FLOOR
 from jevc.ir.policy import Policy, Question
+from jevc.ir.traversal import children, variables_in, walk, with_children
 from jevc.semantics import goals
 from jevc.semantics.versions.matching import Link, Matching
 

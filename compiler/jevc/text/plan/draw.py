@@ -4,18 +4,9 @@ from collections.abc import Mapping
 
 from jevc.ir.bounds import bounds_of
 from jevc.ir.kinds import Kind, places
-from jevc.ir.nodes import (
-    Apply,
-    Constant,
-    Node,
-    Pick,
-    Read,
-    Term,
-    children,
-    is_defined,
-    variables_in,
-)
+from jevc.ir.nodes import Apply, Constant, Node, Pick, Read, Term, is_defined
 from jevc.ir.operators.entry import Operator
+from jevc.ir.traversal import children, variables_in
 
 
 class Draw:

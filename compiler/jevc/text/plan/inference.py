@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
 from jevc.ir import nodes as ir
+from jevc.ir import traversal
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.bounds import bounds_of, hull
 from jevc.ir.kinds import Kind
@@ -65,7 +66,7 @@ def _parts(node: ir.Node) -> list[ir.Node]:
             return [node.values[0], node.filters[0]]
         case ir.Place():
             return list(node.keys[:1])
-    return list(ir.children(node))
+    return list(traversal.children(node))
 
 
 def _written(root: ir.Node) -> Iterator[ir.Node]:

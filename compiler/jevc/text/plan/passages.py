@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from jevc.ir import nodes as ir
+from jevc.ir import traversal
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.bounds import symbols
 from jevc.ir.kinds import Kind
@@ -26,7 +27,7 @@ class Passage(NamedTuple):
 
 
 def defaults(policy: Policy, question: Question) -> Iterator[Passage]:
-    for reads in _grouped(list(ir.walk(question.table)), _default):
+    for reads in _grouped(list(traversal.walk(question.table)), _default):
         assert isinstance(reads[0], ir.Read)
         if not policy.explains_absence(reads[0].variable):
             yield fixed(tree.Default(reads[0]), *reads)
@@ -34,7 +35,7 @@ def defaults(policy: Policy, question: Question) -> Iterator[Passage]:
 
 def rule(question: Question) -> Iterator[Passage]:
     """The defined terms, and then the table."""
-    nodes = list(ir.walk(table := question.table))
+    nodes = list(traversal.walk(table := question.table))
     for terms in _grouped(nodes, _is_about_one):
         assert isinstance(terms[0], ir.Term)
         yield fixed(tree.ForEach(_as_defined(terms[0]).elements), *terms)
@@ -47,7 +48,7 @@ def rule(question: Question) -> Iterator[Passage]:
 
 
 def conventions(question: Question) -> Iterator[Passage]:
-    nodes = list(ir.walk(question.table))
+    nodes = list(traversal.walk(question.table))
     for group in _grouped(nodes, _can_be_vacuous):
         assert isinstance(group[0], ir.Aggregate)
         yield fixed(tree.Vacuity(group[0].element), *group)
@@ -131,7 +132,7 @@ def _picks(*roots: ir.Node) -> tuple[ir.Variable, ...]:
             waiting += [value for _, value in node.arguments if not isinstance(value, ir.Element)]
         elif node not in seen and not isinstance(node, ir.Local):
             seen[node] = None
-            waiting += ir.children(node)
+            waiting += traversal.children(node)
     return tuple(dict.fromkeys(node.variable for node in seen if isinstance(node, ir.Pick)))
 
 

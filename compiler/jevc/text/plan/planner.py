@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import assert_never
 
 from jevc.ir import nodes as ir
+from jevc.ir import traversal
 from jevc.ir.bounds import symbols
 from jevc.ir.core import Sign
 from jevc.ir.kinds import Kind
@@ -151,7 +152,7 @@ class Planner(Units):
 
     def count(self, node: ir.Node) -> tree.Count | None:
         """For a place with room for a list. A condition that the params rule out is not listed."""
-        clauses = map(self.clause, ir.children(self.resolved(node)))
+        clauses = map(self.clause, traversal.children(self.resolved(node)))
         return tree.Count([c for c in clauses if c is not False] or [False]) if self.is_count(node) else None
 
     def noun(self, node: ir.Node, unit: str | None = None) -> tree.NounPhrase:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from jevc.ir import nodes as ir
+from jevc.ir import traversal
 from jevc.ir.bounds import Bounds, bounds_of
 from jevc.ir.kinds import Kind
 from jevc.ir.operators.arithmetic import ADD, DIVIDE, MULTIPLY, SUBTRACT
@@ -225,7 +226,7 @@ class Units(Draw):
     def _counts(self, node: ir.Node, unit: Unit) -> bool:
         """Whether it is itself a number of these, as `days_late` is of days."""
         return bool(one_of(unit)) and any(
-            nouns.head(counted(part) or "") == one_of(unit) for part in ir.walk(node)
+            nouns.head(counted(part) or "") == one_of(unit) for part in traversal.walk(node)
         )
 
     def thing(self, node: ir.Node) -> str | None:
