@@ -1,62 +1,67 @@
-"""A set of 64-bit keys that takes eight bytes for each, and at most 16 MiB more."""
+"""A set of 64-bit hashes: a table with double hashing, searched a column at a time."""
 
 import numpy as np
 
 from jevc.chance import Ints, Keys, Mask
 
-_MOST_BITS = 24
+_FULLEST = 0.7
+_MOST_EXPECTED = 20_000_000  # room for more is taken only once they come
+_AT_ONCE = 1 << 16  # slots that move to a larger table together
 
 
 class Seen:
-    def __init__(self) -> None:
-        self._runs: list[Keys] = []  # each sorted, and over twice as long as the next
-        self._bits = 1
-        self._starts = np.zeros(2, bool)  # whether a key starts with these bits, which spares most searches
+    """Zero marks an empty slot, so a hash of zero counts as one."""
+
+    def __init__(self, expected: int = 1) -> None:
+        self._table, self._count = _table_for(min(expected, _MOST_EXPECTED)), 0
 
     def __len__(self) -> int:
-        return sum(map(len, self._runs))
+        return self._count
 
     def holds(self, keys: Keys) -> Mask:
-        return np.isin(keys, self._among(np.sort(keys)))
+        held: Mask = self._table.take(self._slots(np.maximum(keys, 1))) != 0
+        return held
 
     def repeated(self, keys: Keys) -> Mask:
         """Where a key is held, or has stood before in the same column."""
-        in_order = np.sort(keys)
-        return np.isin(keys, self._among(in_order)) | _repeats(keys, in_order)
-
-    def _among(self, in_order: Keys) -> Keys:
-        """Sorted needles keep the search in the cache."""
-        in_order = in_order.compress(self._starts.take(self._start_of(in_order)))
-        found = np.zeros(len(in_order), bool)
-        for run in self._runs:
-            found |= run.take(np.searchsorted(run, in_order), mode="clip") == in_order
-        return in_order[found]
+        return self.holds(keys) | repeats(keys)
 
     def add(self, keys: Keys) -> None:
         """The keys must be new, and differ from each other."""
-        run = np.sort(keys)
-        self._starts[self._start_of(run)] = True
-        while self._runs and len(self._runs[-1]) <= 2 * len(run):
-            run = np.concatenate([self._runs.pop(), run])
-            run.sort(kind="stable")  # which only merges the two
-        if len(run):
-            self._runs.append(run)
-        if self._bits < _MOST_BITS and len(self) * 8 > len(self._starts):
-            self._bits = min(_MOST_BITS, (len(self) * 32).bit_length())
-            self._starts = np.zeros(1 << self._bits, bool)
-            for run in self._runs:
-                self._starts[self._start_of(run)] = True
+        self._count += len(keys)
+        if self._count > _FULLEST * len(self._table):
+            old, self._table = self._table, _table_for(self._count)
+            for start in range(0, len(old), _AT_ONCE):
+                some = old[start : start + _AT_ONCE]
+                self._insert(some.compress(some != 0))
+        self._insert(np.maximum(keys, 1))
 
-    def _start_of(self, keys: Keys) -> Ints:
-        return (keys >> np.uint64(64 - self._bits)).view(np.int64)
+    def _insert(self, keys: Keys) -> None:
+        while len(keys):
+            slots = self._slots(keys)
+            self._table[slots] = keys
+            keys = keys.compress(self._table.take(slots) != keys)  # those that lost their slot to another
+
+    def _slots(self, keys: Keys) -> Ints:
+        """Where each key stands, or the first empty slot on its way."""
+        last = len(self._table) - 1
+        slots = tried = (keys >> np.uint64(64 - last.bit_length())).view(np.int64)
+        rows = np.arange(len(keys))
+        while len(rows):
+            found = self._table.take(tried)
+            taken = np.flatnonzero((found != keys) & (found != 0))
+            rows, keys = rows.take(taken), keys.take(taken)
+            slots[rows] = tried = (tried.take(taken) + (keys.view(np.int64) | 1)) & last
+        return slots
+
+
+def _table_for(count: int) -> Keys:
+    return np.zeros(1 << int(count / _FULLEST).bit_length(), np.uint64)
 
 
 def repeats(keys: Keys) -> Mask:
     """Where a key has stood before in the same column."""
-    return _repeats(keys, np.sort(keys))
-
-
-def _repeats(keys: Keys, in_order: Keys) -> Mask:
+    in_order = np.sort(keys)
     found = np.isin(keys, in_order[1:][in_order[1:] == in_order[:-1]])
     rows = np.flatnonzero(found)
     found[rows[np.unique(keys[rows], return_index=True)[1]]] = False

@@ -66,7 +66,7 @@ class Generator:
         period = self._strata.period(SMALL)  # the first items' schedule repeats, so it must be even
         first = self.count if self.count <= SMALL else min(self.count, max(1, SMALL // period) * period)
         self.chunks = ChunkSampler(self._block_sampler, identity, self._strata.schedule(first, seed), seed)
-        self._seen, self._excluded = Seen(), Seen()
+        self._seen, self._excluded = Seen(self.count), Seen()
         if excluded is not None:
             self._excluded.add(np.unique(identity.cases(excluded)))
         self._shown = np.zeros(len(targets.all), np.int64)
