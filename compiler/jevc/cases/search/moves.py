@@ -51,7 +51,8 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
         changes = one == np.array(numbers)[:, None]
         changes[:, some] |= _divides(max(3, len(facts) // 4), forked(keys[some], labels[:, None]))
         cells = np.flatnonzero(changes)
-        own, old = forked(keys[cells % len(keys)], labels[cells // len(keys)]), block.take(cells)
+        which = cells // len(keys)
+        own, old = forked(keys.take(cells - which * len(keys)), labels.take(which)), block.take(cells)
         new = below(fork(own, "value"), size)
         block.put(cells, old + _jumps(old, new, size, own) if is_ordered else new)
         columns.update(zip(names, block, strict=True))
@@ -97,7 +98,7 @@ def blended(batch: Batch, start: Batch, end: Batch, facts: Sequence[Variable]) -
     for fact in facts:
         if fact.domain.is_ordered:
             moved = batch.columns[fact.name] + end.columns[fact.name] - start.columns[fact.name]
-            columns[fact.name] = np.clip(moved, 0, fact.domain.size - 1)
+            columns[fact.name] = np.minimum(np.maximum(moved, 0), fact.domain.size - 1)
     return batch.only(facts).with_columns(columns)
 
 

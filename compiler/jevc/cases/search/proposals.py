@@ -1,5 +1,6 @@
 """Learns where each stratum's records lie, so that a rare stratum costs little more than a common one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,6 +33,9 @@ class Population:
     def some(self, wanted: Ints, keys: Keys) -> Batch:
         return self.batch.take(wanted * self.each + below(keys, self.each))
 
+    def only(self, variables: Sequence[Variable]) -> "Population":
+        return Population(self.strata, self.batch.only(variables))
+
 
 def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Population:
     policy = sampler.policy
@@ -57,17 +61,17 @@ def gather(sampler: Sampler, witnesses: Batch, seed: int) -> Population:
 
 
 def _mutated(sampler: Sampler, population: Population, batch: Batch, wanted: Ints, keys: Keys) -> Batch:
-    start, end = (population.some(wanted, fork(keys, side)) for side in ("start", "end"))
     mutated = moves.redrawn(batch, sampler.active, keys)
     rows = np.flatnonzero(below(fork(keys, "blend"), 3) == 0)
-    mutated.put(rows, moves.blended(batch.take(rows), start.take(rows), end.take(rows), sampler.active))
+    start, end = (population.some(wanted[rows], fork(keys[rows], side)) for side in ("start", "end"))
+    mutated.put(rows, moves.blended(batch.take(rows), start, end, sampler.active))
     return mutated
 
 
 class Proposals:
     def __init__(self, sampler: Sampler, population: Population) -> None:
         self._sampler = sampler
-        self._population = population
+        self._population = population.only(sampler.active)
 
     def likely(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Each fact on its own, as it is spread in the stratum's records, and now and then anywhere."""
@@ -89,8 +93,7 @@ class Proposals:
     def near(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Mutations of whole records of the population, for strata whose facts must fit each other."""
         parents = self._population.some(wanted, fork(keys, "exemplar"))
-        batch = _mutated(self._sampler, self._population, parents, wanted, keys)
-        return dict(batch.only(self._sampler.active).columns)
+        return dict(_mutated(self._sampler, self._population, parents, wanted, keys).columns)
 
     @cached_property
     def _spreads(self) -> dict[Variable, tuple[Ints, Ints]]:
