@@ -16,7 +16,7 @@ from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import in_pieces, laid_out
+from jevc.dataset.render.strings import in_pieces
 from jevc.dataset.sharing import Sharing
 from jevc.dataset.workers import Workers
 from jevc.ir.resolve import resolve
@@ -104,9 +104,6 @@ def rows_after(
     def each(stage: Callable[[_Maker, A], B], inputs: Iterable[A], queued: int) -> Iterator[B]:
         return shared.map(stage, inputs, queued) if shared else map(partial(stage, maker), inputs)
 
-    def laid(chunks: Iterable[Chunk]) -> Iterator[Rows]:
-        for rows in each(_Maker.worded, chunks, queued=3):
-            yield replace(rows, state=laid_out(rows.state), meta=laid_out(rows.meta))
-
     # A draft is the cheaper to send, so the workers get those first.
-    return laid(map(generator.without_duplicates, each(_Maker.drawn, spans, queued=6)))
+    chunks = map(generator.without_duplicates, each(_Maker.drawn, spans, queued=6))
+    return each(_Maker.worded, chunks, queued=3)

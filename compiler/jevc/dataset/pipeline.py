@@ -24,7 +24,7 @@ from jevc.dataset.hard_parts import bounded
 from jevc.dataset.probes.writer import ProbeWriter
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import digits, repeated
+from jevc.dataset.render.strings import digits, laid_out, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import refuse_hiding
@@ -146,6 +146,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
         numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
         table = _table(part, rows, numbers, variants)
         yield from part.probes.tables(table, cases, count) if part.probes and cases else [table]
+        del table  # or its text would take memory beside the next one's
         advance(int(numbers[-1]) + 1 - done)
         done = int(numbers[-1]) + 1
     if keys:
@@ -165,7 +166,7 @@ def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa
         "id": pc.binary_join_element_wise(ids, pa.array(variants), "-") if variants else ids,
         **{name: repeated(getattr(header, name), size) for name in ("category", "skill", "split", "license")},
         "source": pa.array(sources) if sources else repeated(header.source, size),
-        **{name: getattr(rows, name) for name in ("state", "questions", "targets", "meta")},
+        **{name: laid_out(getattr(rows, name)) for name in ("state", "questions", "targets", "meta")},
         "pick": pa.array(np.full(size, header.pick)),
         "variant": pa.array(variants) if variants else pa.nulls(size, pa.string()),
     }

@@ -24,6 +24,7 @@ class Coded:
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
+_SLICE = 2_048
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
 
@@ -96,7 +97,7 @@ Join: TypeAlias = Callable[[Iterable[Text], int], pa.Array]
 
 
 def concatenated(parts: Iterable[Text], size: int) -> pa.Array:
-    return laid_out(in_pieces(parts, size))
+    return _whole(in_pieces(parts, size))
 
 
 def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
@@ -157,7 +158,7 @@ def _product(first: Coded, second: Coded) -> Coded:
     count = len(first.vocabulary) * len(second.vocabulary)
     firsts, seconds = np.divmod(np.arange(count), len(second.vocabulary))
     pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
-    return Coded(laid_out(pairs), first.indices * len(second.vocabulary) + second.indices)
+    return Coded(_whole(pairs), first.indices * len(second.vocabulary) + second.indices)
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
@@ -173,11 +174,17 @@ def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
     return pa.FixedSizeListArray.from_arrays(pieces, sum(widths))
 
 
-def laid_out(column: pa.Array) -> pa.Array:
-    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
+def laid_out(column: pa.Array) -> pa.Array | pa.ChunkedArray:
+    """A slice at a time: Arrow guesses a text's size, and takes twice the memory where it guesses short."""
     if not isinstance(column, pa.FixedSizeListArray):
         return column
-    pieces = column.values.dictionary_decode()
+    return pa.chunked_array(_whole(column.slice(at, _SLICE)) for at in range(0, len(column), _SLICE))
+
+
+def _whole(column: pa.FixedSizeListArray) -> pa.Array:
+    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
+    cells = column.flatten()
+    pieces = pc.take(cells.dictionary, cells.indices, boundscheck=False)
     _, offsets, data = pieces.buffers()
     starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[:: column.type.list_size].copy()
     return pa.StringArray.from_buffers(len(column), pa.py_buffer(starts), data)

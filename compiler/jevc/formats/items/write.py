@@ -56,6 +56,7 @@ def _write_parquet(tables: Iterable[pa.Table], path: Path, *, threaded: bool) ->
                 last = thread.submit(writer.write_table, table.cast(encoded))
             else:
                 writer.write_table(table.cast(encoded))
+            del table  # before the next one is made
         if last:
             last.result()
 
