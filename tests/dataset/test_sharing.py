@@ -26,10 +26,13 @@ def test_this_process_makes_the_calls_that_busy_workers_cannot(tmp_path, in_file
     with ThreadPoolExecutor(1) as pool:
         pool.submit((free := threading.Event()).wait, 60)
         shared = Sharing(Workers(pool, 1, tmp_path if in_files else None), "main", copy)
-        results = shared.map(column_of, range(30), queued=2)
-        free.set()
-        makers, columns = zip(*results, strict=True)
-    assert makers[:4] == ("worker", "worker", "main", "main")
+
+        def freeing(who, number):
+            free.set()  # the worker is held up until this process has stepped in
+            return column_of(who, number)
+
+        makers, columns = zip(*shared.map(freeing, range(30)), strict=True)
+    assert makers[:5] == (*["worker"] * 4, "main")
     assert list(columns) == [list(range(number, 40)) for number in range(30)]
     assert not list(tmp_path.iterdir())
 

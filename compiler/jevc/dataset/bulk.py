@@ -101,9 +101,7 @@ def rows_after(
     maker = _Maker(sampler, writer, kept)
     shared = Sharing(workers, maker, job.maker) if workers else None
 
-    def each(stage: Callable[[_Maker, A], B], inputs: Iterable[A], queued: int) -> Iterator[B]:
-        return shared.map(stage, inputs, queued) if shared else map(partial(stage, maker), inputs)
+    def each(stage: Callable[[_Maker, A], B], inputs: Iterable[A]) -> Iterator[B]:
+        return shared.map(stage, inputs) if shared else map(partial(stage, maker), inputs)
 
-    # A draft is the cheaper to send, so the workers get those first.
-    chunks = map(generator.without_duplicates, each(_Maker.drawn, spans, queued=6))
-    return each(_Maker.worded, chunks, queued=3)
+    return each(_Maker.worded, map(generator.without_duplicates, each(_Maker.drawn, spans)))

@@ -133,7 +133,7 @@ class Run:
 def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     summary, policy = part.summary, part.policy
     oracle = Oracle(policy) if policy else None
-    keys, done, to_confirm = [], 0, part.confirmed
+    keys, done, to_confirm = bytearray(), 0, part.confirmed
     for rows in part.batches:
         cases, count = rows.cases, 0
         if policy and oracle and cases:
@@ -142,7 +142,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
             summary.confirmed, to_confirm = (summary.confirmed or 0) + count, to_confirm - count
         variants = cases.variants if cases else ()
         summary.count(rows, variants)
-        keys += [] if variants else [rows.keys]
+        keys += b"" if variants else rows.keys.tobytes()
         numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
         table = _table(part, rows, numbers, variants)
         yield from part.probes.tables(table, cases, count) if part.probes and cases else [table]
@@ -150,8 +150,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
         advance(int(numbers[-1]) + 1 - done)
         done = int(numbers[-1]) + 1
     if keys:
-        in_order = np.concatenate(keys).view(np.int64)  # which sort faster
-        keys.clear()
+        in_order = np.frombuffer(keys, np.int64)  # which sort faster than unsigned ones
         in_order.sort()  # in place, as a large set has millions
         summary.cases = 1 + int(np.count_nonzero(in_order[1:] != in_order[:-1]))
 

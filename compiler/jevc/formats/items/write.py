@@ -1,6 +1,7 @@
 """Writing item files, a table at a time."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -12,6 +13,8 @@ import pyarrow.parquet as pq
 from jevc.errors import JevcError
 from jevc.files import replacing
 from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA, UNIQUE
+
+_PENDING = 2  # tables with the writing thread, so that it finds the next one ready
 
 
 def write_items(tables: Iterable[pa.Table], path: Path, *, threaded: bool = False) -> None:
@@ -48,17 +51,17 @@ def _write_parquet(tables: Iterable[pa.Table], path: Path, *, threaded: bool) ->
         ) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
-        last: Future[None] | None = None
+        pending: deque[Future[None]] = deque()
         for table in tables:
-            if last:
-                last.result()
             if threaded:
-                last = thread.submit(writer.write_table, table.cast(encoded))
+                pending.append(thread.submit(writer.write_table, table.cast(encoded)))
             else:
                 writer.write_table(table.cast(encoded))
             del table  # before the next one is made
-        if last:
-            last.result()
+            while len(pending) > _PENDING:
+                pending.popleft().result()
+        for future in pending:
+            future.result()
 
 
 def _write_lines(tables: Iterable[pa.Table], path: Path) -> None:
