@@ -19,8 +19,8 @@ from jevc.dataset.render.strings import (
     Join,
     Text,
     concatenated,
-    digits,
     escaped,
+    numerals,
     to_json,
     where,
     written,
@@ -148,10 +148,10 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
     if isinstance(domain, Dates):
         return [pa.array((units - _EPOCH).astype(np.int32)).cast(pa.date32()).cast(pa.string())]
     if not domain.digits:
-        return [digits(units)]
+        return [numerals(units)]
     whole, fraction = np.divmod(np.abs(units), scale)
     places = _computed(FreeText((tuple(string.digits),) * domain.digits), fraction, plain) or []
-    return [where(units < 0, "-"), digits(whole), ".", *places]
+    return [where(units < 0, "-"), numerals(whole), ".", *places]
 
 
 @lru_cache(256)

@@ -24,7 +24,7 @@ class Coded:
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
-_SLICE = 2_048
+_SLICE = 2_048  # rows
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
 
@@ -62,7 +62,7 @@ def digits(numbers: Ints | Keys) -> pa.Array:
 
 def numerals(numbers: Ints) -> Text:
     """As `digits`, and each only once where they lie close together."""
-    least, most = int(numbers.min()), int(numbers.max())
+    least, most = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
     if most - least >= len(numbers):
         return digits(numbers)
     return Coded(digits(np.arange(least, most + 1)), numbers - least) if most > least else str(most)
