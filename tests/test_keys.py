@@ -27,8 +27,14 @@ def test_fingerprints_tell_all_small_rows_apart(dtype):
     assert keys.tolist() == fingerprints(6**7, columns.astype(np.int64)).tolist()
 
 
-def test_seen_agrees_with_a_set_as_it_grows():
-    rng, every, seen, known = random.Random(0), stream(20_000).tolist(), Seen(), set()
+@pytest.mark.parametrize("expected", [0, 1, 3_000, 20_000])
+@pytest.mark.parametrize(
+    "every",
+    [stream(20_000), np.append(np.uint64(0), stream(30)), stream(300) >> np.uint64(20)],
+    ids=["random", "with zero", "all for one slot"],
+)
+def test_seen_agrees_with_a_set_as_it_grows(every, expected):
+    rng, every, seen, known = random.Random(0), every.tolist(), Seen(expected), set()
     for size in (0, 1, 2, 50, 3, 900, 900, 7, 5_000, 40, 5_000):
         keys = rng.choices(every, k=size)
         column, held = np.array(keys, np.uint64), [key in known for key in keys]
@@ -40,3 +46,10 @@ def test_seen_agrees_with_a_set_as_it_grows():
         seen.add(column[~seen.repeated(column)])
         known.update(keys)
         assert len(seen) == len(known)
+
+
+def test_a_large_set_of_keys_keeps_all_when_it_grows():
+    seen, keys = Seen(), stream(400_000)
+    for some in np.split(keys[:300_000], 6):
+        seen.add(some)
+    assert np.flatnonzero(seen.holds(keys)).tolist() == list(range(300_000))

@@ -102,15 +102,26 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     assert pq.read_table(tmp_path / "1.parquet") == pq.read_table(tmp_path / "2.parquet")
 
 
-def test_a_failure_of_the_writing_thread_keeps_the_old_file(jevc, tmp_path, monkeypatch):
-    def full_at_the_end(writer, table):
-        if table["id"][-1].as_py().endswith("5999"):
+@pytest.mark.parametrize("row", [0, 7_000, 9_999])
+def test_a_failure_of_the_writing_thread_keeps_the_old_file(jevc, tmp_path, monkeypatch, row):
+    def full(writer, table):
+        if f"rules7-rental-{row:04}" in table["id"].to_pylist():
             raise OSError(errno.ENOSPC, "")
 
-    monkeypatch.setattr(pq.ParquetWriter, "write_table", full_at_the_end)
+    monkeypatch.setattr(pq.ParquetWriter, "write_table", full)
     (output := tmp_path / "a.parquet").write_text("old")
-    run = jevc("compile", RENTAL, "--items", 6_000, "--workers", 2, "-o", output)
+    run = jevc("compile", RENTAL, "--items", 10_000, "--workers", 2, "-o", output)
     assert (run.status, "No space left" in run.err, output.read_text()) == (1, True, "old")
+
+
+def test_a_worker_that_dies_ends_the_compile_with_a_message(jevc, tmp_path, monkeypatch):
+    def killing(writer, table):
+        for child in multiprocessing.active_children():
+            child.kill()
+
+    monkeypatch.setattr(pq.ParquetWriter, "write_table", killing)
+    run = jevc("compile", RENTAL, "--items", 200_000, "--workers", 2, "-o", tmp_path / "a.parquet")
+    assert (run.status, "a worker process died" in run.err, list(tmp_path.iterdir())) == (1, True, [])
 
 
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(jevc, tmp_path):

@@ -69,7 +69,9 @@ class Sharing(Generic[T]):
         self._busy = [future for future in self._busy if not future.done()]
         while self._unsent and len(self._busy) < _QUEUED * self._workers.count:
             call = self._unsent.popleft()
-            call.future = self._workers.executor.submit(self._remote, call.method, packed(call.value, call.file))
+            call.future = self._workers.executor.submit(
+                self._remote, call.method, packed(call.value, call.file)
+            )
             self._busy.append(call.future)
 
     def _result(self, call: _Call) -> Any:

@@ -12,7 +12,7 @@ from jevc.chance import Ints, Keys
 
 @dataclass(frozen=True)
 class Rows:
-    state: pa.Array
+    state: pa.Array  # a chunk's comes in pieces, as does its `meta`, until it is put in a table
     questions: pa.Array
     targets: pa.Array
     meta: pa.Array
