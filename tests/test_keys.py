@@ -34,7 +34,7 @@ def test_fingerprints_tell_all_small_rows_apart(dtype):
     ids=["random", "with zero", "all for one slot"],
 )
 def test_seen_agrees_with_a_set_as_it_grows(every, expected):
-    rng, every, seen, known = random.Random(0), every.tolist(), Seen(expected), set()
+    rng, every, seen, known = random.Random(0), every.tolist(), Seen(), set()
     for size in (0, 1, 2, 50, 3, 900, 900, 7, 5_000, 40, 5_000):
         keys = rng.choices(every, k=size)
         column, held = np.array(keys, np.uint64), [key in known for key in keys]
@@ -44,6 +44,7 @@ def test_seen_agrees_with_a_set_as_it_grows(every, expected):
         assert repeats(column).tolist() == again
         assert seen.repeated(column).tolist() == [a or b for a, b in zip(held, again, strict=True)]
         seen.add(column[~seen.repeated(column)])
+        seen.reserve(expected)
         known.update(keys)
         assert len(seen) == len(known)
 

@@ -1,19 +1,21 @@
-"""A set of 64-bit hashes: a table with double hashing, searched a column at a time."""
+"""A set of 64-bit hashes that takes 11 to 23 bytes for each, and is searched a column at a time."""
 
 import numpy as np
 
 from jevc.chance import Ints, Keys, Mask
 
 _FULLEST = 0.7
-_MOST_EXPECTED = 20_000_000  # room for more is taken only once they come
 _AT_ONCE = 1 << 16  # slots that move to a larger table together
 
 
 class Seen:
-    """Zero marks an empty slot, so a hash of zero counts as one."""
+    """A table with double hashing, for keys whose bits are well mixed.
 
-    def __init__(self, expected: int = 1) -> None:
-        self._table, self._count = _table_for(min(expected, _MOST_EXPECTED)), 0
+    0 marks an empty slot, so the key 0 is stored as 1.
+    """
+
+    def __init__(self) -> None:
+        self._table, self._count = np.zeros(2, np.uint64), 0
 
     def __len__(self) -> int:
         return self._count
@@ -29,12 +31,16 @@ class Seen:
     def add(self, keys: Keys) -> None:
         """The keys must be new, and differ from each other."""
         self._count += len(keys)
-        if self._count > _FULLEST * len(self._table):
-            old, self._table = self._table, _table_for(self._count)
+        self.reserve(self._count)
+        self._insert(np.maximum(keys, 1))
+
+    def reserve(self, count: int) -> None:
+        """Make room for so many keys in all."""
+        if count > _FULLEST * len(self._table):
+            old, self._table = self._table, np.zeros(1 << int(count / _FULLEST).bit_length(), np.uint64)
             for start in range(0, len(old), _AT_ONCE):
                 some = old[start : start + _AT_ONCE]
                 self._insert(some.compress(some != 0))
-        self._insert(np.maximum(keys, 1))
 
     def _insert(self, keys: Keys) -> None:
         while len(keys):
@@ -53,10 +59,6 @@ class Seen:
             rows, keys = rows.take(taken), keys.take(taken)
             slots[rows] = tried = (tried.take(taken) + (keys.view(np.int64) | 1)) & last
         return slots
-
-
-def _table_for(count: int) -> Keys:
-    return np.zeros(1 << int(count / _FULLEST).bit_length(), np.uint64)
 
 
 def repeats(keys: Keys) -> Mask:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import tracemalloc
 from collections import Counter
 
 import pyarrow.parquet as pq
@@ -12,6 +13,8 @@ import pytest
 
 from jevc import assets
 from jevc.dataset import bulk
+from jevc.dataset.pipeline import Options, compile_specs
+from jevc.dataset.spec import load
 from jevc.dataset.workers import processes
 from jevc.formats.items.schema import SCHEMA
 from tests.cases.search.policies import rental
@@ -242,3 +245,12 @@ def test_long_states_come_in_smaller_chunks(jevc, tmp_path, monkeypatch):
     groups = pq.read_metadata(tmp_path / "long.parquet")
     sizes = [groups.row_group(number).num_rows for number in range(groups.num_row_groups)]
     assert (sum(sizes), max(sizes[1:]) <= 1_000) == (4_500, True)
+
+
+def test_a_spec_that_waits_its_turn_holds_no_room_for_its_items():
+    spec, options = load(RENTAL), Options(items=10_000_000)
+    tracemalloc.start()
+    run = compile_specs([spec], options)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 4 * run.size

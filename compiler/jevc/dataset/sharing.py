@@ -18,7 +18,7 @@ T = TypeVar("T")
 A = TypeVar("A")
 B = TypeVar("B")
 
-_AHEAD = 4  # calls that wait for their turn beside one for each worker, which bounds the memory
+_AHEAD = 4  # calls of a map that wait for their turn beside one for each worker, which bounds the memory
 _QUEUED = 4  # calls sent to each worker, to last it until this process can send more
 
 _local = threading.local()
@@ -30,7 +30,7 @@ class _Call:
     value: object
     file: Path | None
     future: Future[Parcel] | None = None  # if it was sent to a worker
-    made: tuple[Any] | None = None  # if it was made here
+    made: tuple[Any] | None = None  # if it was made here; in a tuple, as a result may be None
 
     def is_done(self) -> bool:
         return self.future.done() if self.future else self.made is not None
@@ -75,7 +75,7 @@ class Sharing(Generic[T]):
             self._busy.append(call.future)
 
     def _result(self, call: _Call) -> Any:
-        """Rather than wait for it, this process makes the calls that no worker has."""
+        """Rather than wait for it, this process makes the calls that no worker has, of any map."""
         self._send()
         while self._unsent and not call.is_done():
             other = self._unsent.popleft()

@@ -6,7 +6,7 @@ import pytest
 from jevc.dataset.render.strings import chosen, concatenated, in_pieces, laid_out, numerals
 
 
-@pytest.mark.parametrize("size", [1, 2_048, 2_049, 5_000])
+@pytest.mark.parametrize("size", [0, 1, 2_048, 2_049, 5_000])
 def test_pieces_are_laid_out_whole_across_slices(size):
     numbers, words = np.arange(size), ["", "é", "three"]
     parts = ["<", numerals(numbers * 7), chosen(words, numbers % 3), ">"]

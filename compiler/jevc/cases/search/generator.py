@@ -33,6 +33,7 @@ from jevc.semantics.solver import Solver
 SMALL = 2_000  # a set up to this size is planned item by item
 # An option that a misreading gives can point at the gold, so such options must be rare in a set of amounts.
 _ITEMS_PER_MISREADING, _MOST_FOR_AMOUNTS = 25, 1_000
+_MOST_RESERVED = 20_000_000  # hashes of items; room for more is taken only once they come
 
 
 class Generator:
@@ -66,7 +67,7 @@ class Generator:
         period = self._strata.period(SMALL)  # the first items' schedule repeats, so it must be even
         first = self.count if self.count <= SMALL else min(self.count, max(1, SMALL // period) * period)
         self.chunks = ChunkSampler(self._block_sampler, identity, self._strata.schedule(first, seed), seed)
-        self._seen, self._excluded = Seen(self.count), Seen()
+        self._seen, self._excluded = Seen(), Seen()
         if excluded is not None:
             self._excluded.add(np.unique(identity.cases(excluded)))
         self._shown = np.zeros(len(targets.all), np.int64)
@@ -115,6 +116,7 @@ class Generator:
     def without_duplicates(self, draft: Draft) -> Chunk:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
         slots = draft.slots
+        self._seen.reserve(min(self.count, _MOST_RESERVED))  # only now, as other specs may come first
         is_spoilt = ~slots.filled | self._seen.repeated(draft.items)
         if len(self._excluded):
             is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch.widened()))

@@ -178,7 +178,8 @@ def laid_out(column: pa.Array) -> pa.Array | pa.ChunkedArray:
     """A slice at a time: Arrow guesses a text's size, and takes twice the memory where it guesses short."""
     if not isinstance(column, pa.FixedSizeListArray):
         return column
-    return pa.chunked_array(_whole(column.slice(at, _SLICE)) for at in range(0, len(column), _SLICE))
+    starts = range(0, len(column), _SLICE)
+    return pa.chunked_array([_whole(column.slice(start, _SLICE)) for start in starts], pa.string())
 
 
 def _whole(column: pa.FixedSizeListArray) -> pa.Array:
