@@ -14,7 +14,7 @@ from jevc.errors import JevcError
 from jevc.formats.items.answers import AnswerLine, answer_line
 from jevc.formats.items.lines import read_blocks, stripped
 from jevc.formats.items.shapes import Outline, Shape, cut
-from jevc.seen import Seen, repeats
+from jevc.seen import Seen
 
 FEWEST = 16  # lines that are worth a shape
 _MOST_MISSES = 8  # shapes that few lines have, before the rest of a block is read line by line
@@ -82,7 +82,7 @@ def answer_blocks(path: Path, texts: Iterable[str]) -> Iterator[Block]:
         block = Block(path, start, text)
         places = np.flatnonzero(block.repetitions)
         keys = block.keys[places]
-        for place in places[seen.holds(keys) | repeats(keys)][:1].tolist():
+        for place in places[seen.repeated(keys)][:1].tolist():
             repeated = f'{path}, line {start + place}: the id "{block.line(place).id}" is repeated'
             block.end(place, JevcError(repeated))
         yield block

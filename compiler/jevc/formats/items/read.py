@@ -17,7 +17,7 @@ from jevc.formats.items.folder import files_of
 from jevc.formats.items.lines import parse_line, read_lines
 from jevc.formats.items.row import Item, item_of
 from jevc.formats.items.schema import SCHEMA, UNIQUE
-from jevc.seen import Seen, repeats
+from jevc.seen import Seen
 
 _BYTES, _FEWEST, _MOST = 1 << 25, 256, 1 << 16  # a batch of Parquet: its size, and bounds on its rows
 _Rows = Iterator[tuple[str, dict[str, Any]]]  # each with the words that say where it stands
@@ -81,7 +81,7 @@ def distinct(items: Iterable[Item]) -> Iterator[Item]:
 def distinct_batches(batches: Iterable[ItemBatch]) -> Iterator[ItemBatch]:
     seen = Seen()
     for batch in batches:
-        for row in np.flatnonzero(seen.holds(batch.keys) | repeats(batch.keys)):
+        for row in np.flatnonzero(seen.repeated(batch.keys)):
             raise JevcError(f'two items have the id "{batch.ids[row]}"')
         seen.add(batch.keys)
         yield batch
