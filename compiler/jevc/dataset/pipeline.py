@@ -133,7 +133,7 @@ class Run:
 def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     summary, policy = part.summary, part.policy
     oracle = Oracle(policy) if policy else None
-    keys, done, to_confirm = bytearray(), 0, part.confirmed
+    keys, done, to_confirm = bytearray(), 0, part.confirmed  # which grows with no second copy
     for rows in part.batches:
         cases, count = rows.cases, 0
         if policy and oracle and cases:

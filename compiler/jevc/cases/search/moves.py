@@ -51,7 +51,7 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
         changes = one == np.array(numbers)[:, None]
         changes[:, some] |= _divides(max(3, len(facts) // 4), forked(keys[some], labels[:, None]))
         cells = np.flatnonzero(changes)
-        which = cells // len(keys)
+        which = cells // len(keys)  # the remainder comes faster from this than from %
         own, old = forked(keys.take(cells - which * len(keys)), labels.take(which)), block.take(cells)
         new = below(fork(own, "value"), size)
         block.put(cells, old + _jumps(old, new, size, own) if is_ordered else new)
