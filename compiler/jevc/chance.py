@@ -4,7 +4,7 @@ No state is carried and no library generator is used, so a draw is the same on e
 every process and in any order.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -35,9 +35,13 @@ def digests(texts: Sequence[str]) -> Keys:
 
 def _scramble(keys: Keys) -> Keys:
     """The SplitMix64 finaliser, in place."""
-    keys ^= (shifted := keys >> _SHIFTS[0])
+    keys ^= keys >> _SHIFTS[0]
+    return _after_first_step(keys)
+
+
+def _after_first_step(keys: Keys) -> Keys:
     keys *= _FACTORS[0]
-    keys ^= np.right_shift(keys, _SHIFTS[1], out=shifted)
+    keys ^= (shifted := keys >> _SHIFTS[1])
     keys *= _FACTORS[1]
     keys ^= np.right_shift(keys, _SHIFTS[2], out=shifted)
     return keys
@@ -51,6 +55,17 @@ def stream(count: int, *labels: object) -> Keys:
 def fork(keys: Keys, *labels: object) -> Keys:
     """For each key, an unrelated key for the purpose that the labels name."""
     return forked(keys, np.uint64(digest(*labels)))
+
+
+def forking(keys: Keys) -> Callable[[str], Keys]:
+    """As `fork`, for one label after another. They share the first step, which is linear."""
+    begun = keys ^ keys >> _SHIFTS[0]
+
+    def fork_for(label: str) -> Keys:
+        own = digest(label)
+        return _after_first_step(begun ^ np.uint64(own ^ own >> int(_SHIFTS[0])))
+
+    return fork_for
 
 
 def forked(keys: Keys, digests: Keys | np.uint64) -> Keys:

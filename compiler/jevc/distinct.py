@@ -39,6 +39,16 @@ def distinct(size: int, columns: Iterable[NDArray[Any]]) -> tuple[Ints, Ints]:
     return rows, places
 
 
+def runs(size: int, columns: Iterable[NDArray[Any]]) -> tuple[Ints, Ints]:
+    """Where each stretch of equal rows starts, and its length."""
+    is_first = np.zeros(size, bool)
+    is_first[:1] = True
+    for column in columns:
+        is_first[1:] |= column[1:] != column[:-1]
+    starts = np.flatnonzero(is_first)
+    return starts, np.diff(starts, append=size)
+
+
 def groups(rows: Ints, *columns: NDArray[Any]) -> list[Ints]:
     """The rows that are equal in the columns. Each group keeps their order, and so do the first of each."""
     some, places = distinct(len(rows), (column[rows] for column in columns))

@@ -102,6 +102,7 @@ def _columns(batch: Batch, shown: Mapping[str, Mask | bool]) -> Iterator[Keys]:
 def _cells(batch: Batch, name: str) -> Keys:
     """Never 0. A user's own values count by what they are, since each batch lists them anew."""
     if name not in batch.lists:
-        return (batch.columns[name] + 1).view(np.uint64)
+        column = batch.columns[name]
+        return (column + 1).view(f"u{column.itemsize}")  # unsigned, so that a narrow one does not overflow
     values = (number_of(value) if isinstance(value, Decimal) else value for value in batch.lists[name])
     return np.array([digest(value) | 1 for value in values], np.uint64)[batch.columns[name]]

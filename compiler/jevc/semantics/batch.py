@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from jevc.chance import Ints, Keys, Mask, below, fork
+from jevc.chance import Ints, Keys, Mask, below, forking
 from jevc.ir.kinds import Value
 from jevc.ir.nodes import Variable
 
@@ -25,14 +25,19 @@ class Batch:
         return self.size
 
     def take(self, rows: Ints | Mask) -> Batch:
-        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        columns = {name: c.take(places).astype(np.int64, copy=False) for name, c in self.columns.items()}
-        return Batch(len(places), columns, self.lists)
+        return self.take_narrow(np.flatnonzero(rows) if rows.dtype == np.bool_ else rows).widened()
+
+    def take_narrow(self, rows: Ints) -> Batch:
+        """In the columns' own types. Such a batch can be evaluated, but a sum of its cells may overflow."""
+        return Batch(len(rows), {name: c.take(rows) for name, c in self.columns.items()}, self.lists)
+
+    def repeated(self, times: Ints) -> Batch:
+        """Each row so often, in the columns' own types."""
+        return Batch(int(times.sum()), {name: c.repeat(times) for name, c in self.columns.items()}, self.lists)
 
     def narrowed(self, variables: Sequence[Variable]) -> Batch:
-        """To keep or to send, in as few bytes as may be. Work only on what `take` or `widened` gives."""
-        types = {variable.name: np.min_scalar_type(-variable.domain.size) for variable in variables}
-        return Batch(self.size, {name: column.astype(types[name]) for name, column in self.columns.items()})
+        """These variables, in as few bytes as may be."""
+        return Batch(self.size, {v.name: narrow(self.columns[v.name], v) for v in variables})
 
     def widened(self) -> Batch:
         columns = {name: column.astype(np.int64, copy=False) for name, column in self.columns.items()}
@@ -76,6 +81,11 @@ class Batch:
         ]
 
 
+def narrow(column: Ints, variable: Variable) -> Ints:
+    """In the least type that holds the variable's places, and -1."""
+    return column.astype(np.min_scalar_type(-variable.domain.size), copy=False)
+
+
 def batch_of(rows: Sequence[Mapping[str, int]], variables: Sequence[Variable]) -> Batch:
     return Batch(len(rows), {v.name: np.array([row[v.name] for row in rows], np.int64) for v in variables})
 
@@ -86,7 +96,8 @@ def blank(size: int, variables: Sequence[Variable]) -> Batch:
 
 def drawn(variables: Iterable[Variable], keys: Keys) -> dict[str, Ints]:
     """For each variable, a column drawn evenly from its domain."""
-    return {variable.name: below(fork(keys, variable.name), variable.domain.size) for variable in variables}
+    fork = forking(keys)
+    return {variable.name: below(fork(variable.name), variable.domain.size) for variable in variables}
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

@@ -203,13 +203,18 @@ class Evaluator:
 
 
 def _select(mask: Mask, chosen: Column, other: Column) -> Column:
-    if chosen is other or not np.count_nonzero(mask):
+    if chosen is other or not _any(mask):
         return other
     if isinstance(chosen, Exact):
         return chosen.where(mask, other)
     if chosen.dtype == np.bool_:
         return other ^ (mask & (chosen ^ other))
     return other + mask.view(np.int8) * (chosen - other)
+
+
+def _any(mask: Mask) -> bool:
+    """It stops at the first, as `mask.any()` does, and costs less to call."""
+    return len(mask) > 0 and bool(mask[mask.argmax()])
 
 
 def admissible(policy: Policy, batch: Batch) -> Mask:

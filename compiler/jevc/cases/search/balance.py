@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -36,8 +36,8 @@ class Strata:
         return np.where(known[places] == keys, numbers[places], -1)
 
     def met(self, evaluator: Evaluator, wanted: Ints) -> Mask:
-        met: Mask = (evaluator.gold() == self.answers.take(wanted, axis=1)).all(axis=0)
-        return met
+        pairs = zip(evaluator.policy.questions, self.answers, strict=True)
+        return reduce(np.logical_and, (evaluator.answers(q) == answers.take(wanted) for q, answers in pairs))
 
     def goal(self, policy: Policy, stratum: int) -> Node:
         pairs = zip(policy.questions, self.answers[:, stratum], strict=True)

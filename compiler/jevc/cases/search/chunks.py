@@ -41,13 +41,12 @@ class ChunkSampler:
         wanted, blocks = self.schedule.take(numbers % len(self.schedule)), numbers // sampler.plan.block_size
         slots = sampler.slots(wanted, blocks, self.seed, "items")
         sampler.fill(slots, keys_for(self._runs(slots.blocks), self.seed, "params"))
-        narrowed = slots.batch.narrowed(self.identity.policy.variables)
-        return Draft(replace(slots, batch=narrowed), self.identity.items(slots.batch))
+        return Draft(slots, self.identity.items(slots.batch))
 
     def shuffled(self, chunk: Chunk) -> Cases:
         rows = order(keys_for(np.arange(len(chunk.blocks)), self.seed, "order", chunk.blocks[0]))
         blocks = chunk.blocks.take(rows)
-        cases = cases_of(self.identity, chunk.batch.take(rows), self._runs(blocks), self.seed, "bulk")
+        cases = cases_of(self.identity, chunk.batch.take_narrow(rows), self._runs(blocks), self.seed, "bulk")
         return replace(cases, blocks=blocks)
 
     def _runs(self, blocks: Ints) -> Ints:

@@ -14,6 +14,7 @@ from jevc.cases.search.listing import Listing, cores_of
 from jevc.cases.search.proposals import Population, Proposals
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, keys_for
+from jevc.distinct import runs
 from jevc.semantics.batch import Batch, batch_of, blank, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Point, Solver
@@ -95,7 +96,8 @@ class BlockSampler:
         return self._known_solver or Solver(self._policy, fixed=self._sampler.fixed, pinned=True)
 
     def slots(self, wanted: Ints, blocks: Ints, *labels: object) -> Slots:
-        batch = blank(len(wanted), self._policy.variables)
+        variables = self._policy.variables
+        batch = blank(1, variables).narrowed(variables).repeated(np.array([len(wanted)]))
         return Slots(wanted.copy(), blocks, keys_for(blocks, *labels), batch, np.zeros(len(wanted), bool))
 
     def finished(self, batch: Batch, keys: Keys) -> Batch:
@@ -114,11 +116,13 @@ class BlockSampler:
                 places = np.flatnonzero(~slots.filled)
                 if not len(places):
                     return
-                keys = fork(slots.keys[places], "attempt", attempt)
-                keys = keys if attempt or first_draw is None else first_draw[places]
+                if attempt or first_draw is None:
+                    keys = fork(slots.keys.take(places), "attempt", attempt)
+                else:
+                    keys = first_draw.take(places)
                 if known is None:
-                    is_first = np.append(True, keys[1:] != keys[:-1])  # of the places that share a draw
-                    params = self._sampler.params(keys[is_first]).take(np.cumsum(is_first) - 1)
+                    starts, lengths = runs(len(keys), [keys])
+                    params = self._sampler.params(keys[starts]).narrowed(self._policy.params).repeated(lengths)
                 else:
                     params = known.only(self._policy.params).take(below(keys, len(known)))
                 self.fill_under(slots, places, params, attempt, whole=varies)
@@ -162,7 +166,7 @@ class BlockSampler:
         wants_new_cases = True
         for round_, hits in enumerate(self._rounds(slots, places, label)):
             if len(hits.batch):
-                found = self.finished(hits.batch, hits.keys)
+                found = self.finished(hits.batch.widened(), hits.keys)
                 offer, claimed = dedup.offer(found), []
                 for row, place in enumerate(hits.places.tolist()):
                     if not slots.filled[place] and dedup.claim(offer, row, new_case=wants_new_cases):
@@ -180,9 +184,8 @@ class BlockSampler:
             if not len(places):
                 return
             tries = max(least, min(128, _FEWEST_CANDIDATES // len(places)))
-            owners, numbers = np.repeat(places, tries), (places[:, None] * tries + np.arange(tries)).ravel()
-            keys = absorb(np.repeat(fork(slots.keys.take(places), label, round_), tries), numbers)
-            batch, wanted = slots.batch.only(policy.params).take(owners), slots.wanted.take(owners)
+            owners, keys = _candidates(places, fork(slots.keys.take(places), label, round_), tries)
+            batch, wanted = slots.batch.only(policy.params).take_narrow(owners), slots.wanted.take(owners)
             batch = self._proposed(batch, wanted, keys, round_, near_thresholds=dedup is None)
             is_hit = admissible(policy, batch) & self.strata.met(Evaluator(policy, batch), wanted)
             rows = np.flatnonzero(is_hit)
@@ -191,7 +194,7 @@ class BlockSampler:
             if tries > most:
                 found = owners.take(rows)
                 rows = np.append(rows[:most], rows[most:].compress(found[most:] != found[:-most]))
-            yield _Hits(owners.take(rows), batch.take(rows), keys.take(rows))
+            yield _Hits(owners.take(rows), batch.take_narrow(rows), keys.take(rows))
 
     def _proposed(
         self, params: Batch, wanted: Ints, keys: Keys, round_: int, *, near_thresholds: bool
@@ -262,6 +265,15 @@ class BlockSampler:
             idle = 0 if claimed.any() else idle + 1
             if not len(waiting) or idle == patience:
                 return
+
+
+def _candidates(places: Ints, keys: Keys, tries: int) -> tuple[Ints, Keys]:
+    """So many for each place: whose each one is, and a key of its own."""
+    if tries == 1:
+        return places, absorb(keys, places)
+    rows = np.arange(len(places) * tries)
+    owners = places.take(which := rows // tries)
+    return owners, absorb(keys.take(which), (owners - which) * tries + rows)
 
 
 def run_pilot(

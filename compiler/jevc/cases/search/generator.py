@@ -119,7 +119,7 @@ class Generator:
         self._seen.reserve(min(self.count, _MOST_RESERVED))  # only now, as other specs may come first
         is_spoilt = ~slots.filled | self._seen.repeated(draft.items)
         if len(self._excluded):
-            is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch.widened()))
+            is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch))
         slots.filled = ~np.isin(slots.blocks, slots.blocks[is_spoilt])
         self._seen.add(draft.items[slots.filled])
         slots.dedup = Deduplicator(self._identity, self._seen, self._excluded)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from jevc.cases.search import moves
 from jevc.cases.search.balance import Strata
 from jevc.cases.search.sampler import Sampler, donated
-from jevc.chance import Ints, Keys, below, fork, stream
+from jevc.chance import Ints, Keys, below, fork, forking, stream
 from jevc.ir.nodes import Variable
-from jevc.semantics.batch import Batch, joined
+from jevc.semantics.batch import Batch, joined, narrow
 from jevc.semantics.evaluate import Evaluator, admissible
 
 _SAMPLE = 16_384
@@ -68,6 +69,14 @@ def _mutated(sampler: Sampler, population: Population, batch: Batch, wanted: Int
     return mutated
 
 
+class _Spread(NamedTuple):
+    """For each stratum, equally likely stretches of a fact's domain."""
+
+    lows: Ints
+    widths: Ints
+    single: Ints  # a stretch's one value, or -1 where it has more
+
+
 class Proposals:
     def __init__(self, sampler: Sampler, population: Population) -> None:
         self._sampler = sampler
@@ -76,12 +85,12 @@ class Proposals:
     def likely(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Each fact on its own, as it is spread in the stratum's records, and now and then anywhere."""
         columns, stretches = {}, self._population.each + self._population.each // _ANYWHERE
-        starts = wanted * stretches
-        for fact, (lows, widths) in self._spreads.items():
-            own = fork(keys, fact.name)
+        starts, fork_for = wanted * stretches, forking(keys)
+        for fact, (lows, widths, single) in self._spreads.items():
+            own = fork_for(fact.name)
             cells = below(own, stretches)
             cells += starts
-            columns[fact.name] = column = np.where(widths > 1, -1, lows).take(cells)
+            columns[fact.name] = column = single.take(cells)
             wide = np.flatnonzero(column < 0)  # few are, unless the domain is large
             within, cells = own.take(wide) << np.uint64(20) ^ keys.take(wide), cells.take(wide)
             column[wide] = lows.take(cells) + below(within, widths.take(cells))
@@ -93,11 +102,11 @@ class Proposals:
     def near(self, wanted: Ints, keys: Keys) -> dict[str, Ints]:
         """Mutations of whole records of the population, for strata whose facts must fit each other."""
         parents = self._population.some(wanted, fork(keys, "exemplar"))
-        return dict(_mutated(self._sampler, self._population, parents, wanted, keys).columns)
+        mutated = _mutated(self._sampler, self._population, parents, wanted, keys)
+        return dict(mutated.narrowed(self._sampler.active).columns)
 
     @cached_property
-    def _spreads(self) -> dict[Variable, tuple[Ints, Ints]]:
-        """For each fact and stratum, equally likely stretches of its domain: their starts and widths."""
+    def _spreads(self) -> dict[Variable, _Spread]:
         spreads, each = {}, self._population.each
         for fact in self._sampler.active:
             lows = np.sort(self._population.batch.columns[fact.name].reshape(-1, each), axis=1)
@@ -105,5 +114,6 @@ class Proposals:
             if fact.domain.is_ordered:
                 widths[:, :-1] = np.maximum(np.diff(lows, axis=1), 1)
             anywhere = np.zeros((len(lows), each // _ANYWHERE), np.int64)
-            spreads[fact] = np.hstack([lows, anywhere]), np.hstack([widths, anywhere + fact.domain.size])
+            lows, widths = np.hstack([lows, anywhere]), np.hstack([widths, anywhere + fact.domain.size])
+            spreads[fact] = _Spread(lows, widths, narrow(np.where(widths > 1, -1, lows), fact))
         return spreads

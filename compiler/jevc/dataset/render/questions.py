@@ -21,6 +21,7 @@ from jevc.dataset.render.strings import (
     hashes,
     to_json,
 )
+from jevc.distinct import runs
 from jevc.ir.amounts import AmountQuestion
 from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy, Question
@@ -44,17 +45,20 @@ class QuestionWriter:
 
     def keys(self, batch: Batch, shown: Shown) -> Keys:
         """A hash of each row's text in the first style. A search asks again and again about the same ones."""
-        values = fingerprints(len(batch), self._values(batch, shown))
+        columns = self._values(batch, shown)
+        starts, lengths = runs(len(batch), columns)  # neighbours often share their params
+        values = fingerprints(len(starts), (column.take(starts) for column in columns))
         rows, places = distinct(values)
         known = {} if batch.lists else self._keys  # a user's values are numbered anew in each batch
         asked = values[rows].tolist()
         if len(known) > _REMEMBERED:
             known.clear()
         if len(new := rows[np.array([value not in known for value in asked], bool)]):
-            some, there = batch.only(self._variables).take(new), {n: mask[new] for n, mask in shown.items()}
+            there = {name: mask[starts[new]] for name, mask in shown.items()}
+            some = batch.only(self._variables).take(starts[new])
             texts = self.column(some, np.zeros(len(new), np.int64), there)
             known.update(zip(values[new].tolist(), hashes(texts).tolist(), strict=True))
-        return np.array([known[value] for value in asked], np.uint64)[places]
+        return np.array([known[value] for value in asked], np.uint64)[places].repeat(lengths)
 
     def _values(self, batch: Batch, shown: Shown) -> list[Ints]:
         columns = ((batch.columns[v.name], shown.get(v.name)) for v in self._variables)

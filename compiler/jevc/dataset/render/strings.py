@@ -24,7 +24,7 @@ class Coded:
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
-_SLICE = 2_048  # rows
+_SLICE = 8_192  # rows that are laid out together, and fit in the processor's cache
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
 
@@ -175,17 +175,27 @@ def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
 
 
 def laid_out(column: pa.Array) -> pa.Array | pa.ChunkedArray:
-    """A slice at a time: Arrow guesses a text's size, and takes twice the memory where it guesses short."""
     if not isinstance(column, pa.FixedSizeListArray):
         return column
-    starts = range(0, len(column), _SLICE)
-    return pa.chunked_array([_whole(column.slice(start, _SLICE)) for start in starts], pa.string())
+    cells, width = column.flatten(), column.type.list_size
+    texts, indices, step = cells.dictionary.cast(pa.string_view()), cells.indices.to_numpy(), _SLICE * width
+    slices = (indices[start : start + step] for start in range(0, len(indices), step))
+    return pa.chunked_array([_taken(texts, some, width) for some in slices], pa.string())
 
 
 def _whole(column: pa.FixedSizeListArray) -> pa.Array:
-    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning."""
     cells = column.flatten()
-    pieces = pc.take(cells.dictionary, cells.indices, boundscheck=False)
-    _, offsets, data = pieces.buffers()
-    starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[:: column.type.list_size].copy()
-    return pa.StringArray.from_buffers(len(column), pa.py_buffer(starts), data)
+    return _taken(cells.dictionary.cast(pa.string_view()), cells.indices.to_numpy(), column.type.list_size)
+
+
+def _taken(texts: pa.StringViewArray, indices: Ints, width: int) -> pa.Array:
+    """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning.
+
+    Arrow's `take` guesses how much room the text needs. From views it works that out, and copies only once.
+    """
+    _, views, *data = texts.buffers()
+    views = pa.py_buffer(np.frombuffer(views, "V16", len(texts)).take(indices))
+    pieces = pa.Array.from_buffers(texts.type, len(indices), [None, views, *data]).cast(pa.string())
+    _, offsets, text = pieces.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(pieces) + 1)[::width].copy()
+    return pa.StringArray.from_buffers(len(indices) // width, pa.py_buffer(starts), text)
