@@ -37,6 +37,11 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return data.decode(encoding_of(data[:4096]), errors).removeprefix("\ufeff")
 
 
+def cache_folder() -> Path:
+    """For files that can be made or fetched again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "jevc")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block ends well."""

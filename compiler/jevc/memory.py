@@ -7,7 +7,7 @@ import os
 
 def tune_memory() -> None:
     # Start-up makes many objects and no garbage; collecting less often saves a tenth of a small compile.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)  # our files are closed by then, and freeing every object takes a seventh
     # A large set frees and takes the same memory for each chunk. Handing it back costs a tenth of the time.
     os.environ.setdefault("MIMALLOC_PURGE_DELAY", "-1")  # Arrow's allocator, which reads this on import

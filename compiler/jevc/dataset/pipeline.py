@@ -21,10 +21,9 @@ from jevc.dataset import bulk
 from jevc.dataset.abstaining import cautions
 from jevc.dataset.confirm import confirm
 from jevc.dataset.hard_parts import bounded
-from jevc.dataset.probes.writer import ProbeWriter
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import digits, laid_out, repeated
+from jevc.dataset.render.strings import concatenated, laid_out, numerals, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import refuse_hiding
@@ -45,6 +44,7 @@ if TYPE_CHECKING:
     from jevc.cases.situations.spec import SituationSpec
     from jevc.dataset.diff import Comparison
     from jevc.dataset.exclusion import Exclusion
+    from jevc.dataset.probes.writer import ProbeWriter
 
 _CONFIRMED_OF_A_LARGE_SET = 200
 _CONFIRMED_OF_A_CHUNK = 8
@@ -87,7 +87,7 @@ class Part:
     policy: Policy | None = None
     confirmed: int = SMALL  # how many rows the solver confirms, and past those a few of each batch
     tag: str = ""
-    probes: ProbeWriter | None = None
+    probes: "ProbeWriter | None" = None
 
     @property
     def prefix(self) -> str:
@@ -158,8 +158,7 @@ def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
 def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa.Table:
     header, size = part.header, len(rows)
     width = max(4, len(str(part.size - 1)))
-    # A leading 1 pads the number with zeros, and the prefix then takes its place.
-    ids = pc.binary_replace_slice(digits(numbers + 10**width), 0, 1, f"{part.prefix}-")
+    ids = concatenated([f"{part.prefix}-", *numerals(numbers, width)], size)
     sources = [f"{header.source}:{end}" if end else header.source for end in variants or rows.subtasks]
     columns = {
         "id": pc.binary_join_element_wise(ids, pa.array(variants), "-") if variants else ids,
@@ -291,10 +290,14 @@ def _searched(policy: Policy, options: Options) -> list[Part]:
 
 def _probes(
     writer: PolicyWriter, options: Options, summary: Summary, excluded: Batch | None = None
-) -> ProbeWriter | None:
+) -> "ProbeWriter | None":
     """A param that is only as written may change, or a document would have no `rule` probe."""
+    if not options.probes:
+        return None
+    from jevc.dataset.probes.writer import ProbeWriter
+
     fixed = fixed_params(options.params, writer.identity.policy)
-    return ProbeWriter(writer, options.probes, fixed, excluded, summary) if options.probes else None
+    return ProbeWriter(writer, options.probes, fixed, excluded, summary)
 
 
 def _situations(spec: "SituationSpec", options: Options, *, abstains: bool) -> Part:

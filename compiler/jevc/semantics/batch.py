@@ -33,7 +33,9 @@ class Batch:
 
     def repeated(self, times: Ints) -> Batch:
         """Each row so often, in the columns' own types."""
-        return Batch(int(times.sum()), {name: c.repeat(times) for name, c in self.columns.items()}, self.lists)
+        return Batch(
+            int(times.sum()), {name: c.repeat(times) for name, c in self.columns.items()}, self.lists
+        )
 
     def narrowed(self, variables: Sequence[Variable]) -> Batch:
         """These variables, in as few bytes as may be."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from lark import Lark, Token, UnexpectedToken
+from lark import Token, UnexpectedToken
 
-from jevc import assets, limits
-from jevc.syntax import ast, habits, layout, times
+from jevc import limits
+from jevc.syntax import ast, grammar, habits, layout, times
 from jevc.syntax.build import Builder
 from jevc.syntax.diagnostics import Diagnostic, Mistake, nearest
 from jevc.syntax.habits import span_of
@@ -66,17 +65,11 @@ def lexemes(text: str) -> list[Lexeme]:
 
 
 def _tokens(text: str) -> list[Token]:
-    return list(_lark().lex(text, dont_ignore=True))
-
-
-@cache
-def _lark() -> Lark:
-    grammar = assets.GRAMMAR.read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", propagate_positions=True)
+    return list(grammar.built().lex(text, dont_ignore=True))
 
 
 def _declaration(source: Source, tokens: list[Token]) -> ast.Declaration:
-    parser: Any = _lark().parse_interactive()  # Lark gives its methods no types
+    parser: Any = grammar.built().parse_interactive()  # Lark gives its methods no types
     depth = 0
     for place, token in enumerate([*tokens, tokens[-1].update("$END", "")]):
         depth += (token.type == "LPAR") - (token.type == "RPAR")
@@ -91,7 +84,7 @@ def _declaration(source: Source, tokens: list[Token]) -> ast.Declaration:
         try:
             result = parser.feed_token(token)
         except UnexpectedToken:
-            literals = {t.name: t.pattern.value for t in _lark().terminals if t.pattern.type == "str"}
+            literals = {t.name: t.pattern.value for t in grammar.built().terminals if t.pattern.type == "str"}
             accepted = frozenset(parser.accepts())
             raise Stumble(source, token, tokens[:place], accepted, literals).mistake() from None
     return Builder().transform(result)
@@ -125,7 +118,9 @@ def _line_by_line(
     mistakes: list[Diagnostic] = []
     if not lines or head[0].value in ("fact", "param"):
         return arms, mistakes
-    sound_head = list(_lark().lex("let x = first" if head[0].value == "let" else f'{head[0].value} x ""'))
+    sound_head = list(
+        grammar.built().lex("let x = first" if head[0].value == "let" else f'{head[0].value} x ""')
+    )
     if head[0].type == "AMOUNT_KIND":
         sound_head[0] = head[0]
     line_break = sound_head[-1].update("_BREAK", "")

@@ -122,7 +122,9 @@ class BlockSampler:
                     keys = first_draw.take(places)
                 if known is None:
                     starts, lengths = runs(len(keys), [keys])
-                    params = self._sampler.params(keys[starts]).narrowed(self._policy.params).repeated(lengths)
+                    params = (
+                        self._sampler.params(keys[starts]).narrowed(self._policy.params).repeated(lengths)
+                    )
                 else:
                     params = known.only(self._policy.params).take(below(keys, len(known)))
                 self.fill_under(slots, places, params, attempt, whole=varies)

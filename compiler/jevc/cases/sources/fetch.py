@@ -1,14 +1,13 @@
 """Finding a source's files: in a local folder, on the hub, or at an address."""
 
 import hashlib
-import os
 from pathlib import Path
 
 import httpx
 
 from jevc.cases.sources import Pinned
 from jevc.errors import JevcError, import_extra
-from jevc.files import replacing
+from jevc.files import cache_folder, replacing
 
 _TEST_FILES = [f"{folder}test*.{kind}" for folder in ("", "data/") for kind in ("parquet", "csv", "jsonl")]
 
@@ -58,8 +57,7 @@ def _from_hub(pin: Pinned, name: str) -> Path:
 
 def _from_address(pin: Pinned) -> Path:
     """The address has no revision, so the first copy is kept, and later builds stay the same."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = cache / "jevc" / pin.source.name / pin.source.files[0]
+    path = cache_folder() / pin.source.name / pin.source.files[0]
     if path.is_file():
         return path
     try:

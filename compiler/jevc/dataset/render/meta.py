@@ -84,7 +84,9 @@ class MetaWriter:
     def _notes(self, size: int, *, small: bool) -> Text:
         """Every row of a small set carries the spec, unless that is long."""
         every = size if not small else 1 if len(self._note) <= _SHORT_NOTE else 100
-        return where(np.arange(size) % every == 0, self._note)
+        carries = np.zeros(size, bool)
+        carries[:: max(1, every)] = True
+        return where(carries, self._note)
 
     def _parts(
         self,
@@ -97,12 +99,13 @@ class MetaWriter:
         policy, batch = self._policy, cases.batch
         whole = np.ones(len(batch), bool)  # the other rows lack a fact, and expose nothing
         for fact in policy.rule_facts:
-            whole &= ~(cases.removed.get(fact.name, np.False_) & evaluator.present(fact))
-        yield from (self._opening, numerals(cases.blocks), self._style_and_params(cases))
+            if fact.name in cases.removed:
+                whole &= ~(cases.removed[fact.name] & evaluator.present(fact))
+        yield from (self._opening, *numerals(cases.blocks), self._style_and_params(cases))
         if self._targets and (
             edges := [target.goal for target in self._targets.all if target.edge and not target.is_common]
         ):
-            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (1 + _on_edge(evaluator, edges)))
+            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (_on_edge(evaluator, edges) + np.int8(1)))
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
             yield "," * bool(place) + f"{to_json(question.key)}:{{"
@@ -132,27 +135,27 @@ class MetaWriter:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""
         question, size = self._policy.questions[place], len(evaluator.batch)
         gold, codes = evaluator.column(question.table), len(self._policy.codes)
-        numbers, columns = [], []  # a cell is 0 where the answer stays, and else the wrong one's code plus 1
+        numbers, columns = [], []
         for number, misreading in enumerate(self._misreadings):
             if number % _AT_ONCE == 0:
                 scratch = evaluator.scratch()
             wrong = scratch.column(misreading.tables[place])
             if (differs := wrong != gold).any():
                 numbers.append(number)
-                columns.append((wrong + 1) * differs.view(np.int8))
+                columns.append(wrong)
                 if named is not None:
                     named[number] |= differs
         if not columns:
             return ""
-        # Many rows expose the same ones, whose text is made once.
-        rows, places = distinct(fingerprints(size, _packed(columns, codes + 1)))
-        cells = np.stack([column.take(rows) for column in columns]).T
-        owners, exposed = np.nonzero(cells)
-        entries = np.take(numbers, exposed) * codes + cells[owners, exposed] - 1
         ids = {
             self._policy.codes[answer.symbol]: to_json(answer.label if self._by_label else answer.id)
             for answer in question.answers
         }
+        # Many rows expose the same ones, whose text is made once.
+        rows, places = distinct(fingerprints(size, _packed([gold, *columns], max(ids) - min(ids) + 1)))
+        cells = np.stack([column.take(rows) for column in columns]).T
+        owners, exposed = np.nonzero(cells != gold.take(rows)[:, None])
+        entries = np.take(numbers, exposed) * codes + cells[owners, exposed]
         texts = written(entries, lambda at: f'"{entries[at] // codes}":{ids[entries[at] % codes]}')
         offsets = np.searchsorted(owners, np.arange(len(rows) + 1)).astype(np.int32)
         lists = pa.ListArray.from_arrays(offsets, texts.vocabulary.take(texts.indices))
@@ -160,12 +163,13 @@ class MetaWriter:
 
 
 def _packed(columns: Sequence[Codes], radix: int) -> Iterator[Codes]:
-    """Several narrow columns as the digits of one, which costs less to hash than each."""
-    count = max(1, 15 // (radix - 1).bit_length())
+    """Several columns as the digits of one, which costs less to hash than each.
+
+    Each column's codes lie within the radix of each other, so a byte that wraps round still tells them apart.
+    """
+    count = max(1, 8 // max(1, (radix - 1).bit_length()))
     for start in range(0, len(columns), count):
-        yield reduce(
-            lambda high, low: high * np.array([radix], np.int16) + low, columns[start : start + count]
-        )
+        yield reduce(lambda high, low: high * radix + low, columns[start : start + count])
 
 
 def _on_edge(evaluator: Evaluator, edges: Sequence[Node | Expression]) -> Mask:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -62,9 +61,8 @@ class PolicyWriter:
         self.identity = Identity(policy, self._text_keys)
 
     def rows(self, cases: Cases, *, small: bool, with_spec: bool = True, join: Join = concatenated) -> Rows:
-        policy, evaluator = self._policy, Evaluator(self._policy, cases.batch)
-        batch = cases.batch.widened()  # a chunk's comes narrow, which only the evaluator can use
-        cases = replace(cases, batch=batch)
+        policy, batch = self._policy, cases.batch
+        evaluator = Evaluator(policy, batch)
         shown = shown_facts(evaluator, cases.removed)
         stated = {
             name: shown.get(name, True) & ~cases.defaulted.get(name, mask)
@@ -103,9 +101,7 @@ class PolicyWriter:
 
     def _text_keys(self, batch: Batch, shown: Shown) -> Keys:
         keys = self._generated.keys(batch, shown)
-        if not self._policy.state:
-            return keys
-        return absorb(keys, hashes(states(self._policy, batch.widened(), shown)))
+        return absorb(keys, hashes(states(self._policy, batch, shown))) if self._policy.state else keys
 
     def _abstaining_targets(self, targets: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
         lettered = {} if self.is_open else dict.fromkeys(self._amounts, Choice.of(dict.fromkeys(LETTERS)))
@@ -139,7 +135,7 @@ def _counted(question: Question, gold: Ints) -> Counter[str]:
 def _question_length(lengths: Mapping[str, Ints]) -> Iterator[Text]:
     for place, (key, counts) in enumerate(lengths.items()):
         yield ("," if place else ',"question_length":{') + f"{to_json(key)}:"
-        yield numerals(counts)
+        yield from numerals(counts)
     yield "}"
 
 

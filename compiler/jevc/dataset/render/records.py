@@ -112,7 +112,7 @@ def _spelled(variable: Variable, batch: Batch, spelling: Spelling, prefix: str, 
     domain, indices = variable.domain, batch.columns[variable.name]
     if variable.name not in batch.lists and domain.size <= _SMALL_DOMAIN and len(batch) > domain.size:
         return [where(present, Coded(_vocabulary(domain, spelling, prefix), indices))]
-    if variable.name not in batch.lists and (pieces := _computed(domain, indices, spelling)):
+    if variable.name not in batch.lists and (pieces := _computed(domain, indices.astype(np.int64), spelling)):
         sample = spelling(domain.value(0))
         quote = '"' * (spelling in (as_json, as_exact_json) and sample.startswith('"'))
         return [where(present, piece) for piece in (prefix + quote, *pieces, quote)]
@@ -148,10 +148,10 @@ def _computed(domain: Domain, indices: np.ndarray, spelling: Spelling) -> list[T
     if isinstance(domain, Dates):
         return [pa.array((units - _EPOCH).astype(np.int32)).cast(pa.date32()).cast(pa.string())]
     if not domain.digits:
-        return [numerals(units)]
+        return numerals(units)
     whole, fraction = np.divmod(np.abs(units), scale)
     places = _computed(FreeText((tuple(string.digits),) * domain.digits), fraction, plain) or []
-    return [where(units < 0, "-"), numerals(whole), ".", *places]
+    return [where(units < 0, "-"), *numerals(whole), ".", *places]
 
 
 @lru_cache(256)

@@ -19,12 +19,13 @@ class Coded:
     """For each row, one text of a vocabulary; or, with two dimensions, several that follow each other."""
 
     vocabulary: pa.Array
-    indices: Ints
+    indices: Ints  # they may be narrow
 
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 
 _SLICE = 8_192  # rows that are laid out together, and fit in the processor's cache
+_THREE_DIGITS = pa.array([f"{number:03}" for number in range(1_000)])
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
 
@@ -60,12 +61,18 @@ def digits(numbers: Ints | Keys) -> pa.Array:
     return pa.array(numbers).cast(pa.string())
 
 
-def numerals(numbers: Ints) -> Text:
-    """As `digits`, and each only once where they lie close together."""
+def numerals(numbers: Ints, width: int = 1) -> list[Text]:
+    """As `digits`, with zeros in front up to a width. Numbers that lie close together share their pieces."""
     least, most = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
-    if most - least >= len(numbers):
-        return digits(numbers)
-    return Coded(digits(np.arange(least, most + 1)), numbers - least) if most > least else str(most)
+    if most - least > 1_000 and least >= (0 if width > 3 else 1_000):
+        thousands = numbers // 1_000
+        return [*numerals(thousands, width - 3), Coded(_THREE_DIGITS, numbers - thousands * 1_000)]
+    if least == most:
+        return [str(most).zfill(width)]
+    are_close = most - least < len(numbers)
+    texts = digits(np.arange(least, most + 1) if are_close else numbers)
+    texts = pc.ascii_lpad(texts, width, "0") if width > 1 else texts
+    return [Coded(texts, numbers - least) if are_close else texts]
 
 
 def characters(text: Text) -> Ints | int:
@@ -90,7 +97,7 @@ def where(mask: Mask, text: Text) -> Text:
         return text if mask.any() else ""
     coded = _coded(text, len(mask))
     vocabulary = pa.concat_arrays([pa.array([""]), coded.vocabulary])
-    return Coded(vocabulary, ((coded.indices.T + 1) * mask).T)
+    return Coded(vocabulary, ((_narrowed(coded.indices, len(vocabulary)).T + 1) * mask).T)
 
 
 Join: TypeAlias = Callable[[Iterable[Text], int], pa.Array]
@@ -139,15 +146,20 @@ def _joined_literals(parts: Iterable[Text]) -> list[Text]:
 
 def _coded(text: Text, size: int) -> Coded:
     if isinstance(text, str):
-        return chosen([text], np.zeros(size, np.int64))
+        return chosen([text], np.zeros(size, np.int8))
     return text if isinstance(text, Coded) else Coded(text, np.arange(size))
+
+
+def _narrowed(indices: Ints, count: int) -> Ints:
+    """In the least type that holds this count, since a processor does more narrow numbers at a time."""
+    return indices.astype(np.min_scalar_type(count), copy=False)
 
 
 def _spread(coded: Coded) -> int:
     """How many texts it may hold. Long ones count for more, as they are dear to multiply."""
     if coded.indices.ndim > 1:
         return 1 + len(coded.indices)
-    return max(len(coded.vocabulary), int(coded.vocabulary.nbytes) // 256)
+    return max(len(coded.vocabulary), int(coded.vocabulary.get_total_buffer_size()) // 256)
 
 
 def _are_few(texts: int, size: int) -> bool:
@@ -155,10 +167,11 @@ def _are_few(texts: int, size: int) -> bool:
 
 
 def _product(first: Coded, second: Coded) -> Coded:
-    count = len(first.vocabulary) * len(second.vocabulary)
-    firsts, seconds = np.divmod(np.arange(count), len(second.vocabulary))
-    pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
-    return Coded(_whole(pairs), first.indices * len(second.vocabulary) + second.indices)
+    count = len(first.vocabulary) * (each := len(second.vocabulary))
+    firsts, seconds = np.divmod(np.arange(count), each)
+    pairs = np.stack([firsts, seconds + len(first.vocabulary)], axis=1).ravel()
+    texts = _taken(pa.concat_arrays([first.vocabulary, second.vocabulary]).cast(pa.string_view()), pairs, 2)
+    return Coded(texts, _narrowed(first.indices, count) * each + _narrowed(second.indices, count))
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
@@ -166,9 +179,8 @@ def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
     vocabulary = pa.concat_arrays([part.vocabulary for part in parts])
     cells, column, first = np.empty((size, sum(widths)), np.min_scalar_type(len(vocabulary))), 0, 0
     for part, width in zip(parts, widths, strict=True):
-        np.add(
-            part.indices.reshape(size, width), first, out=cells[:, column : column + width], casting="unsafe"
-        )
+        indices = _narrowed(part.indices, len(vocabulary)) + first
+        cells[:, column : column + width] = indices.reshape(size, width)
         column, first = column + width, first + len(part.vocabulary)
     pieces = pa.DictionaryArray.from_arrays(cells.ravel(), vocabulary, safe=False)
     return pa.FixedSizeListArray.from_arrays(pieces, sum(widths))
