@@ -1,9 +1,9 @@
-"""Finds the grammar, the templates, the bundled specs and domains, and holds the one Jinja environment."""
+"""Finds the grammar, the templates, the bundled specs and domains, and holds Jinja's settings."""
 
 from functools import cache
 from pathlib import Path
 
-from jinja2 import FileSystemLoader, StrictUndefined, Template, select_autoescape
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, select_autoescape
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 _PACKAGE = Path(__file__).parent
@@ -18,8 +18,8 @@ GUIDE = TEMPLATES / "guide.md"
 
 
 @cache
-def environment() -> ImmutableSandboxedEnvironment:
-    return ImmutableSandboxedEnvironment(
+def environment(kind: type[Environment] = ImmutableSandboxedEnvironment) -> Environment:
+    return kind(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=select_autoescape(["html", "html.jinja"], default_for_string=False),
         undefined=StrictUndefined,
@@ -30,4 +30,4 @@ def environment() -> ImmutableSandboxedEnvironment:
 
 def template(name: str) -> Template:
     """One of our own templates. Values are escaped in those named *.html or *.html.jinja."""
-    return environment().get_template(name)
+    return environment(Environment).get_template(name)  # they need no sandbox, which is slow

@@ -105,7 +105,8 @@ def below(keys: Keys, size: int | Ints) -> Ints:
     """For each key, an integer from 0 to size - 1."""
     sizes = np.asarray(size, np.int64).view(np.uint64)
     if (size if isinstance(size, int) else sizes.max(initial=0)) <= 1 << 20:  # faster than a remainder
-        scaled: Keys = (keys >> np.uint64(20)) * sizes
+        scaled: Keys = keys >> np.uint64(20)
+        scaled *= sizes
         scaled >>= np.uint64(44)
         return scaled.view(np.int64)
     return (keys % sizes).view(np.int64)

@@ -6,6 +6,7 @@ A Run confirms, counts, numbers and writes the rows, wherever they come from.
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -113,10 +114,11 @@ class Run:
         self._seed, self._left_out, self._threaded = seed, left_out, threaded
 
     def tables(self, advance: Callable[[int], None] = lambda _count: None) -> Iterator[pa.Table]:
+        oracle_of = lru_cache(1)(Oracle)  # a policy's pairs often follow its items
         for part in self._parts:
             stages.begin(f"the rows of {part.header.skill}")
             with placing_timeouts(part.policy):
-                yield from _tables(part, advance)
+                yield from _tables(part, oracle_of(part.policy) if part.policy else None, advance)
 
     def write(self, output: Path, advance: Callable[[int], None] = lambda _count: None) -> None:
         """To an item file or, under any other name, to a dataset folder."""
@@ -130,9 +132,8 @@ class Run:
             write_dataset(self.tables(advance), output, seed=self._seed, left_out=self._left_out)
 
 
-def _tables(part: Part, advance: Callable[[int], None]) -> Iterator[pa.Table]:
+def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     summary, policy = part.summary, part.policy
-    oracle = Oracle(policy) if policy else None
     keys, done, to_confirm = bytearray(), 0, part.confirmed  # which grows with no second copy
     for rows in part.batches:
         cases, count = rows.cases, 0

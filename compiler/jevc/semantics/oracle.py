@@ -1,6 +1,6 @@
 """Asks Z3 about one record, some of whose facts may be unknown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -37,6 +37,12 @@ class _Setup:
     declared: dict[str, Z3]  # each unknown's declaration, which Z3 is slow to look up
     changes: dict[Variable, Z3] = field(default_factory=dict)  # that another value changes an answer
 
+    def equations(self, given: Mapping[str, Z3]) -> Iterator[Z3]:
+        """Made without `==`, whose checks take most of its time."""
+        for name, place in given.items():
+            equal = z3.Z3_mk_eq(place.ctx_ref(), self.unknowns[name].term.ast, place.ast)
+            yield z3.BoolRef(equal, place.ctx)
+
 
 class Oracle:
     def __init__(self, policy: Policy) -> None:
@@ -65,7 +71,7 @@ class Oracle:
                 else None
                 for term, answered in zip(terms, self._answered, strict=True)
             ]
-        with setup.queries.given(*(setup.unknowns[name].term == place for name, place in given.items())):
+        with setup.queries.given(*setup.equations(given)):
             return [
                 self._only(setup, term, setup.encoder.term(answered))
                 for term, answered in zip(terms, self._answered, strict=True)
@@ -99,9 +105,7 @@ class Oracle:
                 for table, answered in zip(self._policy.tables, self._answered, strict=True)
             ]
             setup.changes[fact] = z3.And(twin >= 0, twin < fact.domain.size, z3.Or(differences))
-        return setup.queries.possible(
-            setup.changes[fact], *(setup.unknowns[name].term == place for name, place in given.items())
-        )
+        return setup.queries.possible(setup.changes[fact], *setup.equations(given))
 
     def _relevant(self, freedom: Freedom) -> list[Variable]:
         return self._variables if freedom == "assumed" else self._read

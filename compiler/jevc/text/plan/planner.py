@@ -39,6 +39,10 @@ class Planner(Units):
                 return _joined("and" if holds else "or", parts)
             case ir.Member():
                 return self._membership(node.subject, node.values, holds != node.negated)
+            case ir.Compare(left=ir.Read(), right=ir.Read() | ir.Constant()):
+                if (node, holds) not in (known := self._known.comparisons):
+                    known[node, holds] = self._comparison(*self.oriented(node, holds))
+                return known[node, holds]
             case ir.Compare():
                 return self._comparison(*self.oriented(node, holds))
             case ir.Read() | ir.Term():

@@ -25,6 +25,7 @@ from jevc.text.plan.measures import (
     noun_of,
     one_of,
 )
+from jevc.text.plan.tree import Clause
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Known:
     arguments: dict[Hashable, list[ir.Node]] = field(default_factory=dict)  # from all of its calls
     things: Counter[str | None] = field(default_factory=Counter)  # how many names count each thing
     bounds: dict[Hashable, Bounds] = field(default_factory=dict)  # of all the instances of a clause
+    comparisons: dict[tuple[ir.Node, bool], Clause] = field(default_factory=dict)  # that no pick changes
 
 
 def clause_of(node: ir.Node) -> Hashable:
