@@ -4,6 +4,7 @@ import os
 import pickle
 import secrets
 import shutil
+import sys
 import tempfile
 import weakref
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from jevc.errors import JevcError
 
 T = TypeVar("T")
 
+_LARGE = 1 << 24  # bytes
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
@@ -38,8 +40,8 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 
 def cache_folder() -> Path:
-    """For files that can be made or fetched again."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "jevc")
+    """For files that can be made or fetched again. Unlike `Path.home`, it never fails."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "jevc")  # noqa: PTH111
 
 
 @contextmanager
@@ -58,6 +60,16 @@ def replacing(path: Path) -> Iterator[Path]:
         raise JevcError(
             f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}"
         ) from error
+
+
+def uncache(path: Path) -> None:
+    """Have Linux start to store a large file, and reuse the memory of what it has stored.
+
+    Otherwise the file takes its own size in fresh memory, which is slow to get on a virtual machine.
+    """
+    if sys.platform == "linux" and path.stat().st_size > _LARGE:
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def unproved(text):
 def in_every_style(policy, places):
     """For each style, the instructions of all questions. `places` holds params' places in their domains."""
     batch = batch_of([{v.name: places.get(v.name, 0) for v in policy.variables}] * STYLES, policy.variables)
-    column = QuestionWriter(policy).column(batch, np.arange(STYLES), {})
+    column = QuestionWriter(policy).column(batch, np.arange(STYLES), {}, {})
     return ["\n\n".join(q["instructions"] for q in json.loads(cell).values()) for cell in column.to_pylist()]
 
 

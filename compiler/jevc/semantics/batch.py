@@ -25,11 +25,12 @@ class Batch:
         return self.size
 
     def take(self, rows: Ints | Mask) -> Batch:
-        return self.take_narrow(np.flatnonzero(rows) if rows.dtype == np.bool_ else rows).widened()
+        return self.take_narrow(rows).widened()
 
-    def take_narrow(self, rows: Ints) -> Batch:
+    def take_narrow(self, rows: Ints | Mask) -> Batch:
         """In the columns' own types. Such a batch can be evaluated, but a sum of its cells may overflow."""
-        return Batch(len(rows), {name: c.take(rows) for name, c in self.columns.items()}, self.lists)
+        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        return Batch(len(places), {name: c.take(places) for name, c in self.columns.items()}, self.lists)
 
     def repeated(self, times: Ints) -> Batch:
         """Each row so often, in the columns' own types."""

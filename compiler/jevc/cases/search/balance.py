@@ -37,7 +37,8 @@ class Strata:
 
     def met(self, evaluator: Evaluator, wanted: Ints) -> Mask:
         pairs = zip(evaluator.policy.questions, self.answers, strict=True)
-        return reduce(np.logical_and, (evaluator.answers(q) == answers.take(wanted) for q, answers in pairs))
+        met: Mask = reduce(np.logical_and, (evaluator.answers(q) == due.take(wanted) for q, due in pairs))
+        return met
 
     def goal(self, policy: Policy, stratum: int) -> Node:
         pairs = zip(policy.questions, self.answers[:, stratum], strict=True)

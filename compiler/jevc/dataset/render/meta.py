@@ -16,6 +16,7 @@ from jevc.dataset.render.note import bare_note, note_of
 from jevc.dataset.render.records import exact_object
 from jevc.dataset.render.strings import (
     Coded,
+    Groups,
     Join,
     Text,
     chosen,
@@ -56,6 +57,7 @@ class MetaWriter:
         cases: Cases,
         evaluator: Evaluator,
         shown: Shown,
+        alike: Groups,
         of_text: Sequence[Text],
         amounts: Mapping[str, AmountCells],
         *,
@@ -63,7 +65,10 @@ class MetaWriter:
         join: Join,
         with_spec: bool,
     ) -> tuple[pa.Array, Ints | None]:
-        """Where there are amounts, it comes with the number of rows that name each misreading."""
+        """Rows that are `alike` share their style and params.
+
+        Where there are amounts, it comes with the number of rows that name each misreading.
+        """
         size = len(cases.batch)
         named = np.any([cells.exposed for cells in amounts.values()], axis=0) if amounts else None
         misread = [
@@ -73,7 +78,9 @@ class MetaWriter:
             for n, q in enumerate(self._policy.questions)
         ]
         note = self._notes(size, small=small) if with_spec else ""
-        column = join([*self._parts(cases, evaluator, shown, misread, amounts), *of_text, note, "}"], size)
+        opening = self._opening, *numerals(cases.blocks), self._style_and_params(cases, alike)
+        parts = self._parts(cases, evaluator, shown, misread, amounts)
+        column = join([*opening, *parts, *of_text, note, "}"], size)
         return column, None if named is None else named.sum(axis=1)
 
     def with_spec(self, column: pa.Array) -> pa.Array:
@@ -101,11 +108,12 @@ class MetaWriter:
         for fact in policy.rule_facts:
             if fact.name in cases.removed:
                 whole &= ~(cases.removed[fact.name] & evaluator.present(fact))
-        yield from (self._opening, *numerals(cases.blocks), self._style_and_params(cases))
         if self._targets and (
             edges := [target.goal for target in self._targets.all if target.edge and not target.is_common]
         ):
-            yield chosen(["", ',"edge":false', ',"edge":true'], whole * (_on_edge(evaluator, edges) + np.int8(1)))
+            yield chosen(
+                ["", ',"edge":false', ',"edge":true'], whole * (_on_edge(evaluator, edges) + np.int8(1))
+            )
         yield ',"misread":{'
         for place, question in enumerate(policy.questions):
             yield "," * bool(place) + f"{to_json(question.key)}:{{"
@@ -122,14 +130,15 @@ class MetaWriter:
         if cases.removals:
             yield pa.array([f', "removed": {to_json(each)}' if each else "" for each in cases.removals])
 
-    def _style_and_params(self, cases: Cases) -> Coded:
+    def _style_and_params(self, cases: Cases, alike: Groups) -> Coded:
         """The params that each row uses. Rows share them, so each draw is written once."""
-        params = cases.batch.only(self._policy.params)
-        rows, places = distinct(fingerprints(len(params), [cases.styles, *params.columns.values()]))
+        some, groups = alike
+        params, styles = cases.batch.only(self._policy.params).take(some), cases.styles.take(some)
+        rows, places = distinct(fingerprints(len(params), [styles, *params.columns.values()]))
         draws = params.take(rows)
-        style = chosen([f',"style":{style},"params":' for style in range(STYLES)], cases.styles[rows])
+        style = chosen([f',"style":{style},"params":' for style in range(STYLES)], styles[rows])
         used = exact_object(self._policy.params, draws, used_params(self._policy, draws))
-        return Coded(concatenated([style, *used], len(draws)), places)
+        return Coded(concatenated([style, *used], len(draws)), places.take(groups))
 
     def _misread(self, evaluator: Evaluator, place: int, named: Mask | None) -> Text:
         """For each row, `"3": "decline", ...`: each misreading that it exposes, with the wrong answer."""

@@ -10,7 +10,7 @@ import xxhash
 from jevc.cases.case import Cases
 from jevc.cases.identity import Identity, Shown, left_out, shown_facts
 from jevc.cases.search.targets import Targets
-from jevc.chance import Ints, Keys, absorb, fingerprints
+from jevc.chance import Ints, Keys, absorb
 from jevc.dataset.render.abstention import Abstention, abstaining_target, rewritten
 from jevc.dataset.render.amounts import LETTERS, AmountCells, AmountWriter
 from jevc.dataset.render.meta import MetaWriter
@@ -24,12 +24,12 @@ from jevc.dataset.render.strings import (
     chosen,
     concatenated,
     digits,
-    distinct,
     encoded,
     hashes,
     numerals,
     to_json,
 )
+from jevc.distinct import distinct
 from jevc.ir.amounts import amount_questions
 from jevc.ir.answers import Choice
 from jevc.ir.policy import Policy, Question
@@ -72,7 +72,8 @@ class PolicyWriter:
         state = states(policy, batch, given, (cases.blocks, cases.styles), join)
         amounts = {key: writer.cells(cases) for key, writer in self._amounts.items()}
         options = {key: cells.criteria for key, cells in amounts.items()}
-        questions = self._questions.column(batch, cases.styles, shown, options)
+        alike = self._questions.alike(batch, cases.styles, shown, options)
+        questions = self._questions.column(batch, cases.styles, shown, options, alike)
         targets, lengths = self._targets(cases.gold, amounts), self._questions.lengths(batch, shown, options)
         if self.abstention:
             questions = rewritten(questions, self.abstention.questions)
@@ -81,7 +82,7 @@ class PolicyWriter:
         seal = _seal(state if small else None, questions)  # hashing each state would slow a large set
         of_text = [*_question_length(lengths), *seal]
         meta, exposures = self._meta.column(
-            cases, evaluator, given, of_text, amounts, small=small, join=join, with_spec=with_spec
+            cases, evaluator, given, alike, of_text, amounts, small=small, join=join, with_spec=with_spec
         )
         answers = {q.key: _counted(q, gold) for q, gold in zip(policy.questions, cases.gold, strict=True)}
         return Rows(
@@ -112,7 +113,7 @@ class PolicyWriter:
 
     def _targets(self, gold: Ints, amounts: Mapping[str, AmountCells]) -> pa.DictionaryArray:
         own = (hashes(pa.array(cells.targets, pa.string())) for cells in amounts.values())
-        rows, places = distinct(fingerprints(gold.shape[1], [*gold, *own]))
+        rows, places = distinct(gold.shape[1], [*gold, *(keys.view(np.int64) for keys in own)])
 
         def target(question: Question, place: int, row: int) -> str:
             if question.key in amounts:

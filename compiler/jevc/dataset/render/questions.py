@@ -11,6 +11,7 @@ from jevc.dataset.render.documents import policy_writers
 from jevc.dataset.render.records import filled
 from jevc.dataset.render.strings import (
     Coded,
+    Groups,
     Text,
     characters,
     chosen,
@@ -29,6 +30,9 @@ from jevc.semantics.batch import Batch
 from jevc.semantics.usage import Usage
 from jevc.text.amounts import open_request
 from jevc.text.style import STYLES
+
+# Each row's `criteria`, for the amounts that are asked as a choice. Any other is open.
+Options = Mapping[str, Sequence[str]]
 
 _REMEMBERED = 100_000
 
@@ -56,7 +60,7 @@ class QuestionWriter:
         if len(new := rows[np.array([value not in known for value in asked], bool)]):
             there = {name: mask[starts[new]] for name, mask in shown.items()}
             some = batch.only(self._variables).take(starts[new])
-            texts = self.column(some, np.zeros(len(new), np.int64), there)
+            texts = self.column(some, np.zeros(len(new), np.int64), there, {})
             known.update(zip(values[new].tolist(), hashes(texts).tolist(), strict=True))
         return np.array([known[value] for value in asked], np.uint64)[places].repeat(lengths)
 
@@ -64,16 +68,16 @@ class QuestionWriter:
         columns = ((batch.columns[v.name], shown.get(v.name)) for v in self._variables)
         return [column if mask is None else np.where(mask, column, -1) for column, mask in columns]
 
-    def column(
-        self, batch: Batch, styles: Ints, shown: Shown, options: Mapping[str, Sequence[str]] = {}
-    ) -> pa.DictionaryArray:
-        """Rows that have the same params, style and options share one text.
+    def alike(self, batch: Batch, styles: Ints, shown: Shown, options: Options) -> Groups:
+        """Rows that share one text: they have the same style, params, printed facts and options."""
+        columns = [styles, *self._values(batch, shown), *map(hashes, _offered(options).values())]
+        return distinct(fingerprints(len(batch), columns))
 
-        `options` has each row's `criteria` for the amounts that are asked as a choice. Any other is open.
-        """
-        offered = {key: pa.array(criteria, pa.string()) for key, criteria in options.items() if criteria}
-        columns = self._values(batch, shown)
-        rows, places = distinct(fingerprints(len(batch), [styles, *columns, *map(hashes, offered.values())]))
+    def column(
+        self, batch: Batch, styles: Ints, shown: Shown, options: Options, alike: Groups | None = None
+    ) -> pa.DictionaryArray:
+        """A caller that needs `alike` too passes it in."""
+        offered, (rows, places) = _offered(options), alike or self.alike(batch, styles, shown, options)
         batch, styles = batch.only(self._variables).take(rows), styles[rows]
         shown = {name: mask[rows] for name, mask in shown.items()}
         parts: list[Text] = []
@@ -94,7 +98,7 @@ class QuestionWriter:
                 parts.append(chosen([f'"{_criteria(question, style)}}}' for style in range(STYLES)], styles))
         return encoded(Coded(concatenated([*parts, "}"], len(batch)), places))
 
-    def lengths(self, batch: Batch, shown: Shown, options: Mapping[str, Sequence[str]]) -> dict[str, Ints]:
+    def lengths(self, batch: Batch, shown: Shown, options: Options) -> dict[str, Ints]:
         """How many characters at the end of each `instructions` are the question. The rest is the policy."""
         lengths = {}
         for question in self._passages:
@@ -109,6 +113,10 @@ class QuestionWriter:
         request = open_request(question) if is_open and isinstance(question, AmountQuestion) else ""
         text = filled(self._policy, question.text, batch, shown, in_json=in_json)
         return [*text, escaped(request) if in_json else request]
+
+
+def _offered(options: Options) -> dict[str, pa.Array]:
+    return {key: pa.array(criteria, pa.string()) for key, criteria in options.items() if criteria}
 
 
 def _criteria(question: Question, style: int) -> str:

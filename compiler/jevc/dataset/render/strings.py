@@ -23,6 +23,7 @@ class Coded:
 
 
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
+Groups: TypeAlias = tuple[Ints, Ints]  # one row of each, and for every row the place of its own
 
 _SLICE = 8_192  # rows that are laid out together, and fit in the processor's cache
 _THREE_DIGITS = pa.array([f"{number:03}" for number in range(1_000)])
@@ -42,7 +43,7 @@ def chosen(texts: Sequence[str], indices: Ints) -> Coded:
     return Coded(pa.array(texts, pa.string()), indices)
 
 
-def distinct(keys: Keys | Ints) -> tuple[Ints, Ints]:
+def distinct(keys: Keys | Ints) -> Groups:
     """One row for each different key, and for every row the place of its key among those."""
     encoded = pc.dictionary_encode(pa.array(keys))
     places = encoded.indices.to_numpy().astype(np.int64)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from jevc.errors import JevcError
-from jevc.files import replacing
+from jevc.files import replacing, uncache
 from jevc.formats.items.schema import JSON_COLUMNS, SCHEMA, UNIQUE
 
 _PENDING = 2  # tables with the writing thread, so that it finds the next one ready
@@ -51,12 +51,17 @@ def _write_parquet(tables: Iterable[pa.Table], path: Path, *, threaded: bool) ->
         ) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
+
+        def write(table: pa.Table) -> None:
+            writer.write_table(table.cast(encoded))
+            uncache(path)
+
         pending: deque[Future[None]] = deque()
         for table in tables:
             if threaded:
-                pending.append(thread.submit(writer.write_table, table.cast(encoded)))
+                pending.append(thread.submit(write, table))
             else:
-                writer.write_table(table.cast(encoded))
+                write(table)
             del table  # before the next one is made
             while len(pending) > _PENDING:
                 pending.popleft().result()
