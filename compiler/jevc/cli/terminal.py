@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import starmap, zip_longest
 from threading import Timer
 from typing import TypeVar
 
@@ -45,16 +46,16 @@ def tell(message: str | Notice) -> None:
 
 def aligned(rows: Sequence[Sequence[str]], *, right: Container[int] = ()) -> list[str]:
     """Each row as one line of a table, never cut, wrapped or read as markup. `right` are columns."""
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+    from rich.cells import cell_len
 
-    columns = (Column(justify="right" if n in right else "left") for n in range(len(rows[0])))
-    table = Table.grid(*columns, padding=(0, 2))
-    for row in rows:
-        table.add_row(*(Text(printable(" ".join(cell.split()))) for cell in row))
-    lines = Console(width=10**6).render_lines(table, pad=False)
-    return ["".join(segment.text for segment in line).rstrip() for line in lines]
+    cells = [[printable(" ".join(cell.split())) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
+
+    def padded(place: int, cell: str) -> str:
+        padding = " " * (widths[place] - cell_len(cell))
+        return padding + cell if place in right else cell + padding
+
+    return ["  ".join(starmap(padded, enumerate(row))).rstrip() for row in cells]
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from jevc.cases.decisions import values_of
 from jevc.cases.identity import printed_names, shown_facts
 from jevc.cases.search.explore import Explorer
 from jevc.cases.search.pool import Pool
@@ -75,6 +74,8 @@ def hiding(policy: Policy, fixed: Mapping[str, int]) -> Diagnostic | None:
 
 def _labels(evaluator: Evaluator, question: Question) -> list[str]:
     if isinstance(question, AmountQuestion):
+        from jevc.cases.decisions import values_of  # which imports the readers of records
+
         return list(map(as_text, values_of(evaluator, question.table)))
     return [question.answers[place].label for place in evaluator.answers(question).tolist()]
 

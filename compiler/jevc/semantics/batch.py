@@ -30,6 +30,8 @@ class Batch:
     def take_narrow(self, rows: Ints | Mask) -> Batch:
         """In the columns' own types. Such a batch can be evaluated, but a sum of its cells may overflow."""
         places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        if self._is_all(places):
+            return Batch(self.size, {name: c.copy() for name, c in self.columns.items()}, self.lists)
         return Batch(len(places), {name: c.take(places) for name, c in self.columns.items()}, self.lists)
 
     def repeated(self, times: Ints) -> Batch:
@@ -48,8 +50,13 @@ class Batch:
 
     def put(self, rows: Ints, other: Batch) -> None:
         """Overwrite some rows, in the columns that the other batch has."""
+        where = slice(None) if self._is_all(rows) else rows
         for name, column in other.columns.items():
-            self.columns[name][rows] = column
+            self.columns[name][where] = column
+
+    def _is_all(self, rows: Ints) -> bool:
+        """Every row in its order, which can be copied in one go."""
+        return len(rows) == self.size and np.array_equal(rows, np.arange(self.size))
 
     def point(self, row: int) -> dict[str, int]:
         return {name: int(column[row]) for name, column in self.columns.items()}

@@ -65,6 +65,8 @@ class Strata:
         tally = np.bincount(cells.ravel(), np.tile(used, len(cells))).astype(np.int64)
         luck = order(stream(len(self), seed, "verdicts"))
         luck = luck if spent is None else luck[~spent[luck]]
+        if len(cells) == 1 and not used.any():  # they simply take turns
+            return np.resize(luck, count)
 
         def furthest_behind() -> int:
             return int(luck[np.argmin(tally[cells[:, luck]].sum(axis=0) * (1 << 32) + used[luck])])

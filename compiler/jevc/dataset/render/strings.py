@@ -125,7 +125,7 @@ def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
 
 
 def repeated(text: str, size: int) -> pa.Array:
-    return encoded(_coded(text, size))
+    return pa.DictionaryArray.from_arrays(np.zeros(size, np.int32), pa.array([text]), safe=False)
 
 
 def encoded(coded: Coded) -> pa.DictionaryArray:

@@ -25,7 +25,7 @@ class Realiser:
 
     def __init__(self, source: Source, names: Names, style: Style, holes: Holes | None) -> None:
         self._source, self.names, self.style, self._holes = source, names, style, holes
-        self._known: dict[Hashable, Phrase] = {}  # the shapes of a passage share most of their limits
+        self._known: dict[Hashable, Phrase] = {}  # the shapes of a passage share most of their clauses
 
     def phrase(self, plan: tree.Part) -> Phrase:
         match plan:
@@ -61,6 +61,10 @@ class Realiser:
                 return analysed(self._source.quote(node.span))
             case bool():
                 return Phrase(f"(a condition that {'always' if plan else 'never'} holds)")
+            case tree.Statement(tree.Name(node, []), holds):
+                if (node, holds) not in self._known:
+                    self._known[node, holds] = self._statement(*plan)
+                return self._known[node, holds]
             case tree.Statement():
                 return self._statement(*plan)
             case tree.Limits(tree.Name(node, []), limits, joint):
