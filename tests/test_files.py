@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from jevc.files import decode, encoding_of, replacing
+from jevc.files import decode, encoding_of, replacing, uncache
 
 WORDS = ["", "é", "€", "ÀÉÎ", "5 €", "½", "—", "“x”", "ß", "東京", "Москва", "😀", "ไทย", "1", "\n", "\x07"]
 
@@ -61,3 +61,12 @@ def test_a_later_run_clears_what_a_killed_one_left_and_nothing_else(tmp_path):
             scratch.touch()
     assert {path.name for path in tmp_path.iterdir()} == {".jevc-mine.lock", "running", "later"}
     assert (tmp_path / "running").read_text() == "whole"
+
+
+def test_a_large_file_stays_whole_when_it_leaves_the_cache(tmp_path):
+    data = bytes(range(256)) * 70_000
+    with (path := tmp_path / "large").open("wb") as file:
+        for _ in range(2):
+            file.write(data)
+            uncache(path)
+    assert path.read_bytes() == 2 * data

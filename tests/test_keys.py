@@ -1,12 +1,13 @@
 """Hashing, shuffling and the set of keys, against plain Python."""
 
 import random
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 import pytest
 
-from jevc.chance import fingerprints, order, stream
+from jevc.chance import fingerprints, fork, forking, order, stream
+from jevc.distinct import runs
 from jevc.seen import Seen, repeats
 
 
@@ -54,3 +55,16 @@ def test_a_large_set_of_keys_keeps_all_when_it_grows():
     for some in np.split(keys[:300_000], 6):
         seen.add(some)
     assert np.flatnonzero(seen.holds(keys)).tolist() == list(range(300_000))
+
+
+def test_forking_is_fork():
+    keys = stream(100)
+    fork_for = forking(keys)
+    assert all((fork_for(label) == fork(keys, label)).all() for label in ("age", "", "é"))
+
+
+@pytest.mark.parametrize("rows", [[], [(1, 1)], [(1, 1), (1, 1), (1, 2), (2, 2), (2, 2), (1, 1)]])
+def test_runs_are_the_stretches_of_equal_rows(rows):
+    starts, lengths = runs(len(rows), np.array(rows, np.int8).reshape(-1, 2).T)
+    assert lengths.tolist() == [len(list(run)) for _, run in groupby(rows)]
+    assert starts.tolist() == (np.cumsum(lengths) - lengths).tolist()

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from jevc.dataset.render.strings import chosen, concatenated, in_pieces, laid_out, numerals
+from jevc.dataset.render.strings import chosen, concatenated, in_pieces, laid_out, numerals, where
 
 
-@pytest.mark.parametrize("size", [0, 1, 2_048, 2_049, 5_000])
+@pytest.mark.parametrize("size", [0, 1, 8_192, 8_193, 20_000])
 def test_pieces_are_laid_out_whole_across_slices(size):
     numbers, words = np.arange(size), ["", "é", "three"]
     parts = ["<", *numerals(numbers * 7), chosen(words, numbers % 3), ">"]
@@ -17,3 +17,21 @@ def test_pieces_are_laid_out_whole_across_slices(size):
 def test_numerals_spell_numbers_that_lie_close_or_far_apart(numbers):
     column = concatenated(numerals(np.array(numbers, np.int64)), len(numbers))
     assert column.to_pylist() == list(map(str, numbers))
+
+
+@pytest.mark.parametrize("width", [1, 4, 5, 9])
+@pytest.mark.parametrize(("least", "step"), [(0, 1), (999, 1), (1_000, 1), (998_500, 1), (0, 1_003)])
+def test_numerals_are_padded_and_cross_each_thousand(least, step, width):
+    numbers = range(least, least + 3_000 * step, step)
+    column = concatenated(numerals(np.array(numbers), width), len(numbers))
+    assert column.to_pylist() == [f"{number:0{width}}" for number in numbers]
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 127), (1, 256), (256, 1), (128, 2), (16, 16), (255, 2)])
+def test_indices_do_not_overflow_at_the_end_of_their_type(first, second):
+    rows = np.arange(20_000)
+    parts = [chosen([f"{n} " for n in range(count)], rows % count) for count in (first, second)]
+    expected = [f"{n % first} {n % second} " for n in rows]
+    assert concatenated(parts, len(rows)).to_pylist() == expected
+    masked = concatenated([where(rows % 3 > 0, part) for part in parts], len(rows))
+    assert masked.to_pylist() == [text * (n % 3 > 0) for n, text in enumerate(expected)]
