@@ -17,7 +17,7 @@ from jevc.syntax.source import Source
 SPEC = """
     param limit: int 0..127
     fact x: int 0..127
-    fact price: decimal 0.00..327.67
+    fact price: decimal 1.00..328.67
     fact late: bool
     fact days: int 1..128 when late
     fact extra: int 0..127 default 127
