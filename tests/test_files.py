@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from jevc.errors import JevcError
 from jevc.files import decode, encoding_of, replacing, uncache
 
 WORDS = ["", "é", "€", "ÀÉÎ", "5 €", "½", "—", "“x”", "ß", "東京", "Москва", "😀", "ไทย", "1", "\n", "\x07"]
@@ -70,3 +71,9 @@ def test_a_large_file_stays_whole_when_it_leaves_the_cache(tmp_path):
             file.write(data)
             uncache(path)
     assert path.read_bytes() == 2 * data
+
+
+def test_a_loop_of_links_is_a_clear_error(tmp_path):
+    (loop := tmp_path / "loop").symlink_to(loop)
+    with pytest.raises(JevcError, match="cannot write"), replacing(loop / "items.parquet"):
+        pass

@@ -40,14 +40,15 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 
 def cache_folder() -> Path:
-    """For files that can be made or fetched again. Unlike `Path.home`, it never fails."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "jevc")  # noqa: PTH111
+    """For files that can be made or fetched again. A user with no home gets a RuntimeError."""
+    given = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (given if given.is_absolute() else Path.home() / ".cache") / "jevc"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block ends well."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))  # `resolve` raises a RuntimeError at a loop of links
     try:
         if target.exists() and not target.is_file():
             raise JevcError(f"cannot write {path}: it is not an ordinary file")

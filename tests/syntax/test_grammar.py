@@ -31,18 +31,32 @@ def test_a_kept_parser_gives_the_same_trees_and_messages(cache, monkeypatch):
     assert in_a_new_process() == fresh
 
 
-def test_a_damaged_file_is_replaced(cache):
+@pytest.mark.parametrize("rest", [lambda _: b"", lambda tail: bytes([tail[0] ^ 1]) + tail[1:]])
+def test_a_damaged_file_is_replaced(cache, rest):
     fresh = in_a_new_process()
     (path,) = (cache / "jevc").iterdir()
-    path.write_bytes(path.read_bytes()[:1_000])
+    data = path.read_bytes()
+    path.write_bytes(damaged := data[:5_000] + rest(data[5_000:]))
     assert in_a_new_process() == fresh
-    assert path.stat().st_size > 1_000
+    assert path.read_bytes() != damaged
 
 
-def test_a_folder_that_cannot_be_made_does_no_harm(cache):
-    cache.write_text("a file")
+@pytest.mark.parametrize(
+    "block", [lambda path: path.write_text("a file"), lambda path: path.symlink_to(path)]
+)
+def test_a_folder_that_cannot_be_made_does_no_harm(cache, block):
+    block(cache)
     assert in_a_new_process()[0][0]
-    assert cache.read_text() == "a file"
+
+
+@pytest.mark.usefixtures("cache")
+def test_without_a_home_nothing_is_kept_in_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    monkeypatch.delenv("HOME", raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    assert in_a_new_process()[0][0]
+    assert not list(tmp_path.iterdir())
 
 
 def test_another_grammar_gets_another_file(cache, tmp_path, monkeypatch):

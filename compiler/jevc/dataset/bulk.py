@@ -46,7 +46,7 @@ class _Maker:
     def worded(self, chunk: Chunk) -> Rows:
         cases = self.sampler.shuffled(chunk)
         rows = self.writer.rows(cases, small=False, join=in_pieces)
-        return replace(rows, cases=cases.first(self.kept or len(rows)))
+        return replace(rows, cases=cases.first(len(rows) if self.kept is None else self.kept))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from jevc.ir.nodes import Variable
 class Batch:
     size: int
     # Each cell is the place of a value in its variable's domain, or in its list if it has one here.
+    # The search keeps columns `narrowed`. Do sums only on what `take` or `widened` gives, or they overflow.
     columns: Mapping[str, Ints]
     # Users' own records need not keep to the domains. None is an unknown value.
     lists: Mapping[str, Sequence[Value | None]] = field(default_factory=dict)
@@ -28,8 +30,8 @@ class Batch:
         return self.take_narrow(rows).widened()
 
     def take_narrow(self, rows: Ints | Mask) -> Batch:
-        """In the columns' own types. Such a batch can be evaluated, but a sum of its cells may overflow."""
-        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        """In the columns' own types, which is enough to evaluate, hash and word them."""
+        places = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.int64, copy=False)
         if self._is_all(places):
             return Batch(self.size, {name: c.copy() for name, c in self.columns.items()}, self.lists)
         return Batch(len(places), {name: c.take(places) for name, c in self.columns.items()}, self.lists)
@@ -42,7 +44,7 @@ class Batch:
 
     def narrowed(self, variables: Sequence[Variable]) -> Batch:
         """These variables, in as few bytes as may be."""
-        return Batch(self.size, {v.name: narrow(self.columns[v.name], v) for v in variables})
+        return Batch(self.size, {v.name: self.columns[v.name].astype(least_type(v)) for v in variables})
 
     def widened(self) -> Batch:
         columns = {name: column.astype(np.int64, copy=False) for name, column in self.columns.items()}
@@ -91,9 +93,9 @@ class Batch:
         ]
 
 
-def narrow(column: Ints, variable: Variable) -> Ints:
-    """In the least type that holds the variable's places, and -1."""
-    return column.astype(np.min_scalar_type(-variable.domain.size), copy=False)
+def least_type(variable: Variable) -> np.dtype[Any]:
+    """That holds the variable's places, and -1."""
+    return np.min_scalar_type(-variable.domain.size)
 
 
 def batch_of(rows: Sequence[Mapping[str, int]], variables: Sequence[Variable]) -> Batch:
@@ -106,8 +108,8 @@ def blank(size: int, variables: Sequence[Variable]) -> Batch:
 
 def drawn(variables: Iterable[Variable], keys: Keys) -> dict[str, Ints]:
     """For each variable, a column drawn evenly from its domain."""
-    fork = forking(keys)
-    return {variable.name: below(fork(variable.name), variable.domain.size) for variable in variables}
+    fork_for = forking(keys)
+    return {variable.name: below(fork_for(variable.name), variable.domain.size) for variable in variables}
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

@@ -1,5 +1,8 @@
 """The lexer and the parser that Lark builds from grammars/jev.lark."""
 
+import io
+import sys
+import zlib
 from contextlib import suppress
 from functools import cache
 
@@ -19,12 +22,11 @@ def built() -> lark.Lark:
     """
     text = assets.GRAMMAR.read_text(encoding="utf-8")
     options = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
-    path = (
-        cache_folder() / f"parser-{xxhash.xxh64_hexdigest(f'{lark.__version__} {options} {text}'.encode())}"
-    )
-    with suppress(Exception), path.open("rb") as kept:  # a damaged pickle may raise anything
-        return lark.Lark.load(kept)
+    name = "parser-" + xxhash.xxh64_hexdigest(f"{sys.version} {lark.__version__} {options} {text}".encode())
+    with suppress(OSError, RuntimeError, zlib.error):  # zlib's checksum finds a damaged file
+        return lark.Lark.load(io.BytesIO(zlib.decompress((cache_folder() / name).read_bytes())))
     parser = lark.Lark(text, **options)
-    with suppress(JevcError), replacing(path) as scratch, scratch.open("wb") as file:
-        parser.save(file)
+    parser.save(saved := io.BytesIO())
+    with suppress(JevcError, RuntimeError), replacing(cache_folder() / name) as scratch:
+        scratch.write_bytes(zlib.compress(saved.getvalue()))
     return parser

@@ -12,7 +12,7 @@ from jevc.cases.search.balance import Strata
 from jevc.cases.search.sampler import Sampler, donated
 from jevc.chance import Ints, Keys, below, fork, forking, stream
 from jevc.ir.nodes import Variable
-from jevc.semantics.batch import Batch, joined, narrow
+from jevc.semantics.batch import Batch, joined, least_type
 from jevc.semantics.evaluate import Evaluator, admissible
 
 _SAMPLE = 16_384
@@ -115,5 +115,5 @@ class Proposals:
                 widths[:, :-1] = np.maximum(np.diff(lows, axis=1), 1)
             anywhere = np.zeros((len(lows), each // _ANYWHERE), np.int64)
             lows, widths = np.hstack([lows, anywhere]), np.hstack([widths, anywhere + fact.domain.size])
-            spreads[fact] = _Spread(lows, widths, narrow(np.where(widths > 1, -1, lows), fact))
+            spreads[fact] = _Spread(lows, widths, np.where(widths > 1, -1, lows).astype(least_type(fact)))
         return spreads

@@ -42,6 +42,7 @@ class QuestionWriter:
         self._policy = policy
         self._passages = {question: policy_writers(policy, question) for question in policy.questions}
         texts = [question.text for question in policy.questions]
+        # Every param, even one that no text shows, as `meta` relies on `alike` too.
         self._variables = [
             v for v in policy.variables if not v.is_fact or any(text.prints(v) for text in texts)
         ]

@@ -98,7 +98,7 @@ def where(mask: Mask, text: Text) -> Text:
         return text if mask.any() else ""
     coded = _coded(text, len(mask))
     vocabulary = pa.concat_arrays([pa.array([""]), coded.vocabulary])
-    return Coded(vocabulary, ((_narrowed(coded.indices, len(vocabulary)).T + 1) * mask).T)
+    return Coded(vocabulary, ((_fitted(coded.indices, len(vocabulary)).T + 1) * mask).T)
 
 
 Join: TypeAlias = Callable[[Iterable[Text], int], pa.Array]
@@ -151,7 +151,7 @@ def _coded(text: Text, size: int) -> Coded:
     return text if isinstance(text, Coded) else Coded(text, np.arange(size))
 
 
-def _narrowed(indices: Ints, count: int) -> Ints:
+def _fitted(indices: Ints, count: int) -> Ints:
     """In the least type that holds this count, since a processor does more narrow numbers at a time."""
     return indices.astype(np.min_scalar_type(count), copy=False)
 
@@ -172,7 +172,8 @@ def _product(first: Coded, second: Coded) -> Coded:
     firsts, seconds = np.divmod(np.arange(count), each)
     pairs = np.stack([firsts, seconds + len(first.vocabulary)], axis=1).ravel()
     texts = _taken(pa.concat_arrays([first.vocabulary, second.vocabulary]).cast(pa.string_view()), pairs, 2)
-    return Coded(texts, _narrowed(first.indices, count) * each + _narrowed(second.indices, count))
+    most = max(count, each)
+    return Coded(texts, _fitted(first.indices, most) * each + _fitted(second.indices, most))
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
@@ -180,7 +181,7 @@ def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
     vocabulary = pa.concat_arrays([part.vocabulary for part in parts])
     cells, column, first = np.empty((size, sum(widths)), np.min_scalar_type(len(vocabulary))), 0, 0
     for part, width in zip(parts, widths, strict=True):
-        indices = _narrowed(part.indices, len(vocabulary)) + first
+        indices = _fitted(part.indices, len(vocabulary)) + first
         cells[:, column : column + width] = indices.reshape(size, width)
         column, first = column + width, first + len(part.vocabulary)
     pieces = pa.DictionaryArray.from_arrays(cells.ravel(), vocabulary, safe=False)
@@ -205,6 +206,7 @@ def _taken(texts: pa.StringViewArray, indices: Ints, width: int) -> pa.Array:
     """Take all pieces of all rows in one go. They then lie in order, and only the offsets need thinning.
 
     Arrow's `take` guesses how much room the text needs. From views it works that out, and copies only once.
+    The texts must be freshly cast, so that they start at their buffer's start.
     """
     _, views, *data = texts.buffers()
     views = pa.py_buffer(np.frombuffer(views, "V16", len(texts)).take(indices))

@@ -30,7 +30,7 @@ from jevc.text.plan.tree import Clause
 
 @dataclass
 class Known:
-    """What only the whole policy tells."""
+    """What only the whole policy tells, and what all its planners share."""
 
     units: dict[Hashable, Unit] = field(default_factory=dict)  # by a term's name, or a parameter's key
     parameters: dict[ir.Node, Hashable] = field(default_factory=dict)  # the key of each use of one
