@@ -320,5 +320,6 @@ def test_a_denied_clause_reads_as_it_would_if_it_were_typed(path):
     for edit in denials:
         typed = f"{text[: edit.start]}(not ({text[edit.start : edit.end]})){text[edit.end :]}"
         other = resolve(parse(replace(policy.source, text=typed)), UserTemplate).policy
-        ours, theirs = (QuestionWriter(p).column(batch, styles, {}) for p in (clauses.edited(edit), other))
+        writers = map(QuestionWriter, (clauses.edited(edit), other))
+        ours, theirs = (writer.column(batch, styles, {}, {}) for writer in writers)
         assert ours.to_pylist() == theirs.to_pylist()
