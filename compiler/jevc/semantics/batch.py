@@ -103,7 +103,7 @@ def batch_of(rows: Sequence[Mapping[str, int]], variables: Sequence[Variable]) -
 
 
 def blank(size: int, variables: Sequence[Variable]) -> Batch:
-    return Batch(size, {variable.name: np.zeros(size, np.int64) for variable in variables})
+    return Batch(size, {variable.name: np.zeros(size, least_type(variable)) for variable in variables})
 
 
 def drawn(variables: Iterable[Variable], keys: Keys) -> dict[str, Ints]:

@@ -35,3 +35,8 @@ def test_indices_do_not_overflow_at_the_end_of_their_type(first, second):
     assert concatenated(parts, len(rows)).to_pylist() == expected
     masked = concatenated([where(rows % 3 > 0, part) for part in parts], len(rows))
     assert masked.to_pylist() == [text * (n % 3 > 0) for n, text in enumerate(expected)]
+
+
+def test_no_rows_join_with_a_vocabulary_past_one_byte():
+    none = np.zeros(0, np.int64)
+    assert concatenated([chosen([], none), chosen(list(map(str, range(300))), none)], 0).to_pylist() == []

@@ -15,7 +15,7 @@ from jevc.cases.search.proposals import Population, Proposals
 from jevc.cases.search.sampler import Sampler
 from jevc.chance import Dice, Ints, Keys, Mask, absorb, below, fork, keys_for
 from jevc.distinct import runs
-from jevc.semantics.batch import Batch, batch_of, joined, least_type
+from jevc.semantics.batch import Batch, batch_of, blank, joined
 from jevc.semantics.evaluate import Evaluator, admissible
 from jevc.semantics.solver import Point, Solver
 
@@ -96,9 +96,7 @@ class BlockSampler:
         return self._known_solver or Solver(self._policy, fixed=self._sampler.fixed, pinned=True)
 
     def slots(self, wanted: Ints, blocks: Ints, *labels: object) -> Slots:
-        batch = Batch(
-            len(wanted), {v.name: np.zeros(len(wanted), least_type(v)) for v in self._policy.variables}
-        )
+        batch = blank(len(wanted), self._policy.variables)
         return Slots(wanted.copy(), blocks, keys_for(blocks, *labels), batch, np.zeros(len(wanted), bool))
 
     def finished(self, batch: Batch, keys: Keys) -> Batch:

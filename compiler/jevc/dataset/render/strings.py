@@ -170,10 +170,9 @@ def _are_few(texts: int, size: int) -> bool:
 def _product(first: Coded, second: Coded) -> Coded:
     count = len(first.vocabulary) * (each := len(second.vocabulary))
     firsts, seconds = np.divmod(np.arange(count), each)
-    pairs = np.stack([firsts, seconds + len(first.vocabulary)], axis=1).ravel()
-    texts = _taken(pa.concat_arrays([first.vocabulary, second.vocabulary]).cast(pa.string_view()), pairs, 2)
+    pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
     most = max(count, each)
-    return Coded(texts, _fitted(first.indices, most) * each + _fitted(second.indices, most))
+    return Coded(_whole(pairs), _fitted(first.indices, most) * each + _fitted(second.indices, most))
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
