@@ -17,6 +17,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 T = TypeVar("T")
 
+VAST = 1 << 20  # `below` works otherwise on all its keys once one size is larger
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
@@ -104,7 +105,7 @@ def keys_for(numbers: Ints, *labels: object) -> Keys:
 def below(keys: Keys, size: int | Ints) -> Ints:
     """For each key, an integer from 0 to size - 1."""
     sizes = np.asarray(size, np.int64).view(np.uint64)
-    if (size if isinstance(size, int) else sizes.max(initial=0)) <= 1 << 20:  # faster than a remainder
+    if (size if isinstance(size, int) else sizes.max(initial=0)) <= VAST:  # faster than a remainder
         scaled: Keys = keys >> np.uint64(20)
         scaled *= sizes
         scaled >>= np.uint64(44)

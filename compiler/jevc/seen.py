@@ -26,7 +26,8 @@ class Seen:
 
     def repeated(self, keys: Keys) -> Mask:
         """Where a key is held, or has stood before in the same column."""
-        return self.holds(keys) | repeats(keys)
+        in_order = np.sort(keys)  # so that the table is read from one end to the other
+        return np.isin(keys, in_order.compress(self.holds(in_order))) | _repeats(keys, in_order)
 
     def add(self, keys: Keys) -> None:
         """The keys must be new, and differ from each other."""
@@ -63,7 +64,10 @@ class Seen:
 
 def repeats(keys: Keys) -> Mask:
     """Where a key has stood before in the same column."""
-    in_order = np.sort(keys)
+    return _repeats(keys, np.sort(keys))
+
+
+def _repeats(keys: Keys, in_order: Keys) -> Mask:
     found = np.isin(keys, in_order[1:][in_order[1:] == in_order[:-1]])
     rows = np.flatnonzero(found)
     found[rows[np.unique(keys[rows], return_index=True)[1]]] = False

@@ -134,7 +134,8 @@ class Run:
 
 def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     summary, policy = part.summary, part.policy
-    keys, done, to_confirm = bytearray(), 0, part.confirmed  # which grows with no second copy
+    keys, held = np.empty(part.size, np.int64), 0  # which takes memory only as it fills
+    done, to_confirm = 0, part.confirmed
     for rows in part.batches:
         cases, count = rows.cases, 0
         if policy and oracle and cases:
@@ -143,16 +144,16 @@ def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -
             summary.confirmed, to_confirm = (summary.confirmed or 0) + count, to_confirm - count
         variants = cases.variants if cases else ()
         summary.count(rows, variants)
-        keys += b"" if variants else rows.keys.tobytes()
+        if not variants:
+            keys[held : held + len(rows)], held = rows.keys, held + len(rows)
         numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
         table = _table(part, rows, numbers, variants)
         yield from part.probes.tables(table, cases, count) if part.probes and cases else [table]
         del table  # or its text would take memory beside the next one's
         advance(int(numbers[-1]) + 1 - done)
         done = int(numbers[-1]) + 1
-    if keys:
-        in_order = np.frombuffer(keys, np.int64)  # which sort faster than unsigned ones
-        in_order.sort()  # in place, as a large set has millions
+    if held:
+        (in_order := keys[:held]).sort()  # in place, as a large set has millions
         summary.cases = 1 + int(np.count_nonzero(in_order[1:] != in_order[:-1]))
 
 

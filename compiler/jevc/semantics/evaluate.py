@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, assert_never
 
 import numpy as np
@@ -20,7 +20,7 @@ from jevc.ir.kinds import Kind, Value, number_of, scalar
 from jevc.ir.nodes import Node, Table, Variable
 from jevc.ir.policy import Policy, Question
 from jevc.semantics.batch import Batch
-from jevc.semantics.exact import Exact, Whole
+from jevc.semantics.exact import Exact, Steps, Whole
 from jevc.semantics.lowering import lower, shared_with_mutants
 
 UNDECIDED = -1  # in place of an answer, where a question has none
@@ -179,7 +179,7 @@ class Evaluator:
         indices, domain = self.batch.columns[variable.name], variable.domain
         listed = self.batch.lists.get(variable.name)
         if listed is None and isinstance(domain, Range):
-            return Exact.stepped(domain.low, domain.step, domain.size, indices)
+            return steps_of(variable).at(indices)
         if listed is None and domain.kind is Kind.BOOL and domain.size == 2:
             return indices == domain.index_of(True)
         if variable not in self._listed:
@@ -202,13 +202,23 @@ class Evaluator:
         return Exact.listed(values if domain.kind is Kind.NUMBER else list(map(number_of, values)))
 
 
+@lru_cache(4_096)
+def steps_of(variable: Variable) -> Steps:
+    domain = variable.domain
+    assert isinstance(domain, Range)
+    return Steps(domain.low, domain.step, domain.size)
+
+
 def _select(mask: Mask, chosen: Column, other: Column) -> Column:
     if chosen is other or not _any(mask):
         return other
     if isinstance(chosen, Exact):
         return chosen.where(mask, other)
-    if chosen.dtype == np.bool_:
-        return other ^ (mask & (chosen ^ other))
+    if chosen.dtype.kind == "b":
+        result = chosen ^ other  # changed in place, as it is then in the processor's cache
+        result &= mask
+        result ^= other
+        return result
     return other + mask.view(np.int8) * (chosen - other)
 
 

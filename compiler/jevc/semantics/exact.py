@@ -125,12 +125,6 @@ class Exact:
         return Exact(Whole.of(number.numerator), Whole.of(number.denominator))
 
     @staticmethod
-    def stepped(low: Fraction, step: Fraction, size: int, indices: Ints) -> Exact:
-        bottom = math.lcm(low.denominator, step.denominator)
-        start, stride = (Whole.of(part.numerator * (bottom // part.denominator)) for part in (low, step))
-        return Exact(Whole(indices, size) * stride + start, Whole.of(bottom))
-
-    @staticmethod
     def listed(numbers: Sequence[Fraction | Decimal | int]) -> Exact:
         ratios = [number.as_integer_ratio() for number in numbers]
         common = math.lcm(*{bottom for _, bottom in ratios})
@@ -198,3 +192,23 @@ class Exact:
 
 
 ZERO = Exact(Whole.of(0))
+
+
+class Steps:
+    """So many evenly spaced numbers, to be read by their places."""
+
+    def __init__(self, low: Fraction, step: Fraction, size: int) -> None:
+        bottom = math.lcm(low.denominator, step.denominator)
+        self._start, self._stride = Whole.of(int(low * bottom)), Whole.of(int(step * bottom))
+        self._bottom, self._size = Whole.of(bottom), size
+
+    def at(self, places: Ints) -> Exact:
+        return Exact(Whole(places, self._size) * self._stride + self._start, self._bottom)
+
+    def place_of(self, number: Exact) -> Ints:
+        """That of the last one which is not above the number, or else the first place."""
+        places = (number.top * self._bottom + -(self._start * number.bottom)) // (
+            self._stride * number.bottom
+        )
+        within: Ints = np.minimum(np.maximum(places.values, 0), self._size - 1).astype(np.int64, copy=False)
+        return within

@@ -70,7 +70,7 @@ class _Hits(NamedTuple):
     """Candidates that have the stratum which their place wants."""
 
     places: Ints
-    batch: Batch
+    facts: Batch  # the params are their place's
     keys: Keys
 
 
@@ -157,17 +157,21 @@ class BlockSampler:
             found.append(hits)
         # It costs least to finish all at once, but tied facts take their donors by what a round reads.
         if found and not self._sampler.tied:
-            owners, batches, keys = zip(*found, strict=True)
-            found = [_Hits(np.concatenate(owners), joined(batches), np.concatenate(keys))]
+            found = [_in_order(found, len(slots.filled))]
         for hits in found:
-            slots.put(hits.places, self.finished(hits.batch, hits.keys).only(self._policy.facts))
+            slots.put(
+                hits.places, self.finished(self._records(slots, hits), hits.keys).only(self._policy.facts)
+            )
+
+    def _records(self, slots: Slots, hits: _Hits) -> Batch:
+        return slots.batch.only(self._policy.params).take_narrow(hits.places).with_columns(hits.facts.columns)
 
     def _sample_new(self, slots: Slots, places: Ints, label: object, dedup: Deduplicator) -> None:
         """Each place takes the first of its hits that is new."""
         wants_new_cases = True
         for round_, hits in enumerate(self._rounds(slots, places, label)):
-            if len(hits.batch):
-                found = self.finished(hits.batch.widened(), hits.keys)
+            if len(hits.places):
+                found = self.finished(self._records(slots, hits).widened(), hits.keys)
                 offer, claimed = dedup.offer(found), []
                 for row, place in enumerate(hits.places.tolist()):
                     if not slots.filled[place] and dedup.claim(offer, row, new_case=wants_new_cases):
@@ -195,7 +199,9 @@ class BlockSampler:
             if tries > most:
                 found = owners.take(rows)
                 rows = np.append(rows[:most], rows[most:].compress(found[most:] != found[:-most]))
-            yield _Hits(owners.take(rows), batch.take_narrow(rows), keys.take(rows))
+            yield _Hits(
+                owners.take(rows), batch.only(self._sampler.active).take_narrow(rows), keys.take(rows)
+            )
 
     def _proposed(
         self, params: Batch, wanted: Ints, keys: Keys, round_: int, *, near_thresholds: bool
@@ -266,6 +272,15 @@ class BlockSampler:
             idle = 0 if claimed.any() else idle + 1
             if not len(waiting) or idle == patience:
                 return
+
+
+def _in_order(rounds: Sequence[_Hits], size: int) -> _Hits:
+    """Of their places, which differ. To put them in the slots is then mostly a plain copy."""
+    places, facts, keys = zip(*rounds, strict=True)
+    row_of, unordered = np.full(size, -1), np.concatenate(places)
+    row_of[unordered] = np.arange(len(unordered))
+    rows = row_of.take(ordered := np.flatnonzero(row_of >= 0))
+    return _Hits(ordered, joined(facts).take_narrow(rows), np.concatenate(keys).take(rows))
 
 
 def _candidates(places: Ints, keys: Keys, tries: int) -> tuple[Ints, Keys]:

@@ -7,17 +7,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from jevc.chance import Ints, Keys, Mask, below, digest, fork, forked
-from jevc.ir.domains import Range
+from jevc.chance import VAST, Ints, Keys, Mask, below, digest, fork, forked
 from jevc.ir.kinds import Kind
 from jevc.ir.nodes import Compare, Node, Place, Read, Variable
 from jevc.ir.policy import Policy
 from jevc.ir.traversal import children, variables_in
 from jevc.semantics.batch import Batch
-from jevc.semantics.evaluate import Evaluator
-from jevc.semantics.exact import Exact
-
-_VAST = 1 << 20
+from jevc.semantics.evaluate import Evaluator, steps_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +39,7 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     """Each record with none, one or several facts changed: to anywhere, or to nearby."""
     one, many = below(fork(keys, "one"), max(1, len(facts) * 3 // 2)), below(fork(keys, "many"), 3) == 0
     columns, some = dict[str, Ints](), np.flatnonzero(many)
-    for (size, is_ordered), numbers in _by_domain(facts).items():
+    for (is_vast, is_ordered), numbers in _by_domain(facts).items():
         # Facts with like domains change together, as a row each of one array.
         names = [facts[number].name for number in numbers]
         labels = np.array([digest("redraw", name) for name in names], np.uint64)
@@ -53,16 +49,20 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
         cells = np.flatnonzero(changes)
         which = cells // len(keys)  # the remainder comes faster from this than from %
         own, old = forked(keys.take(cells - which * len(keys)), labels.take(which)), block.take(cells)
-        new = below(fork(own, "value"), size)
-        block.put(cells, old + _jumps(old, new, size, own) if is_ordered else new)
+        sizes = [facts[number].domain.size for number in numbers]
+        new = below(fork(own, "value"), size := np.take(sizes, which))
+        if is_ordered:
+            jumps = _shrunk(new - old, np.take([each.bit_length() for each in sizes], which), own)
+            new = old + (_turned(jumps, old, size, own) if is_vast else jumps)
+        block.put(cells, new)
         columns.update(zip(names, block, strict=True))
     return batch.with_columns(columns)
 
 
-def _by_domain(facts: Sequence[Variable]) -> dict[tuple[int, bool], list[int]]:
-    groups: dict[tuple[int, bool], list[int]] = defaultdict(list)
+def _by_domain(facts: Sequence[Variable]) -> dict[tuple[bool, bool], list[int]]:
+    groups: dict[tuple[bool, bool], list[int]] = defaultdict(list)
     for number, fact in enumerate(facts):
-        groups[fact.domain.size, fact.domain.is_ordered].append(number)
+        groups[fact.domain.size > VAST, fact.domain.is_ordered].append(number)
     return groups
 
 
@@ -71,14 +71,16 @@ def _divides(divisor: int, keys: Keys) -> Mask:
     return divides
 
 
-def _jumps(old: Ints, new: Ints, size: int, keys: Keys) -> Ints:
-    """Each shrunk by a random power of two, so that narrow regions are explored too."""
-    shift = below(fork(keys, "reach"), 2 * size.bit_length()) - size.bit_length()
-    jumps: Ints = (new - old) >> np.maximum(shift, 0)
-    if size > _VAST:  # near one end of the range, hardly any jump would lead towards that end
-        back = old - jumps
-        jumps[(below(fork(keys, "back"), 2) == 0) & (back >= 0) & (back < size)] *= -1
-    return jumps
+def _shrunk(jumps: Ints, bits: Ints, keys: Keys) -> Ints:
+    """Each by a random power of two, so that narrow regions are explored too."""
+    shrunk: Ints = jumps >> np.maximum(below(fork(keys, "reach"), 2 * bits) - bits, 0)
+    return shrunk
+
+
+def _turned(jumps: Ints, old: Ints, sizes: Ints, keys: Keys) -> Ints:
+    """Some go back, since near one end of a vast range hardly any would lead towards that end."""
+    back = old - jumps
+    return np.where((below(fork(keys, "back"), 2) == 0) & (back >= 0) & (back < sizes), -jumps, jumps)
 
 
 def skewed(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
@@ -135,12 +137,8 @@ def crossing(policy: Policy, batch: Batch, node: Compare, fact: Variable, keys: 
 
 
 def _beside(policy: Policy, batch: Batch, limit: Node, fact: Variable, strict: Mask, beyond: Mask) -> Ints:
-    domain, last = fact.domain, fact.domain.size - 1
-    assert isinstance(domain, Range)
-    value = Evaluator(policy, batch, pinned=False).number(limit)
-    steps = ((value - Exact.of(domain.low)) * Exact.of(1 / domain.step)).floor().top.values
-    places = np.minimum(np.maximum(steps, 0), last).astype(np.int64) + beyond - strict
-    within: Ints = np.minimum(np.maximum(places, 0), last)
+    places = steps_of(fact).place_of(Evaluator(policy, batch, pinned=False).number(limit)) + beyond - strict
+    within: Ints = np.minimum(np.maximum(places, 0), fact.domain.size - 1)
     return within
 
 

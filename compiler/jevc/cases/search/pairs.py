@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -42,11 +42,15 @@ class Pairs:
         self._identity, self._seed = identity, seed
         # To find where each element takes a long sum across a limit would cost a search for each.
         self._thresholds = [threshold for threshold in thresholds if not has_long_sum(threshold.node)]
-        self._oracle = Oracle(policy)
         kept = {v.name for v in variables_in(policy.guards)} | printed_names(policy)
         self.removable = [fact for fact in policy.facts if fact.name not in kept and fact.default is None]
         self._constrained = [*policy.params, *variables_in(policy.assumptions)]
         self._trusted = is_linear(*policy.tables, in_range=False)
+
+    @cached_property
+    def _oracle(self) -> Oracle:
+        """Most policies never need it, and a context of Z3's takes 16 MiB."""
+        return Oracle(self._policy)
 
     def twin(self, batch: Batch) -> tuple[Mask, Keys]:
         """Which records have a `missing` twin, and its key."""

@@ -26,6 +26,7 @@ Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in ev
 Groups: TypeAlias = tuple[Ints, Ints]  # one row of each, and for every row the place of its own
 
 _SLICE = 8_192  # rows that are laid out together, and fit in the processor's cache
+_CALLS = 10_000  # Arrow copies so many pieces in the time that it takes to merge two vocabularies
 _THREE_DIGITS = pa.array([f"{number:03}" for number in range(1_000)])
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
@@ -164,7 +165,7 @@ def _spread(coded: Coded) -> int:
 
 
 def _are_few(texts: int, size: int) -> bool:
-    return texts * 16 <= size
+    return texts * 16 + _CALLS <= size
 
 
 def _product(first: Coded, second: Coded) -> Coded:

@@ -44,7 +44,8 @@ def _write_parquet(tables: Iterable[pa.Table], path: Path, *, threaded: bool) ->
             path,
             encoded,
             store_schema=False,
-            write_batch_size=8_192,
+            write_batch_size=2_048,
+            data_page_size=1 << 18,  # so that a page is compressed while it is in the processor's cache
             use_dictionary=repetitive,
             dictionary_pagesize_limit=1 << 26,
             write_statistics=["category", "skill"],
