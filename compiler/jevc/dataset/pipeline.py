@@ -24,7 +24,7 @@ from jevc.dataset.confirm import confirm
 from jevc.dataset.hard_parts import bounded
 from jevc.dataset.render.policies import PolicyWriter
 from jevc.dataset.render.rows import Rows
-from jevc.dataset.render.strings import concatenated, laid_out, numerals, repeated
+from jevc.dataset.render.strings import laid_out, numbered, repeated
 from jevc.dataset.spec import Spec, header_of, is_public, name_of, policy_of
 from jevc.dataset.summary import Summary
 from jevc.dataset.visibility import refuse_hiding
@@ -160,7 +160,7 @@ def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -
 def _table(part: Part, rows: Rows, numbers: Ints, variants: Sequence[str]) -> pa.Table:
     header, size = part.header, len(rows)
     width = max(4, len(str(part.size - 1)))
-    ids = concatenated([f"{part.prefix}-", *numerals(numbers, width)], size)
+    ids = numbered(f"{part.prefix}-", numbers, width)
     sources = [f"{header.source}:{end}" if end else header.source for end in variants or rows.subtasks]
     columns = {
         "id": pc.binary_join_element_wise(ids, pa.array(variants), "-") if variants else ids,

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import xxhash
 
 from jevc.chance import Ints, Keys, Mask
+from jevc.distinct import runs
 from jevc.situation import json_form
 
 
@@ -25,9 +26,10 @@ class Coded:
 Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in every row
 Groups: TypeAlias = tuple[Ints, Ints]  # one row of each, and for every row the place of its own
 
-_SLICE = 8_192  # rows that are laid out together, and fit in the processor's cache
+_SLICE = 32_768  # rows that are laid out together, in a block of memory that the next chunk can reuse
 _CALLS = 10_000  # Arrow copies so many pieces in the time that it takes to merge two vocabularies
-_THREE_DIGITS = pa.array([f"{number:03}" for number in range(1_000)])
+_THREE_BYTES = np.array([f"{number:03}" for number in range(1_000)], "S3")
+_THREE_DIGITS = pa.array(_THREE_BYTES, pa.string())
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
 
 
@@ -63,18 +65,31 @@ def digits(numbers: Ints | Keys) -> pa.Array:
     return pa.array(numbers).cast(pa.string())
 
 
-def numerals(numbers: Ints, width: int = 1) -> list[Text]:
-    """As `digits`, with zeros in front up to a width. Numbers that lie close together share their pieces."""
+def numerals(numbers: Ints) -> list[Text]:
+    """As `digits`. Numbers that lie close together share their pieces."""
     least, most = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
-    if most - least > 1_000 and least >= (0 if width > 3 else 1_000):
+    if most - least > 1_000 and least >= 1_000:
         thousands = numbers // 1_000
-        return [*numerals(thousands, width - 3), Coded(_THREE_DIGITS, numbers - thousands * 1_000)]
+        return [*numerals(thousands), Coded(_THREE_DIGITS, numbers - thousands * 1_000)]
     if least == most:
-        return [str(most).zfill(width)]
-    are_close = most - least < len(numbers)
-    texts = digits(np.arange(least, most + 1) if are_close else numbers)
-    texts = pc.ascii_lpad(texts, width, "0") if width > 1 else texts
-    return [Coded(texts, numbers - least) if are_close else texts]
+        return [str(most)]
+    if most - least < len(numbers):
+        return [Coded(digits(np.arange(least, most + 1)), numbers - least)]
+    return [digits(numbers)]
+
+
+def numbered(prefix: str, numbers: Ints, width: int) -> pa.Array:
+    """Each number after the prefix, with zeros in front up to a width of four or more.
+
+    They all get one length, and so need no layout: they are the cells of a NumPy array.
+    """
+    thousands, width = numbers // 1_000, max(width, len(str(numbers.max())))
+    starts, lengths = runs(len(numbers), [thousands])
+    heads = np.array([f"{prefix}{head:0{width - 3}}000".encode() for head in thousands[starts].tolist()])
+    texts = heads.repeat(lengths)
+    texts.view(f"V{heads.itemsize - 3},S3")["f1"] = _THREE_BYTES.take(numbers - thousands * 1_000)
+    offsets = np.arange(0, texts.nbytes + 1, texts.itemsize, np.int32)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(texts))
 
 
 def characters(text: Text) -> Ints | int:
@@ -170,10 +185,11 @@ def _are_few(texts: int, size: int) -> bool:
 
 def _product(first: Coded, second: Coded) -> Coded:
     count = len(first.vocabulary) * (each := len(second.vocabulary))
-    firsts, seconds = np.divmod(np.arange(count), each)
-    pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
+    pairs = np.stack(np.divmod(np.arange(count), each), axis=1) + np.array([0, len(first.vocabulary)])
+    texts = pa.concat_arrays([first.vocabulary, second.vocabulary]).cast(pa.string_view())
     most = max(count, each)
-    return Coded(_whole(pairs), _fitted(first.indices, most) * each + _fitted(second.indices, most))
+    indices = _fitted(first.indices, most) * each + _fitted(second.indices, most)
+    return Coded(_taken(texts, pairs.ravel(), 2), indices)
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:

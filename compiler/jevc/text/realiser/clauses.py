@@ -1,6 +1,7 @@
 """Joins and denies clauses, in a plain sentence where that has one reading."""
 
 import re
+from functools import lru_cache
 
 from jevc.text.plan.tree import Joint
 from jevc.text.realiser.phrases import Block, Phrase, analysed, bulleted
@@ -28,9 +29,10 @@ def negated(words: str) -> str | None:
     return next((found.expand(denial) for found, denial in matches if found), None)
 
 
-def coordinated(joint: Joint, parts: list[Phrase], style: Style) -> Phrase:
+@lru_cache(1_024)  # the shapes of a passage share their inner ones
+def coordinated(joint: Joint, clauses: tuple[Phrase, ...], style: Style) -> Phrase:
     """Those parts that are lists go last, so that no heading stands right under another."""
-    parts = sorted(parts, key=lambda part: bool(part.block.lines))
+    parts = sorted(clauses, key=lambda part: bool(part.block.lines))
     if parts[0].block.lines:
         parts = [part._replace(layout=Block(part.block.run)) if part.block.run else part for part in parts]
         parts.sort(key=lambda part: bool(part.block.lines))

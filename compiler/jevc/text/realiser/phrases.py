@@ -13,7 +13,7 @@ _SUBJECT = re.compile(r"(the \w+ )(is|are|was|has|have|does|did) ")
 
 class Block(NamedTuple):
     text: str  # a whole clause, or the heading of the lines
-    lines: Sequence[str] = ()
+    lines: tuple[str, ...] = ()
     is_heading: bool = False  # the text is only a heading, with no other clause in it
     run: str = ""  # the same as a run of plain clauses, for a line of its own
 
@@ -76,4 +76,4 @@ def bulleted(heading: str, parts: Sequence[Phrase], separator: str | None = None
         lines += [f"- {text}{':' if inner else ''}", *(f"  {line}" for line in inner)]
     texts = [f"[{part.text}]" if part.has_joiner else part.text for part in parts]
     line = separator.join(texts) if separator else f"{heading}: {'; '.join(texts)}"
-    return Phrase(line, True, layout=Block(heading, lines, True))
+    return Phrase(line, True, layout=Block(heading, tuple(lines), True))

@@ -28,7 +28,21 @@ class Realiser:
         self._known: dict[Hashable, Phrase] = {}  # the shapes of a passage share most of their clauses
 
     def phrase(self, plan: tree.Part) -> Phrase:
-        match plan:
+        match plan:  # the commonest first
+            case tree.Coordination():
+                return coordinated(plan.joint, tuple(map(self.phrase, plan.clauses)), self.style)
+            case tree.Statement(tree.Name(node, []), holds):
+                if (node, holds) not in self._known:
+                    self._known[node, holds] = self._statement(*plan)
+                return self._known[node, holds]
+            case tree.Statement():
+                return self._statement(*plan)
+            case tree.Limits(tree.Name(node, []), limits, joint):
+                if (key := (node, joint, *limits)) not in self._known:
+                    self._known[key] = self._limits(plan)
+                return self._known[key]
+            case tree.Limits():
+                return self._limits(plan)
             case tree.Name():
                 return self._with_arguments(self.names.noun(plan), plan)
             case tree.Parameter(name):
@@ -61,18 +75,6 @@ class Realiser:
                 return analysed(self._source.quote(node.span))
             case bool():
                 return Phrase(f"(a condition that {'always' if plan else 'never'} holds)")
-            case tree.Statement(tree.Name(node, []), holds):
-                if (node, holds) not in self._known:
-                    self._known[node, holds] = self._statement(*plan)
-                return self._known[node, holds]
-            case tree.Statement():
-                return self._statement(*plan)
-            case tree.Limits(tree.Name(node, []), limits, joint):
-                if (key := (node, joint, *limits)) not in self._known:
-                    self._known[key] = self._limits(plan)
-                return self._known[key]
-            case tree.Limits():
-                return self._limits(plan)
             case tree.Comparison():
                 return self._comparison(plan)
             case tree.Membership():
@@ -80,8 +82,6 @@ class Realiser:
             case tree.Equivalence():
                 heading = "both or neither of these hold" if plan.holds else "exactly one of these holds"
                 return bulleted(heading, [*map(self.phrase, plan.sides)])
-            case tree.Coordination():
-                return coordinated(plan.joint, [*map(self.phrase, plan.clauses)], self.style)
             case _:
                 assert_never(plan)
 
