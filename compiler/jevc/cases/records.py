@@ -100,9 +100,8 @@ class RecordCases:
         )
         drop(self._unwritable(decisions), "whose amount cannot be written out")
         if keep.any():
-            items, repeated = self._identity.items(*kept()), keep.copy()
-            repeated[keep] = self._seen.repeated(items)
-            self._seen.add(items[~repeated[keep]])
+            repeated = keep.copy()
+            repeated[keep] = self._seen.add(self._identity.items(*kept()))
             drop(repeated, "that repeat an earlier one")
         if not keep.any():
             return None

@@ -69,7 +69,7 @@ class Generator:
         self.chunks = ChunkSampler(self._block_sampler, identity, self._strata.schedule(first, seed), seed)
         self._seen, self._excluded = Seen(), Seen()
         if excluded is not None:
-            self._excluded.add(np.unique(identity.cases(excluded)))
+            self._excluded.add(identity.cases(excluded))
         self._shown = np.zeros(len(targets.all), np.int64)
         self._totals = StratumCounts.of(self._strata)
         self._uneven_pairs: list[str] = []
@@ -117,11 +117,12 @@ class Generator:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
         slots = draft.slots
         self._seen.reserve(min(self.count, _MOST_RESERVED))  # only now, as other specs may come first
-        is_spoilt = ~slots.filled | self._seen.repeated(draft.items)
-        if len(self._excluded):
+        is_repeated = self._seen.add(draft.items)
+        is_spoilt = ~slots.filled | is_repeated
+        if self._excluded:
             is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch))
         slots.filled = ~np.isin(slots.blocks, slots.blocks[is_spoilt])
-        self._seen.add(draft.items[slots.filled])
+        self._seen.remove(draft.items[~slots.filled & ~is_repeated])
         slots.dedup = Deduplicator(self._identity, self._seen, self._excluded)
         self._complete(slots, self._totals, "items")
         self._refuse_shortage(slots)

@@ -66,7 +66,7 @@ class ProbeWriter:
         self._clauses, self._fields, self._excluded = Clauses(policy), Fields(policy), Seen()
         self._rules: dict[Edit | None, tuple[PolicyWriter, Oracle]] = {}
         if excluded is not None:
-            self._excluded.add(np.unique(writer.identity.cases(excluded)))
+            self._excluded.add(writer.identity.cases(excluded))
         summary.probes = dict.fromkeys(kinds, 0)
         summary.why_no_probe = {kind: why_absent(kind, policy, is_open=writer.is_open) for kind in kinds}
 
@@ -111,7 +111,7 @@ class ProbeWriter:
             )
 
     def _is_excluded(self, batch: Batch) -> Mask:
-        if not len(self._excluded):
+        if not self._excluded:
             return np.zeros(len(batch), bool)
         return self._excluded.holds(self._writer.identity.cases(batch))
 

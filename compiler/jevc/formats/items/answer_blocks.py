@@ -81,14 +81,12 @@ def answer_blocks(path: Path, texts: Iterable[str]) -> Iterator[Block]:
     for text in texts:
         block = Block(path, start, text)
         places = np.flatnonzero(block.repetitions)
-        keys = block.keys[places]
-        for place in places[seen.repeated(keys)][:1].tolist():
+        for place in places[seen.add(block.keys[places])][:1].tolist():
             repeated = f'{path}, line {start + place}: the id "{block.line(place).id}" is repeated'
             block.end(place, JevcError(repeated))
         yield block
         if block.fault:
             raise block.fault
-        seen.add(keys)
         start += len(block.keys) - 1
 
 

@@ -81,9 +81,8 @@ def distinct(items: Iterable[Item]) -> Iterator[Item]:
 def distinct_batches(batches: Iterable[ItemBatch]) -> Iterator[ItemBatch]:
     seen = Seen()
     for batch in batches:
-        for row in np.flatnonzero(seen.repeated(batch.keys)):
+        for row in np.flatnonzero(seen.add(batch.keys)):
             raise JevcError(f'two items have the id "{batch.ids[row]}"')
-        seen.add(batch.keys)
         yield batch
 
 
