@@ -43,11 +43,20 @@ def test_seen_agrees_with_a_set_as_it_grows(every, expected):
         again = [first[key] < place for place, key in enumerate(keys)]
         assert seen.holds(column).tolist() == held
         assert repeats(column).tolist() == again
-        assert seen.repeated(column).tolist() == [a or b for a, b in zip(held, again, strict=True)]
-        seen.add(column[~seen.repeated(column)])
+        assert bool(seen) == (size > 1)
+        assert seen.add(column).tolist() == [a or b for a, b in zip(held, again, strict=True)]
+        removed = sorted(set(keys[::3]))
+        seen.remove(np.array(removed, np.uint64))
         seen.reserve(expected)
-        known.update(keys)
-        assert len(seen) == len(known)
+        known = known.union(keys).difference(removed)
+    assert seen.holds(np.array(every, np.uint64)).tolist() == [key in known for key in every]
+
+
+def test_removed_keys_never_fill_the_table():
+    seen, keys = Seen(), stream(5)
+    for _ in range(200):
+        assert not seen.add(keys).any()
+        seen.remove(keys)
 
 
 def test_a_large_set_of_keys_keeps_all_when_it_grows():

@@ -61,7 +61,7 @@ class RecordCases:
             if cases := self._cases(records, read + np.arange(len(records))):
                 yield cases
             read += len(records)
-        if not len(self._seen):
+        if not self._seen:
             raise JevcError("; ".join(["the records give no item", *self.given_up()]))
 
     def given_up(self) -> list[str]:

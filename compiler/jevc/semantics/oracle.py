@@ -9,10 +9,11 @@ from typing import Literal
 import z3
 
 from jevc.ir import core
+from jevc.ir.answers import Noul
 from jevc.ir.domains import Range
 from jevc.ir.kinds import Value, number_of, places
 from jevc.ir.nodes import Variable
-from jevc.ir.policy import Policy
+from jevc.ir.policy import Policy, Question
 from jevc.ir.traversal import variables_in
 from jevc.semantics.encode import Z3, Encoder, Ratio, Unknown
 from jevc.semantics.goals import has_value
@@ -58,8 +59,8 @@ class Oracle:
     def answers(self, values: Values, freedom: Freedom = "range") -> list[Derived]:
         """Each question's answer, or None where the unknown facts leave it open or the record is in a gap."""
         setup, given = self._prepare(values, freedom)
-        terms = [setup.encoder.term(table) for table in self._policy.tables]
         if all(variable.name in given for variable in self._read):
+            terms = [setup.encoder.term(table) for table in self._policy.tables]
             model = z3.Model(self._context)
             for name, place in given.items():
                 z3.Z3_add_const_interp(self._context.ref(), model.model, setup.declared[name].ast, place.ast)
@@ -73,8 +74,8 @@ class Oracle:
             ]
         with setup.queries.given(*setup.equations(given)):
             return [
-                self._only(setup, term, setup.encoder.term(answered))
-                for term, answered in zip(terms, self._answered, strict=True)
+                self._only(setup, question, setup.encoder.term(answered))
+                for question, answered in zip(self._policy.questions, self._answered, strict=True)
             ]
 
     def _answer(self, term: Z3, encoder: Encoder, value: Callable[[Z3], int]) -> str | Fraction:
@@ -82,8 +83,17 @@ class Oracle:
             return term.unit * value(encoder.integer(term.above)) / value(encoder.integer(term.below))
         return self._symbols[value(term)]
 
-    def _only(self, setup: _Setup, answer: Z3, answered: Z3) -> Derived:
-        queries, encoder = setup.queries, setup.encoder
+    def _only(self, setup: _Setup, question: Question, answered: Z3) -> Derived:
+        queries, encoder, answer = setup.queries, setup.encoder, setup.encoder.term(question.table)
+        if isinstance(question.kind, Noul):  # to ask about both answers costs less than an example
+            tests = {
+                a.symbol: core.apply("=", lower(question.table), core.scalar(a.symbol))
+                for a in question.answers
+            }
+            found = [
+                symbol for symbol, test in tests.items() if queries.possible(answered, encoder.term(test))
+            ]
+            return found[0] if len(found) == 1 else None
         if not queries.possible(answered, with_example=True):
             return None
         some = self._answer(answer, encoder, queries.example)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from jevc.dataset.render.strings import chosen, concatenated, in_pieces, laid_out, numerals, where
+from jevc.dataset.render.strings import chosen, concatenated, in_pieces, laid_out, numbered, numerals, where
 
 
-@pytest.mark.parametrize("size", [0, 1, 8_192, 8_193, 20_000])
+@pytest.mark.parametrize("size", [0, 1, 32_768, 32_769, 70_000])
 def test_pieces_are_laid_out_whole_across_slices(size):
     numbers, words = np.arange(size), ["", "é", "three"]
     parts = ["<", *numerals(numbers * 7), chosen(words, numbers % 3), ">"]
@@ -19,12 +19,23 @@ def test_numerals_spell_numbers_that_lie_close_or_far_apart(numbers):
     assert column.to_pylist() == list(map(str, numbers))
 
 
-@pytest.mark.parametrize("width", [1, 4, 5, 9])
 @pytest.mark.parametrize(("least", "step"), [(0, 1), (999, 1), (1_000, 1), (998_500, 1), (0, 1_003)])
-def test_numerals_are_padded_and_cross_each_thousand(least, step, width):
+def test_numerals_cross_each_thousand(least, step):
     numbers = range(least, least + 3_000 * step, step)
-    column = concatenated(numerals(np.array(numbers), width), len(numbers))
-    assert column.to_pylist() == [f"{number:0{width}}" for number in numbers]
+    assert concatenated(numerals(np.array(numbers)), len(numbers)).to_pylist() == list(map(str, numbers))
+    assert numbered("é-", np.array(numbers), 9).to_pylist() == [f"é-{number:09}" for number in numbers]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "ids"),
+    [
+        ([0], ["a0000"]),
+        ([7, 7, 9_999, 12], ["a0007", "a0007", "a9999", "a0012"]),
+        ([9_999, 10_000], ["a09999", "a10000"]),
+    ],
+)
+def test_ids_may_repeat_skip_and_outgrow_their_width(numbers, ids):
+    assert numbered("a", np.array(numbers), 4).to_pylist() == ids
 
 
 @pytest.mark.parametrize(("first", "second"), [(1, 127), (1, 256), (256, 1), (128, 2), (16, 16), (255, 2)])

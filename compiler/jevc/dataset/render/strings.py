@@ -88,7 +88,7 @@ def numbered(prefix: str, numbers: Ints, width: int) -> pa.Array:
     heads = np.array([f"{prefix}{head:0{width - 3}}000".encode() for head in thousands[starts].tolist()])
     texts = heads.repeat(lengths)
     texts.view(f"V{heads.itemsize - 3},S3")["f1"] = _THREE_BYTES.take(numbers - thousands * 1_000)
-    offsets = np.arange(0, texts.nbytes + 1, texts.itemsize, np.int32)
+    offsets = np.arange(0, texts.nbytes + 1, texts.itemsize, dtype=np.int32)
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(texts))
 
 
