@@ -17,7 +17,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 T = TypeVar("T")
 
-VAST = 1 << 20  # `below` works otherwise on all its keys once one size is larger
+VAST = 1 << 20  # one larger size changes all that a call of `below` draws, so keep such sizes apart
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)

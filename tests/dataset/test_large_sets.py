@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from jevc import assets
-from jevc.dataset import bulk
+from jevc.dataset import bulk, pipeline
 from jevc.dataset.pipeline import Options, compile_specs
 from jevc.dataset.spec import load
 from jevc.dataset.workers import processes
@@ -47,7 +47,8 @@ def cases_in(path):
     return {(row.params["limit"], row.record["x"]) for row in rows_in(path)}
 
 
-def test_a_large_set_streams_and_keeps_the_promises(jevc, tmp_path):
+def test_a_large_set_streams_and_keeps_the_promises(jevc, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "MOST_RESERVED", 3_000)  # so that the cases outgrow their first room
     run = jevc("compile", RENTAL, "--items", 10_003, "-o", tmp_path / "a.parquet")
     assert pq.ParquetFile(tmp_path / "a.parquet").num_row_groups == 5
     assert pq.read_schema(tmp_path / "a.parquet") == SCHEMA

@@ -10,7 +10,7 @@ import pytest
 
 import jevc
 from jevc.dataset.spec import checked, policy_of
-from jevc.semantics.exact import Whole
+from jevc.semantics.exact import Exact, Steps, Whole
 from jevc.semantics.oracle import Oracle
 from jevc.syntax.source import Source
 
@@ -77,3 +77,29 @@ def test_narrow_integers_never_wrap():
         assert a.where(mask, b).values.tolist() == [one, -other, -one, -other]
         assert a.where(~mask, -b).values.tolist() == [-other, one, -other, -one]
     assert Whole.count([mask] * 300).values.tolist() == [300, 0, 300, 0]
+
+
+@pytest.mark.parametrize("low", [Fraction(0), Fraction(-7, 4), Fraction(10**19)])
+@pytest.mark.parametrize("step", [Fraction(1), Fraction(3, 10), Fraction(10**18)])
+def test_steps_give_their_numbers_and_the_place_at_or_below_any_other(low, step):
+    steps, places = Steps(low, step, 100), [0, 1, 63, 99]
+    numbers = steps.at(np.array(places, np.int8))
+    assert [numbers.at(row) for row in range(4)] == [low + place * step for place in places]
+    shares = {
+        -5: 0,
+        Fraction(-1, 3): 0,
+        0: 0,
+        Fraction(2, 3): 0,
+        1: 1,
+        Fraction(197, 2): 98,
+        99: 99,
+        1_000: 99,
+    }
+    found = steps.place_of(Exact.listed([low + share * step for share in shares]))
+    assert found.tolist() == list(shares.values())
+
+
+@pytest.mark.parametrize(("a", "answer"), [("1.0", "true"), ("0.9", None), ("0.0", None)])
+def test_an_unknown_fact_leaves_yes_or_no_open_only_where_both_can_come(a, answer):
+    for condition, only in (("a + b >= 1", answer), ("a + b < 1", answer and "false")):
+        assert Oracle(policy_of(spec_of(TENTHS, condition), "")).answers({"a": Decimal(a)}) == [only]

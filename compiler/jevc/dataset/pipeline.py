@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jevc import limits, stages
-from jevc.cases.search.generator import SMALL, Generator
+from jevc.cases.search.generator import MOST_RESERVED, SMALL, Generator
 from jevc.cases.search.targets import Targets
 from jevc.chance import Ints
 from jevc.dataset import bulk
@@ -134,7 +134,7 @@ class Run:
 
 def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -> Iterator[pa.Table]:
     summary, policy = part.summary, part.policy
-    keys, held = np.empty(part.size, np.int64), 0  # which takes memory only as it fills
+    keys, held = np.empty(min(part.size, MOST_RESERVED), np.int64), 0
     done, to_confirm = 0, part.confirmed
     for rows in part.batches:
         cases, count = rows.cases, 0
@@ -145,6 +145,7 @@ def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -
         variants = cases.variants if cases else ()
         summary.count(rows, variants)
         if not variants:
+            keys.resize(max(len(keys), held + len(rows)), refcheck=False)  # with no second copy
             keys[held : held + len(rows)], held = rows.keys, held + len(rows)
         numbers = done + np.arange(len(rows)) if not cases or cases.numbers is None else cases.numbers
         table = _table(part, rows, numbers, variants)

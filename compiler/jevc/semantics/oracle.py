@@ -84,7 +84,7 @@ class Oracle:
         return self._symbols[value(term)]
 
     def _only(self, setup: _Setup, question: Question, answered: Z3) -> Derived:
-        queries, encoder, answer = setup.queries, setup.encoder, setup.encoder.term(question.table)
+        queries, encoder = setup.queries, setup.encoder
         if isinstance(question.kind, Noul):  # to ask about both answers costs less than an example
             tests = {
                 a.symbol: core.apply("=", lower(question.table), core.scalar(a.symbol))
@@ -94,6 +94,7 @@ class Oracle:
                 symbol for symbol, test in tests.items() if queries.possible(answered, encoder.term(test))
             ]
             return found[0] if len(found) == 1 else None
+        answer = encoder.term(question.table)
         if not queries.possible(answered, with_example=True):
             return None
         some = self._answer(answer, encoder, queries.example)

@@ -275,7 +275,7 @@ class BlockSampler:
 
 
 def _in_order(rounds: Sequence[_Hits], size: int) -> _Hits:
-    """Of their places, which differ. To put them in the slots is then mostly a plain copy."""
+    """All hits, sorted by place. A place has at most one, so they mostly reach the slots by a plain copy."""
     places, facts, keys = zip(*rounds, strict=True)
     row_of, unordered = np.full(size, -1), np.concatenate(places)
     row_of[unordered] = np.arange(len(unordered))

@@ -33,7 +33,7 @@ from jevc.semantics.solver import Solver
 SMALL = 2_000  # a set up to this size is planned item by item
 # An option that a misreading gives can point at the gold, so such options must be rare in a set of amounts.
 _ITEMS_PER_MISREADING, _MOST_FOR_AMOUNTS = 25, 1_000
-_MOST_RESERVED = 20_000_000  # hashes of items; room for more is taken only once they come
+MOST_RESERVED = 20_000_000  # hashes of items; room for more is taken only once they come
 
 
 class Generator:
@@ -116,7 +116,7 @@ class Generator:
     def without_duplicates(self, draft: Draft) -> Chunk:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
         slots = draft.slots
-        self._seen.reserve(min(self.count, _MOST_RESERVED))  # only now, as other specs may come first
+        self._seen.reserve(min(self.count, MOST_RESERVED))  # only now, as other specs may come first
         is_repeated = self._seen.add(draft.items)
         is_spoilt = ~slots.filled | is_repeated
         if self._excluded:

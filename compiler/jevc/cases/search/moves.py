@@ -40,7 +40,7 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
     one, many = below(fork(keys, "one"), max(1, len(facts) * 3 // 2)), below(fork(keys, "many"), 3) == 0
     columns, some = dict[str, Ints](), np.flatnonzero(many)
     for (is_vast, is_ordered), numbers in _by_domain(facts).items():
-        # Facts with like domains change together, as a row each of one array.
+        # The facts of a group change together, as a row each of one array.
         names = [facts[number].name for number in numbers]
         labels = np.array([digest("redraw", name) for name in names], np.uint64)
         block = np.stack([batch.columns[name] for name in names])
@@ -60,6 +60,7 @@ def redrawn(batch: Batch, facts: Sequence[Variable], keys: Keys) -> Batch:
 
 
 def _by_domain(facts: Sequence[Variable]) -> dict[tuple[bool, bool], list[int]]:
+    """The facts' numbers, by whether their domain is vast and whether it is ordered."""
     groups: dict[tuple[bool, bool], list[int]] = defaultdict(list)
     for number, fact in enumerate(facts):
         groups[fact.domain.size > VAST, fact.domain.is_ordered].append(number)

@@ -27,7 +27,7 @@ Text: TypeAlias = Coded | pa.Array | str  # a str stands for the same text in ev
 Groups: TypeAlias = tuple[Ints, Ints]  # one row of each, and for every row the place of its own
 
 _SLICE = 32_768  # rows that are laid out together, in a block of memory that the next chunk can reuse
-_CALLS = 10_000  # Arrow copies so many pieces in the time that it takes to merge two vocabularies
+_MERGING = 10_000  # Arrow copies so many pieces in the time that it takes to merge two vocabularies
 _THREE_BYTES = np.array([f"{number:03}" for number in range(1_000)], "S3")
 _THREE_DIGITS = pa.array(_THREE_BYTES, pa.string())
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=json_form)  # json.dumps would make one at each call
@@ -79,9 +79,9 @@ def numerals(numbers: Ints) -> list[Text]:
 
 
 def numbered(prefix: str, numbers: Ints, width: int) -> pa.Array:
-    """Each number after the prefix, with zeros in front up to a width of four or more.
+    """Each of one or more numbers after the prefix, with zeros in front up to a width of four or more.
 
-    They all get one length, and so need no layout: they are the cells of a NumPy array.
+    All get the length of the longest, and so need no layout: they are the cells of a NumPy array.
     """
     thousands, width = numbers // 1_000, max(width, len(str(numbers.max())))
     starts, lengths = runs(len(numbers), [thousands])
@@ -128,13 +128,13 @@ def in_pieces(parts: Iterable[Text], size: int) -> pa.FixedSizeListArray:
     """For each row, the pieces of its text. They are far smaller than the text, and so cheaper to send."""
     merged: list[Coded] = []
     for part in _joined_literals(parts):
-        if isinstance(part, str) and merged and _are_few(_spread(merged[-1]), size):
+        if isinstance(part, str) and merged and _pay_to_merge(_spread(merged[-1]), size):
             last = merged.pop()
             merged.append(Coded(pc.binary_join_element_wise(last.vocabulary, part, ""), last.indices))
             continue
         coded = _coded(part, size)
         # Each piece costs a copy for every row, so neighbours with few texts become one piece.
-        if merged and _are_few(_spread(merged[-1]) * _spread(coded), size):
+        if merged and _pay_to_merge(_spread(merged[-1]) * _spread(coded), size):
             coded = _product(merged.pop(), coded)
         merged.append(coded)
     return _side_by_side(merged or [_coded("", size)], size)
@@ -179,8 +179,8 @@ def _spread(coded: Coded) -> int:
     return max(len(coded.vocabulary), int(coded.vocabulary.get_total_buffer_size()) // 256)
 
 
-def _are_few(texts: int, size: int) -> bool:
-    return texts * 16 + _CALLS <= size
+def _pay_to_merge(texts: int, size: int) -> bool:
+    return texts * 16 + _MERGING <= size
 
 
 def _product(first: Coded, second: Coded) -> Coded:
