@@ -95,7 +95,7 @@ def test_tied_facts_that_a_pick_leaves_unread_keep_their_values(jevc, tmp_path):
 
 def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
     (tmp_path / "tight.jev").write_text(SMALL_SPACE.replace("\n    ", "\n").replace("person", "int 0..9"))
-    for workers in (1, 2):
+    for workers in (1, 2, 3):
         output = tmp_path / f"{workers}.parquet"
         assert (
             jevc(
@@ -103,7 +103,18 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
             ).status
             == 0
         )
-    assert pq.read_table(tmp_path / "1.parquet") == pq.read_table(tmp_path / "2.parquet")
+        assert pq.read_table(output) == pq.read_table(tmp_path / "1.parquet")
+
+
+@pytest.mark.parametrize(
+    ("workers", "cores", "has_thread"), [(1, 8, False), (2, 2, False), (2, 3, True), (3, 2, True)]
+)
+def test_a_thread_writes_where_workers_need_it(jevc, tmp_path, monkeypatch, workers, cores, has_thread):
+    writers = set()
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setattr(pq.ParquetWriter, "write_table", lambda *_: writers.add(threading.current_thread()))
+    jevc("compile", RENTAL, "--items", 5_000, "--workers", workers, "-o", tmp_path / "a.parquet")
+    assert [writer is not threading.current_thread() for writer in writers] == [has_thread]
 
 
 @pytest.mark.parametrize("row", [0, 7_000, 9_999])
@@ -114,7 +125,7 @@ def test_a_failure_of_the_writing_thread_keeps_the_old_file(jevc, tmp_path, monk
 
     monkeypatch.setattr(pq.ParquetWriter, "write_table", full)
     (output := tmp_path / "a.parquet").write_text("old")
-    run = jevc("compile", RENTAL, "--items", 10_000, "--workers", 2, "-o", output)
+    run = jevc("compile", RENTAL, "--items", 10_000, "--workers", 3, "-o", output)
     assert (run.status, "No space left" in run.err, output.read_text()) == (1, True, "old")
 
 

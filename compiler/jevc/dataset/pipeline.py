@@ -209,7 +209,7 @@ def compile_specs(specs: Sequence[Spec], options: Options, siblings: Sequence[Sp
     _note_abstention([spec for spec in specs if spec not in skipped], options)
     _note_idle_wording(specs, options)
     left_out = sorted({header_of(spec).skill for spec in skipped})
-    return Run(parts, options.seed, left_out, threaded=options.workers is not None)
+    return Run(parts, options.seed, left_out, threaded=bool(options.workers and options.workers.need_writer))
 
 
 def _planned(header: Header, options: Options) -> int:

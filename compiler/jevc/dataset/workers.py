@@ -23,6 +23,11 @@ class Workers:
     count: int
     folder: Path | None = None  # that they share with this process
 
+    @property
+    def need_writer(self) -> bool:
+        """One worker does half the work, so on two cores a writing thread would only take turns with it."""
+        return self.count > 1 or (os.cpu_count() or 1) > 2
+
 
 @contextmanager
 def processes(count: int) -> Iterator[Workers]:
