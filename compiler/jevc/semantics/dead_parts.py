@@ -91,20 +91,25 @@ class _Search:
         )
 
     def _cause(self, dead: Arm) -> str:
-        return "its condition never holds" if self._never(dead.condition) else "an earlier arm always wins"
+        never, shadowed = "its condition never holds", "an earlier arm always wins"
+        return {False: never, True: shadowed, None: f"{never}, or {shadowed}"}[self._possible(dead.condition)]
 
     def _is_warned(self, span: Span) -> bool:
         return any(span.start <= other.start and other.end <= span.end for other in self.warned)
 
     def _never(self, goal: Node | core.Expression) -> bool:
+        return self._possible(goal) is False
+
+    def _possible(self, goal: Node | core.Expression) -> bool | None:
+        """None where it is too hard to tell."""
         if self.sample.holds(goal).any():
-            return False
+            return True
         if self.timeouts < _PATIENCE and not effort.is_half_spent():
             try:
-                return not self.solver.possible(goal, brief=True)
+                return self.solver.possible(goal, brief=True)
             except GaveUp:
                 self.timeouts += 1
-        return False
+        return None
 
 
 def _is_typed_as_one(node: Node) -> bool:
