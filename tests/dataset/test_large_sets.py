@@ -106,15 +106,16 @@ def test_workers_give_the_rows_of_one_process(jevc, tmp_path):
         assert pq.read_table(output) == pq.read_table(tmp_path / "1.parquet")
 
 
+@pytest.mark.parametrize("name", ["a.parquet", "folder"])
 @pytest.mark.parametrize(
-    ("workers", "cores", "has_thread"), [(1, 8, False), (2, 2, False), (2, 3, True), (3, 2, True)]
+    ("workers", "cores", "threaded"), [(1, 8, False), (2, 2, False), (2, 3, True), (3, 2, True)]
 )
-def test_a_thread_writes_where_workers_need_it(jevc, tmp_path, monkeypatch, workers, cores, has_thread):
+def test_a_thread_writes_where_workers_need_it(jevc, tmp_path, monkeypatch, name, workers, cores, threaded):
     writers = set()
     monkeypatch.setattr(os, "cpu_count", lambda: cores)
     monkeypatch.setattr(pq.ParquetWriter, "write_table", lambda *_: writers.add(threading.current_thread()))
-    jevc("compile", RENTAL, "--items", 5_000, "--workers", workers, "-o", tmp_path / "a.parquet")
-    assert [writer is not threading.current_thread() for writer in writers] == [has_thread]
+    jevc("compile", RENTAL, "--items", 5_000, "--workers", workers, "-o", tmp_path / name)
+    assert [writer is not threading.current_thread() for writer in writers] == [threaded]
 
 
 @pytest.mark.parametrize("row", [0, 7_000, 9_999])

@@ -129,7 +129,13 @@ class Run:
         else:
             from jevc.formats.hub.dataset import write_dataset
 
-            write_dataset(self.tables(advance), output, seed=self._seed, left_out=self._left_out)
+            write_dataset(
+                self.tables(advance),
+                output,
+                seed=self._seed,
+                left_out=self._left_out,
+                threaded=self._threaded,
+            )
 
 
 def _tables(part: Part, oracle: Oracle | None, advance: Callable[[int], None]) -> Iterator[pa.Table]:

@@ -20,12 +20,12 @@ from jevc.memory import tune_memory
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
-    count: int
+    count: int  # without this process
     folder: Path | None = None  # that they share with this process
 
     @property
     def need_writer(self) -> bool:
-        """One worker does half the work, so on two cores a writing thread would only take turns with it."""
+        """Two processes share the work evenly, so on two cores a writing thread would only get in the way."""
         return self.count > 1 or (os.cpu_count() or 1) > 2
 
 

@@ -25,7 +25,12 @@ _DATA_NAME = re.compile(r"[\w-]+-([0-9a-f]{16})\.parquet")
 
 
 def write_dataset(
-    tables: Iterable[pa.Table], folder: Path, *, seed: int, left_out: Sequence[str] = ()
+    tables: Iterable[pa.Table],
+    folder: Path,
+    *,
+    seed: int,
+    left_out: Sequence[str] = (),
+    threaded: bool = False,
 ) -> None:
     """Replace the dataset in `folder` as a whole, or leave it as it was.
 
@@ -36,7 +41,7 @@ def write_dataset(
         files: dict[str, SkillStats] = {}
         for skill, run in groupby(filter(len, tables), key=lambda table: table["skill"][0].as_py()):
             stats, scratch = SkillStats(skill), stage / "rows.parquet"
-            write_items(map(stats.count, run), scratch)
+            write_items(map(stats.count, run), scratch, threaded=threaded)
             stem = "-".join(re.findall(r"\w+", skill, re.ASCII))[:100] or "skill"
             name = f"{stem}-{_fingerprint(scratch)}.parquet"
             scratch.rename(stage / name)
