@@ -74,6 +74,20 @@ def test_a_compile_names_its_stages():
         ("score items.jsonl --baseline oracle", ["the count of tries", "the answers", "the misreadings"]),
         ("verify items.jsonl", ["the rows"]),
         ("diff a.jev a.jev", ["the search", "the proofs"]),
+        (
+            "compile a.jev --items 2 --exclude items.jsonl",
+            [
+                "the excluded items",
+                "the excluded cases",
+                "the search",
+                "the choice of items",
+                "the rows of custom/a",
+            ],
+        ),
+        (
+            "eval items.jsonl --model python:sure.py:decide",
+            ["the items", "the saved answers", "the answers", "the misreadings"],
+        ),
         ("export items.jsonl --to chat -o chat.jsonl", ["the rows"]),
     ],
 )
@@ -83,6 +97,7 @@ def test_work_on_files_names_its_stages_under_a_bar(tmp_path, monkeypatch, comma
         'fact age: int 0..90\nnoul adult "Adult?"\n    yes if age >= 18\n    no otherwise\n'
     )
     Path("records.csv").write_text("age\n20\n")
+    Path("sure.py").write_text("def decide(state, questions):\n    return {'adult': {'noul': 1}}\n")
     write_items([compile("a.jev", items=2)], Path("items.jsonl"))
     on_a_terminal(monkeypatch, running_for=-60)
     shown = []

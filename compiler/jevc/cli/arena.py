@@ -9,7 +9,7 @@ import typer
 
 from jevc.cli.options import ReportOption
 from jevc.cli.resuming import resumable, tracked
-from jevc.cli.terminal import aligned, say, tell
+from jevc.cli.terminal import aligned, progress, say, tell
 
 if TYPE_CHECKING:
     from jevc.eval.arena.file import Arena
@@ -88,9 +88,10 @@ def rank(
     from jevc.formats.overwriting import refuse_overwriting
 
     refuse_overwriting(report, [file])
-    document = read_document(file)
-    arena = arena_in(document, file)
-    if fault := first_difference(document, file):
+    with progress(f"verifying {file}"):
+        document = read_document(file)
+        arena, fault = arena_in(document, file), first_difference(document, file)
+    if fault:
         tell(f"warning: {file} does not verify: {fault}")
     if as_json:
         print(json.dumps(replay(arena).model_dump(mode="json"), indent=2))
@@ -99,7 +100,8 @@ def rank(
     if report:
         from jevc.eval.arena.report import write_report
 
-        write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), fault=fault)
+        with progress(f"writing {report}"):
+            write_report(arena, report, name=file.name, checksum=document.get("dataset_sha256"), fault=fault)
         tell(f"Wrote {report}")
 
 
@@ -110,14 +112,16 @@ def verify(file: FileArgument) -> None:
     from jevc.eval.arena.file import read_document
     from jevc.eval.arena.leaderboard import contents_of
 
-    arena = verify.verify(read_document(file), file)
+    with progress(f"verifying {file}"):
+        arena = verify.verify(read_document(file), file)
     say(f"{file}: the checksum, the joins and the rankings hold.\n{contents_of(arena)}")
 
 
 def _show(arena: "Arena", *, every_question: bool) -> None:
     from jevc.eval.arena.leaderboard import CAVEAT, SHUFFLES, boards, contents_of, spending
 
-    found = boards(arena)
+    with progress("ranking"):
+        found = boards(arena)
     for board in found if every_question else found[:1]:
         say(" ".join(board.title.split()))
         table = board.table

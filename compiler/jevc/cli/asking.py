@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from jevc.cli.resuming import resumable
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import progress, tell
 
 if TYPE_CHECKING:
     from jevc.eval.models.append_log import AppendLog
@@ -24,7 +24,8 @@ def opened(model: str, **settings: Any) -> Iterator["Model"]:
     # Whatever a user's own code prints is no part of the result.
     with redirect_stdout(sys.stderr):
         try:
-            asked = open_model(model, tell, **settings)
+            with progress("loading the model"):
+                asked = open_model(model, tell, **settings)
         except UsageError as error:
             raise typer.BadParameter(str(error)) from None
         with closing(asked):

@@ -29,7 +29,7 @@ from jevc.cli.spec_options import (
     settings_of,
 )
 from jevc.cli.summary import show_summaries
-from jevc.cli.terminal import progress, tell
+from jevc.cli.terminal import counted_in, progress, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -167,8 +167,11 @@ def command(
             return
         if exclude:
             from jevc.dataset.exclusion import Exclusion
+            from jevc.formats.items.read import read_items
 
-            options = replace(options, exclusion=Exclusion(exclude))
+            with progress("reading") as advance:
+                excluded = counted_in(chain.from_iterable(map(read_items, exclude)), advance)
+                options = replace(options, exclusion=Exclusion(excluded))
         if scheduler:
             pool = stack.enter_context(cluster(scheduler))
         options = replace(options, workers=pool, public=None if public else set(map(str, paths)))

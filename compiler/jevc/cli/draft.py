@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jevc.cli.model_options import BaseUrlOption, RequestOption
-from jevc.cli.terminal import counted, say, tell
+from jevc.cli.terminal import counted, progress, say, tell
 from jevc.errors import JevcError
 
 if TYPE_CHECKING:
@@ -68,8 +68,9 @@ def command(
             tell(f"warning: the document names {path.name}, which is sent only with --attach {path}")
         tell(f"Asking {model} for a spec of {document}, in at most {counted(most, 'round')}.")
         try:
-            for last in rounds(writer, model, place, question, most):
-                tell(f"Round {last.number}: {_verdict(last.draft)}.")
+            with progress("drafting"):
+                for last in rounds(writer, model, place, question, most):
+                    tell(f"Round {last.number}: {_verdict(last.draft)}.")
         except KeyboardInterrupt:
             if last:
                 tell(f"note: stopped. The best draft so far is saved as {output}, and has had no review.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jevc import stages
 from jevc.cli.asking import Asker, opened, saving
 from jevc.cli.gate_options import (
     AgainstOption,
@@ -37,7 +38,7 @@ from jevc.cli.options import (
 )
 from jevc.cli.resuming import counting
 from jevc.cli.score import exit_on, score_and_print
-from jevc.cli.terminal import tell
+from jevc.cli.terminal import counted_in, progress, tell
 
 if TYPE_CHECKING:
     from jevc.eval.models.run import Run
@@ -90,7 +91,9 @@ def command(
     from jevc.formats.items.read import distinct, read_items
     from jevc.formats.overwriting import refuse_overwriting
 
-    gate = gate_of(min_accuracy, against, fail_on_finding, max_error)
+    with progress("reading"):
+        stages.begin("the count of tries")
+        gate = gate_of(min_accuracy, against, fail_on_finding, max_error)
     with opened(
         model,
         base_url=base_url,
@@ -104,16 +107,21 @@ def command(
         repeats=repeats,
         max_tokens=max_tokens,
     ) as asked:
-        stream = distinct(read_items(items, config=config, skill=skill))
-        chosen = first_of_each_skill(stream, limit) if limit else list(stream)
+        with progress("reading") as advance:
+            stages.begin("the items")
+            stream = distinct(counted_in(read_items(items, config=config, skill=skill), advance))
+            chosen = first_of_each_skill(stream, limit) if limit else list(stream)
         rest = read_items(items, config=config) if limit or skill else ()
         output = output or default_output(items, config, model, asked.setup, base_url)
         refuse_overwriting(output, [items, prompt, system, against], config)
         refuse_overwriting(report, [items, prompt, system, against, output], config)
-        gate.rehearse(chosen)
+        with progress("trying the gate"):
+            gate.rehearse(chosen)
         with saving(output, fresh=fresh) as log:
-            run = Run(model, asked, chosen, log, rest, fresh=fresh, repeats=repeats)
-            reused = len({line.id for line in run.lines})
+            with progress("reading"):
+                stages.begin("the saved answers")
+                run = Run(model, asked, chosen, log, rest, fresh=fresh, repeats=repeats)
+                reused = len({line.id for line in run.lines})
             _ask(run, concurrency or asked.concurrency, output, "Tries" if repeats > 1 else "Items")
     answers, name = [AnswersFile(output, tries=repeats)], items.resolve().name
     (scores,), faults = score_and_print(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from jevc.cli.terminal import say, tell
+from jevc.cli.terminal import progress, say, tell
 from jevc.errors import JevcError
 
 
@@ -24,7 +24,9 @@ def command(
     changed = failed = 0
     for spec in specs:
         try:
-            if format_file(spec, tell, write=not check):
+            with progress(f"formatting {spec}"):
+                is_changed = format_file(spec, tell, write=not check)
+            if is_changed:
                 changed += 1
                 say(f"{'Would format' if check else 'Formatted'} {spec}")
         except JevcError as error:

@@ -121,7 +121,8 @@ def score_and_print(
     if report:
         from jevc.eval.scoring.report import write_report
 
-        write_report(models, items_name, report, checks)
+        with progress(f"writing {report}"):
+            write_report(models, items_name, report, checks)
         tell(f"Wrote {report}")
     return models, [check.message for check in every if not check.passed]
 

@@ -62,7 +62,8 @@ def command(
             items = read_items(path, config=config, skill=skill)
         finder = ItemFinder(items, str(path))
         shown, more = finder.first(limit) if wanted is None else ([finder.find(wanted)], False)
-    for number, item in enumerate(shown):
-        say(f"{_RULE}\n" * bool(number) + page(item, *finder.policy_of(item)))
+        pages = [page(item, *finder.policy_of(item)) for item in shown]
+    for number, text in enumerate(pages):
+        say(f"{_RULE}\n" * bool(number) + text)
     if more:
         tell(f"\nnote: there are more; give an ID, or a --limit above {limit}")

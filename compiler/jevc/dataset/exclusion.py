@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from jevc import stages
 from jevc.dataset.stored import shown_values
-from jevc.formats.items.read import read_items
+from jevc.formats.items.row import Item
 from jevc.ir.policy import Policy
 from jevc.ir.traversal import variables_in
 from jevc.semantics.batch import Batch, blank
@@ -22,10 +21,11 @@ _ABSENT, _FOREIGN = -1, -2
 class Exclusion:
     """Cases are matched by names and values, so they hold across seeds, distractors and edits of a spec."""
 
-    def __init__(self, paths: Iterable[Path]) -> None:
+    def __init__(self, items: Iterable[Item]) -> None:
+        stages.begin("the excluded items")
         self.situations: set[str] = set()
         self._values: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
-        for item in chain.from_iterable(map(read_items, paths)):
+        for item in items:
             if item.meta and item.meta.case:
                 self.situations.add(item.meta.case)
             elif values := {**shown_values(item), **(item.meta.params if item.meta else {})}:
@@ -33,6 +33,7 @@ class Exclusion:
 
     def of_policy(self, policy: Policy) -> Batch:
         """Those that are cases of this policy."""
+        stages.begin("the excluded cases")
         columns = {
             variable.name: [np.zeros(0, np.int64)]
             for variable in variables_in([*policy.tables, *policy.guards])

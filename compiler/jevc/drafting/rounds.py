@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from jevc import assets
+from jevc import assets, stages
 from jevc.drafting.draft import Draft, draft_of, no_draft
 from jevc.drafting.place import Place
 from jevc.drafting.reply import is_whole, spec_in
@@ -24,6 +24,7 @@ def rounds(model: Prompted, name: str, place: Place, question: str | None, most:
     """Each request stands alone, with the guide, the document and the last draft, so they do not grow."""
     guide, last, best = assets.GUIDE.read_text(encoding="utf-8"), None, None
     for number in range(1, most + 1):
+        stages.begin("the model's reply")
         reply = model.write(Prompt(_request(place, question, _to_mend(last, best)), (), guide))
         if reply.cut_off:
             fault = f"the reply was cut off, with a budget of {reply.max_tokens:,} tokens; raise --max-tokens"
