@@ -26,11 +26,14 @@ class Seen:
         held: Mask = self._table.take(self._slots(np.maximum(keys, _LEAST))) != _EMPTY
         return held
 
-    def add(self, keys: Keys) -> Mask:
-        """Returns where a key was held already, or has stood before in the same column."""
+    def add(self, keys: Keys, again: Mask | None = None) -> Mask:
+        """Returns where a key was held already, or has stood before in the same column.
+
+        `again` is `repeats(keys)`, for a caller that has it.
+        """
         self.reserve(self._used + len(keys))
         slots = self._slots(keys := np.maximum(keys, _LEAST))
-        repeated: Mask = (self._table.take(slots) != _EMPTY) | repeats(keys)
+        repeated: Mask = (self._table.take(slots) != _EMPTY) | (repeats(keys) if again is None else again)
         self._used += len(keys) - int(np.count_nonzero(repeated))
         self._insert(keys, slots)
         return repeated

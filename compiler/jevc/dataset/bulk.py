@@ -104,4 +104,4 @@ def rows_after(
     def each(stage: Callable[[_Maker, A], B], inputs: Iterable[A]) -> Iterator[B]:
         return shared.map(stage, inputs) if shared else map(partial(stage, maker), inputs)
 
-    return each(_Maker.worded, map(generator.without_duplicates, each(_Maker.drawn, spans)))
+    return each(_Maker.worded, generator.without_duplicates(each(_Maker.drawn, spans)))

@@ -7,7 +7,8 @@ import numpy as np
 from jevc.cases.case import Cases, cases_of
 from jevc.cases.identity import Identity
 from jevc.cases.search.filling import BlockSampler, Slots
-from jevc.chance import Ints, Keys, keys_for, order
+from jevc.chance import Ints, Keys, Mask, keys_for, order
+from jevc.seen import repeats
 from jevc.semantics.batch import Batch
 
 _SHARING = 64  # about so many items in a row try the same params and style, whose text is then made once
@@ -20,6 +21,7 @@ class Draft:
 
     slots: Slots  # whose batch is narrowed
     items: Keys
+    repeats: Mask  # within the chunk, found here to spare the main process
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class ChunkSampler:
         wanted, blocks = self.schedule.take(numbers % len(self.schedule)), numbers // sampler.plan.block_size
         slots = sampler.slots(wanted, blocks, self.seed, "items")
         sampler.fill(slots, keys_for(self._runs(slots.blocks), self.seed, "params"))
-        return Draft(slots, self.identity.items(slots.batch))
+        items = self.identity.items(slots.batch)
+        return Draft(slots, items, repeats(items))
 
     def shuffled(self, chunk: Chunk) -> Cases:
         rows = order(keys_for(np.arange(len(chunk.blocks)), self.seed, "order", chunk.blocks[0]))

@@ -1,6 +1,6 @@
 """Generates a policy's cases: balanced, all different, and covering its boundaries and misreadings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -113,11 +113,15 @@ class Generator:
         self._block_sampler.fill(slots)
         return slots.batch.take(slots.filled)
 
-    def without_duplicates(self, draft: Draft) -> Chunk:
+    def without_duplicates(self, drafts: Iterable[Draft]) -> Iterator[Chunk]:
+        # Only now, as other specs may come first. Meanwhile, any workers draw the first drafts.
+        self._seen.reserve(min(self.count, MOST_RESERVED))
+        return map(self._chunk, drafts)
+
+    def _chunk(self, draft: Draft) -> Chunk:
         """The earlier row wins. The later one's whole block is drawn again, here, against all before it."""
         slots = draft.slots
-        self._seen.reserve(min(self.count, MOST_RESERVED))  # only now, as other specs may come first
-        is_repeated = self._seen.add(draft.items)
+        is_repeated = self._seen.add(draft.items, draft.repeats)
         is_spoilt = ~slots.filled | is_repeated
         if self._excluded:
             is_spoilt |= self._excluded.holds(self._identity.cases(slots.batch))
