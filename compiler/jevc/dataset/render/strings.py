@@ -185,11 +185,11 @@ def _pay_to_merge(texts: int, size: int) -> bool:
 
 def _product(first: Coded, second: Coded) -> Coded:
     count = len(first.vocabulary) * (each := len(second.vocabulary))
-    pairs = np.stack(np.divmod(np.arange(count), each), axis=1) + np.array([0, len(first.vocabulary)])
-    texts = pa.concat_arrays([first.vocabulary, second.vocabulary]).cast(pa.string_view())
+    firsts, seconds = np.divmod(np.arange(count), each)
+    pairs = _side_by_side([Coded(first.vocabulary, firsts), Coded(second.vocabulary, seconds)], count)
     most = max(count, each)
     indices = _fitted(first.indices, most) * each + _fitted(second.indices, most)
-    return Coded(_taken(texts, pairs.ravel(), 2), indices)
+    return Coded(_whole(pairs), indices)
 
 
 def _side_by_side(parts: list[Coded], size: int) -> pa.FixedSizeListArray:
