@@ -1,3 +1,4 @@
+import pkgutil
 import sys
 import time
 from itertools import groupby
@@ -71,7 +72,7 @@ def test_a_compile_names_its_stages():
     ("command", "last"),
     [
         ("decide a.jev records.csv", ["the records"]),
-        ("score items.jsonl --baseline oracle", ["the count of tries", "the answers", "the misreadings"]),
+        ("score items.jsonl answers.jsonl", ["the count of tries", "the answers", "the misreadings"]),
         ("verify items.jsonl", ["the rows"]),
         ("diff a.jev a.jev", ["the search", "the proofs"]),
         (
@@ -91,7 +92,36 @@ def test_a_compile_names_its_stages():
         ("export items.jsonl --to chat -o chat.jsonl", ["the rows"]),
     ],
 )
-def test_work_on_files_names_its_stages_under_a_bar(tmp_path, monkeypatch, command, last):
+def test_work_on_files_names_its_stages_under_a_bar(stages_shown, command, last):
+    assert stages_shown(command)[-len(last) :] == last
+
+
+@pytest.mark.parametrize(
+    ("command", "work"),
+    [
+        ("fmt a.jev", "syntax.formatter.format_file"),
+        ("eval items.jsonl --model python:sure.py:decide", "eval.models.kinds.open_model"),
+        ("score items.jsonl --baseline oracle --report r.html", "eval.scoring.report.write_report"),
+        ("arena verify arena.json", "eval.arena.verify.verify"),
+        ("arena rank arena.json", "eval.arena.leaderboard.boards"),
+        ("arena rank arena.json --json", "eval.arena.rankings.replay"),
+        ("arena rank arena.json --report r.html", "eval.arena.report.write_report"),
+    ],
+)
+def test_work_of_one_stage_runs_under_a_bar(stages_shown, monkeypatch, command, work):
+    stages_shown(command)  # so that no module is first imported with the patch in place
+    function = pkgutil.resolve_name(f"jevc.{work}")
+
+    def named(*arguments, **options):
+        stages.begin(work)
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(f"jevc.{work}", named)
+    assert work in stages_shown(command)
+
+
+@pytest.fixture
+def stages_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("a.jev").write_text(
         'fact age: int 0..90\nnoul adult "Adult?"\n    yes if age >= 18\n    no otherwise\n'
@@ -99,11 +129,16 @@ def test_work_on_files_names_its_stages_under_a_bar(tmp_path, monkeypatch, comma
     Path("records.csv").write_text("age\n20\n")
     Path("sure.py").write_text("def decide(state, questions):\n    return {'adult': {'noul': 1}}\n")
     write_items([compile("a.jev", items=2)], Path("items.jsonl"))
+    Path("answers.jsonl").write_text('{"id": "a-0000", "answers": {"adult": {"noul": 1}}}\n')
+    Path("arena.json").write_bytes((Path(__file__).parents[1] / "released" / "arena.json").read_bytes())
     on_a_terminal(monkeypatch, running_for=-60)
     shown = []
     monkeypatch.setattr(Progress, "update", lambda *_, description="", **fields: shown.append(description))
-    with pytest.raises(SystemExit, match="0"):
-        main(command.split())
-    assert [stage for stage, _ in groupby(text.partition(": ")[2] for text in shown if text)][
-        -len(last) :
-    ] == last
+
+    def run(command):
+        with pytest.raises(SystemExit, match="0"):
+            main(command.split())
+        return [stage for stage, _ in groupby(text.partition(": ")[2] for text in shown if text)]
+
+    yield run
+    sys.modules.pop("sure", None)

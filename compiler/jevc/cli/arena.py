@@ -94,7 +94,9 @@ def rank(
     if fault:
         tell(f"warning: {file} does not verify: {fault}")
     if as_json:
-        print(json.dumps(replay(arena).model_dump(mode="json"), indent=2))
+        with progress("ranking"):
+            rankings = replay(arena)
+        print(json.dumps(rankings.model_dump(mode="json"), indent=2))
     else:
         _show(arena, every_question=True)
     if report:

@@ -92,7 +92,6 @@ def command(
     from jevc.formats.overwriting import refuse_overwriting
 
     with progress("reading"):
-        stages.begin("the count of tries")
         gate = gate_of(min_accuracy, against, fail_on_finding, max_error)
     with opened(
         model,

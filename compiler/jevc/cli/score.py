@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from jevc import stages
 from jevc.cli.gate_options import (
     AgainstOption,
     FailOnFindingOption,
@@ -74,7 +73,6 @@ def command(
     each, name = read_items(items, config=config, skill=skill), items.resolve().name
     rows = in_batches(each) if baseline else read_batches(items, config=config, skill=skill)
     with progress("scoring"):
-        stages.begin("the count of tries")
         gate = gate_of(min_accuracy, against, fail_on_finding, max_error, reread=reread)
         files: list[Predictor] = [AnswersFile(path, reread=reread) for path in answers or ()]
     if baseline == "rule-blind":

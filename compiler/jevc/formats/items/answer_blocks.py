@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from jevc import stages
 from jevc.chance import Ints, Keys, absorb, digest, digests
 from jevc.errors import JevcError
 from jevc.formats.items.answers import AnswerLine, answer_line
@@ -95,6 +96,7 @@ class AnswerLines:
 
     def __init__(self, path: Path, tries: int | None = None) -> None:
         """`tries` is how many of each item's to take: by default, all."""
+        stages.begin("the count of tries")
         self._path = path
         self._held = None if path.is_file() else list(read_blocks(path))  # a pipe can be read only once
         later = (Block(path, 1, text) for text in self._texts() if '"repetition"' in text)
