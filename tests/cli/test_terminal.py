@@ -73,6 +73,7 @@ def test_a_compile_names_its_stages():
     [
         ("decide a.jev records.csv", ["the records"]),
         ("score items.jsonl answers.jsonl", ["the count of tries", "the answers", "the misreadings"]),
+        ("score items.jsonl --baseline oracle", ["the answers", "the misreadings"]),
         ("verify items.jsonl", ["the rows"]),
         ("diff a.jev a.jev", ["the search", "the proofs"]),
         (
